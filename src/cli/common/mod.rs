@@ -1,0 +1,7 @@
+//! What the subcommands share.
+
+pub mod files;
+pub mod logging;
+pub mod server;
+pub mod status;
+pub mod streams;

@@ -1,0 +1,35 @@
+//! The command line: one file a subcommand, and `common` for what they share.
+
+mod common;
+mod completions;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use common::logging::Verbosity;
+use common::status;
+
+/// Plays a first-person maze game by reading its screen.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    verbosity: Verbosity,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+/// Runs the `mazebot` command on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let cli = Cli::parse();
+    cli.verbosity.start_logging();
+    status::exit_code(match cli.command {
+        Command::Completions(args) => args.execute(),
+    })
+}

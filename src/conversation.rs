@@ -1,0 +1,45 @@
+//! What the players of both games have in common: bytes in, bytes out, and no I/O.
+
+/// A player's side of a game, as a state machine that any transport can carry.
+///
+/// It holds no socket and no clock. What it sends depends on the bytes it has received, and never
+/// on how they were split into reads.
+pub trait Conversation {
+    /// Takes the server's next bytes.
+    fn receive(&mut self, bytes: &[u8]);
+
+    /// Hands over what is waiting to be sent; empty while it is the server's turn.
+    fn take_reply(&mut self) -> Vec<u8>;
+
+    /// Hands over labels for the notable moments since the last call, such as `won`.
+    fn take_markers(&mut self) -> Vec<String>;
+
+    /// How far the conversation has come.
+    fn phase(&self) -> Phase;
+
+    /// Says that no more bytes will come. A game that is already decided keeps its outcome.
+    fn hang_up(&mut self, why: Hangup);
+}
+
+/// How far a [`Conversation`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The game is undecided.
+    Playing,
+    /// The game is won. The flag should follow at once, but may never come: wait only briefly.
+    AwaitingFlag,
+    /// There is nothing more to read or send.
+    Over,
+}
+
+/// Why a transport stopped carrying a [`Conversation`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hangup {
+    /// The server closed or reset the connection, or could not be reached.
+    Closed,
+    /// The server fell silent, or the run took too long.
+    Timeout,
+    /// The user asked to stop.
+    Interrupted,
+}

@@ -1,0 +1,12 @@
+//! Plays a first-person maze game by reading its screen.
+
+mod cli;
+mod conversation;
+mod dice;
+mod link;
+mod sim;
+mod text;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use conversation::{Conversation, Hangup, Phase};
