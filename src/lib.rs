@@ -4,6 +4,7 @@ mod cli;
 mod conversation;
 mod dice;
 mod link;
+mod recording;
 mod sim;
 mod text;
 

@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod logging;
+pub mod record;
 pub mod server;
 pub mod status;
 pub mod streams;

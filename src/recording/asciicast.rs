@@ -1,0 +1,103 @@
+//! Reads asciicast v2 and v3. They differ only in how they count time, which a replay ignores.
+
+use std::io::{BufRead, Read};
+
+use serde_json::Value;
+
+use super::{Event, Fault, Header};
+use crate::text::excerpt;
+
+pub const OUTPUT: char = 'o';
+pub const INPUT: char = 'i';
+pub const MARKER: char = 'm';
+/// Our own code, for output that is not UTF-8 and so fits no JSON string. Its data is hex.
+pub const BINARY_OUTPUT: char = 'b';
+/// Starts the label of the marker that closes a recording of ours.
+pub const OUTCOME_PREFIX: &str = "outcome: ";
+
+const LONGEST_LINE: u64 = 16 << 20;
+
+/// Reads the header line, and gives the asciicast version, our part of the header and the events.
+pub fn open<R: BufRead>(source: R) -> Result<(u64, Option<Header>, Events<R>), Fault> {
+    let mut events = Events { source, line: Vec::new(), line_number: 0, failed: false };
+    events.read_line()?;
+    let header: Value = serde_json::from_slice(&events.line).unwrap_or_default();
+    let Some(version @ (2 | 3)) = header["version"].as_u64() else {
+        return Err(Fault::Refused(format!(
+            "line {} is no asciicast v2 or v3 header: {}",
+            events.line_number,
+            excerpt(String::from_utf8_lossy(&events.line).trim())
+        )));
+    };
+    Ok((version, header.get("mazebot").map(Header::parse).transpose()?, events))
+}
+
+pub struct Events<R> {
+    source: R,
+    line: Vec<u8>,
+    line_number: u64,
+    failed: bool,
+}
+
+impl<R: BufRead> Events<R> {
+    /// Reads the next line that is neither blank nor a comment; false at the end of the file.
+    fn read_line(&mut self) -> Result<bool, Fault> {
+        loop {
+            self.line.clear();
+            self.line_number += 1;
+            let read = (&mut self.source).take(LONGEST_LINE + 1).read_until(b'\n', &mut self.line);
+            let length = read.map_err(|error| Fault::unreadable(self.place(), error))?;
+            if length as u64 > LONGEST_LINE {
+                let (place, limit) = (self.place(), LONGEST_LINE >> 20);
+                return Err(Fault::Refused(format!("{place} is past the limit of {limit} MiB")));
+            }
+            if length == 0 || !matches!(self.line.trim_ascii_start(), [] | [b'#', ..]) {
+                return Ok(length > 0);
+            }
+        }
+    }
+
+    /// The current line's event, unless it is of a kind that does not matter here.
+    fn parse_line(&self) -> Result<Option<Event>, Fault> {
+        let damaged = |cause| Fault::damaged(self.place(), cause);
+        let (_time, code, data): (f64, String, String) = serde_json::from_slice(&self.line)
+            .map_err(|error| {
+                damaged(if error.is_eof() { "it is cut off" } else { "not an event" })
+            })?;
+        Ok(Some(match code.parse() {
+            Ok(OUTPUT) => Event::Output(data.into()),
+            Ok(INPUT) => Event::Input(data.into()),
+            Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(|_| damaged("not hex"))?),
+            Ok(MARKER) => match data.strip_prefix(OUTCOME_PREFIX) {
+                Some(outcome) => Event::Outcome(outcome.to_owned()),
+                None => Event::Marker(data),
+            },
+            _ => return Ok(None),
+        }))
+    }
+
+    fn place(&self) -> String {
+        format!("line {}", self.line_number)
+    }
+}
+
+impl<R: BufRead> Iterator for Events<R> {
+    type Item = Result<Event, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.failed {
+            match self.read_line() {
+                Ok(false) => break,
+                Ok(true) => match self.parse_line().transpose() {
+                    None => continue,
+                    event => return event,
+                },
+                Err(fault) => {
+                    self.failed = true;
+                    return Some(Err(fault));
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,176 @@
+//! The TCP segments in a capture file, in the order they were captured.
+
+use std::io::{self, Read};
+use std::net::{IpAddr, SocketAddr};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use etherparse::{LaxNetSlice, LaxSlicedPacket, TransportSlice};
+use pcap_parser::traits::{PcapNGPacketBlock, PcapReaderIterator};
+use pcap_parser::{Block, Linktype, PcapBlockOwned, PcapError};
+
+use crate::recording::Fault;
+
+/// Four times the largest packet that `tcpdump` saves.
+const BUFFER_SIZE: usize = 1 << 20;
+const MOST_INTERFACES: usize = 1 << 16;
+
+/// One direction of a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Flow {
+    pub from: SocketAddr,
+    pub to: SocketAddr,
+}
+
+impl Flow {
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+}
+
+pub struct Segment {
+    pub flow: Flow,
+    /// The sequence number of the payload's first byte.
+    pub sequence: u32,
+    /// Whether this is the SYN, which says where the stream starts.
+    pub opens: bool,
+    pub payload: Vec<u8>,
+    /// Counted from 1, as Wireshark does.
+    pub packet: u64,
+}
+
+impl Segment {
+    /// The memory that it takes to keep.
+    pub fn weight(&self) -> usize {
+        size_of::<Self>() + self.payload.len()
+    }
+}
+
+pub struct Segments {
+    reader: Option<Box<dyn PcapReaderIterator + Send>>,
+    read_errors: Receiver<io::Error>,
+    interfaces: Vec<Linktype>,
+    packets_read: u64,
+    /// Why the segments ended before the file did.
+    pub fault: Option<Fault>,
+}
+
+impl Segments {
+    pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
+        let (errors, read_errors) = channel();
+        let reader = pcap_parser::create_reader(BUFFER_SIZE, Witnessed { source, errors })
+            .map_err(|_| Fault::damaged("the capture's header", "it is cut off or garbled"))?;
+        let interfaces = Vec::new();
+        Ok(Self { reader: Some(reader), read_errors, interfaces, packets_read: 0, fault: None })
+    }
+
+    /// Reads one block of the file, which may or may not hold a segment.
+    fn read_block(&mut self, reader: &mut dyn PcapReaderIterator) -> Result<Option<Segment>, Stop> {
+        let (length, block) = match reader.next() {
+            Ok(found) => found,
+            Err(PcapError::Incomplete(_)) => {
+                return reader.refill().map(|()| None).map_err(|_| Stop::Garbled);
+            }
+            Err(PcapError::Eof) => return Err(Stop::End),
+            Err(PcapError::UnexpectedEof) => return Err(Stop::CutOff),
+            Err(_) => return Err(Stop::Garbled),
+        };
+        let segment = self.packet_in(&block).and_then(|(interface, packet)| {
+            self.packets_read += 1;
+            dissect(*self.interfaces.get(interface)?, packet, self.packets_read)
+        });
+        reader.consume_noshift(length);
+        Ok(segment)
+    }
+
+    /// A block's packet and interface number. Other blocks say what the interfaces are.
+    fn packet_in<'a>(&mut self, block: &'a PcapBlockOwned) -> Option<(usize, &'a [u8])> {
+        use PcapBlockOwned::{Legacy, LegacyHeader, NG};
+        match block {
+            Legacy(packet) => return Some((0, packet.data)),
+            NG(Block::SimplePacket(packet)) => return Some((0, packet.packet_data())),
+            NG(Block::EnhancedPacket(packet)) => {
+                return Some((packet.if_id as usize, packet.packet_data()));
+            }
+            LegacyHeader(header) => self.interfaces.push(header.network),
+            NG(Block::InterfaceDescription(interface)) => self.interfaces.push(interface.linktype),
+            NG(Block::SectionHeader(_)) => self.interfaces.clear(),
+            NG(_) => {}
+        }
+        self.interfaces.truncate(MOST_INTERFACES);
+        None
+    }
+}
+
+enum Stop {
+    End,
+    CutOff,
+    Garbled,
+}
+
+impl Iterator for Segments {
+    type Item = Segment;
+
+    fn next(&mut self) -> Option<Segment> {
+        let mut reader = self.reader.take()?;
+        let stop = loop {
+            match self.read_block(&mut *reader) {
+                Ok(None) => {}
+                Ok(segment) => {
+                    self.reader = Some(reader);
+                    return segment;
+                }
+                Err(stop) => break stop,
+            }
+        };
+        let place = format!("packet {}", self.packets_read + 1);
+        self.fault = match (self.read_errors.try_recv(), stop) {
+            (Ok(error), _) => Some(Fault::unreadable(place, error)),
+            (_, Stop::End) => None,
+            (_, Stop::CutOff) => Some(Fault::damaged(place, "it is cut off")),
+            (_, Stop::Garbled) => Some(Fault::damaged(place, "it is garbled")),
+        };
+        None
+    }
+}
+
+/// Passes a failed read's error round the parser, which would drop it.
+struct Witnessed<R> {
+    source: R,
+    errors: Sender<io::Error>,
+}
+
+impl<R: Read> Read for Witnessed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.source.read(buffer).map_err(|error| {
+            let kind = error.kind();
+            let _ = self.errors.send(error);
+            kind.into()
+        })
+    }
+}
+
+/// The segment in a packet, unless it says nothing about a stream's bytes.
+fn dissect(link: Linktype, packet: &[u8], number: u64) -> Option<Segment> {
+    let ip_after = |header_size| LaxSlicedPacket::from_ip(packet.get(header_size..)?).ok();
+    let layers = match link {
+        Linktype::ETHERNET => LaxSlicedPacket::from_ethernet(packet).ok(),
+        Linktype::NULL | Linktype::LOOP => ip_after(4),
+        Linktype::LINUX_SLL => ip_after(16),
+        Linktype::LINUX_SLL2 => ip_after(20),
+        _ => ip_after(0),
+    }?;
+    let (from, to): (IpAddr, IpAddr) = match layers.net? {
+        LaxNetSlice::Ipv4(ip) => (ip.header().source().into(), ip.header().destination().into()),
+        LaxNetSlice::Ipv6(ip) => (ip.header().source().into(), ip.header().destination().into()),
+        _ => return None,
+    };
+    let TransportSlice::Tcp(tcp) = layers.transport? else { return None };
+    let (from, to) = ((from, tcp.source_port()).into(), (to, tcp.destination_port()).into());
+    (tcp.syn() || tcp.fin() || !tcp.rst() && !tcp.payload().is_empty()).then(|| Segment {
+        flow: Flow { from, to },
+        sequence: tcp.sequence_number().wrapping_add(tcp.syn().into()),
+        opens: tcp.syn(),
+        payload: tcp.payload().to_vec(),
+        packet: number,
+    })
+}

@@ -1,0 +1,113 @@
+use etherparse::PacketBuilder;
+use rand::seq::SliceRandom;
+
+use crate::dice::dice;
+use crate::recording::tests::{Contents, read};
+
+const SERVER: u16 = 1225;
+const PLAYER: u16 = 40_000;
+/// So near the top that the stream's sequence numbers wrap.
+const FIRST: u32 = u32::MAX - 9;
+const SAID: &[u8] = b"width: height: \x1b[2Jone frame\n\x1b[2Janother frame\n";
+
+/// An Ethernet frame with the bytes at `offset` of a stream, or with its SYN for no bytes.
+fn packet(from: u16, to: u16, offset: usize, payload: &[u8]) -> Vec<u8> {
+    let ip = PacketBuilder::ethernet2([0; 6], [0; 6]).ipv4([127, 0, 0, 1], [127, 0, 0, 1], 64);
+    let tcp = match payload {
+        [] => ip.tcp(from, to, FIRST - 1, 512).syn(),
+        _ => ip.tcp(from, to, FIRST.wrapping_add(offset as u32), 512),
+    };
+    let mut bytes = Vec::new();
+    tcp.write(&mut bytes, payload).unwrap();
+    bytes
+}
+
+/// The server's SYN, then what it said in segments of `size`.
+fn game(size: usize) -> Vec<Vec<u8>> {
+    let parts =
+        SAID.chunks(size).enumerate().map(|(n, part)| packet(SERVER, PLAYER, n * size, part));
+    [packet(SERVER, PLAYER, 0, b"")].into_iter().chain(parts).collect()
+}
+
+fn words(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn pcap(link: u32, packets: &[Vec<u8>]) -> Vec<u8> {
+    let mut file = words(&[0xa1b2_c3d4, 0x0004_0002, 0, 0, 1 << 18, link]);
+    for packet in packets {
+        file.extend(words(&[0, 0, packet.len() as u32, packet.len() as u32]));
+        file.extend(packet);
+    }
+    file
+}
+
+fn pcapng(packets: &[Vec<u8>]) -> Vec<u8> {
+    let mut file = words(&[0x0a0d_0d0a, 28, 0x1a2b_3c4d, 1, !0, !0, 28, 1, 20, 1, 0, 20]);
+    for packet in packets {
+        let (length, padded) = (packet.len() as u32, packet.len().next_multiple_of(4));
+        file.extend(words(&[6, 32 + padded as u32, 0, 0, 0, length, length]));
+        file.extend(packet.iter().chain(&[0; 3]).take(padded));
+        file.extend(words(&[32 + padded as u32]));
+    }
+    file
+}
+
+/// One capture in each file format.
+pub fn samples() -> [Vec<u8>; 2] {
+    [pcap(1, &game(7)), pcapng(&game(7))]
+}
+
+#[test]
+fn reordered_repeated_and_overlapping_segments_give_each_byte_once() {
+    for seed in 0..50 {
+        let mut packets = [game(5), game(5), game(8)].concat();
+        packets.shuffle(&mut dice(seed, "packets"));
+        for file in [pcap(1, &packets), pcapng(&packets)] {
+            assert_eq!(read(&file), Contents { output: SAID.into(), ..Contents::default() });
+        }
+    }
+}
+
+#[test]
+fn the_server_is_found_without_a_handshake_and_among_other_traffic() {
+    let mut packets = vec![packet(22, 50_000, 0, &[7; 900]), packet(PLAYER, SERVER, 0, b"wd")];
+    packets.extend(game(20).into_iter().skip(1).rev());
+    let contents = read(&pcap(1, &packets));
+    assert_eq!(contents, Contents { output: SAID.into(), input: "wd".into(), faults: vec![] });
+}
+
+#[test]
+fn every_usual_link_type_is_read() {
+    for (link, header_size) in [(0, 4), (101, 0), (108, 4), (113, 16), (276, 20)] {
+        let relink = |packet: &Vec<u8>| [&vec![0; header_size], &packet[14..]].concat();
+        let packets: Vec<_> = game(1).iter().map(relink).collect();
+        assert_eq!(read(&pcap(link, &packets)).output, SAID, "link type {link}");
+    }
+}
+
+#[test]
+fn a_lost_segment_is_named_and_the_rest_is_read() {
+    let mut packets = game(10);
+    packets.remove(3);
+    let contents = read(&pcap(1, &packets));
+    assert_eq!(contents.output, [&SAID[..20], &SAID[30..]].concat());
+    assert_eq!(contents.faults, ["before packet 4: 10 of the server's bytes were not captured"]);
+}
+
+#[test]
+fn a_cut_capture_gives_its_whole_packets() {
+    for file in samples() {
+        let contents = read(&file[..file.len() - 3]);
+        assert_eq!(contents.output, SAID[..42]);
+        assert_eq!(contents.faults, ["packet 8: it is cut off"]);
+    }
+}
+
+#[test]
+fn a_second_game_is_mentioned_and_kept_out() {
+    let packets = [game(20), vec![packet(SERVER, PLAYER + 1, 0, b"\x1b[2Jelsewhere")]].concat();
+    let contents = read(&pcap(1, &packets));
+    assert_eq!(contents.output, SAID);
+    assert!(contents.faults[0].contains("127.0.0.1:40001 to 127.0.0.1:1225: a second game"));
+}

@@ -1,0 +1,31 @@
+//! What can be wrong with a recording.
+
+use std::fmt::Display;
+use std::io;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// Something is cut off, garbled or missing. What came before it is good.
+    #[error("{place}: {cause}")]
+    Damaged { place: String, cause: String },
+    /// The file is past one of our limits, or of a kind that we do not read.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl Fault {
+    pub(super) fn damaged(place: impl Display, cause: impl Display) -> Self {
+        Self::Damaged { place: place.to_string(), cause: cause.to_string() }
+    }
+
+    /// A failed read at `place`, unless a layer below has already said what is wrong.
+    pub(super) fn unreadable(place: impl Display, error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::damaged(place, error))
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::Refused(error.to_string()))
+    }
+}

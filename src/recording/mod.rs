@@ -1,0 +1,143 @@
+//! Reads and writes recordings. Every format that we accept decodes to one lazy stream of events.
+
+mod asciicast;
+mod capture;
+mod dump;
+mod expand;
+mod fault;
+mod header;
+mod writer;
+
+use std::fmt;
+use std::io::{self, BufReader, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use expand::Expander;
+pub use fault::Fault;
+pub use header::{GameKind, Header};
+pub use writer::{Storage, Writer};
+
+/// Enough of a file to tell its format by.
+const HEAD_SIZE: u64 = 4096;
+const READ_SIZE: usize = 1 << 16;
+/// A file that is damaged in more places than this is not worth reading on.
+const MOST_FAULTS: usize = 100;
+
+/// Something that happened in a recorded run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// Bytes from the server, split anywhere.
+    Output(Vec<u8>),
+    /// Bytes from the player.
+    Input(Vec<u8>),
+    /// A notable moment, such as `won`.
+    Marker(String),
+    /// How the run ended, as its report put it. Only our own recordings say.
+    Outcome(String),
+}
+
+/// What kind of file a recording is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Format {
+    Asciicast {
+        version: u64,
+    },
+    PacketCapture,
+    Typescript,
+    /// Anything else is taken for the server's bare output.
+    Dump {
+        looks_like: String,
+    },
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Asciicast { version } => write!(f, "asciicast v{version}"),
+            Self::PacketCapture => f.write_str("packet capture"),
+            Self::Typescript => f.write_str("typescript"),
+            Self::Dump { .. } => f.write_str("raw dump"),
+        }
+    }
+}
+
+type Source = Box<dyn Read + Send>;
+type Events = Box<dyn Iterator<Item = Result<Event, Fault>> + Send>;
+
+/// An open recording: an iterator over its events, in constant memory.
+///
+/// A [`Fault`] means that something is missing at that point. More events may follow it.
+pub struct Recording {
+    pub format: Format,
+    /// Present in the recordings that mazebot made.
+    pub header: Option<Header>,
+    events: Events,
+    faults: usize,
+}
+
+impl Recording {
+    /// Tells the format by content, and reads no further than the header.
+    pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
+        let (head, mut source) = peek(Box::new(source))?;
+        if expand::is_zstd(&head) {
+            source = Box::new(Expander::new(source)?);
+        }
+        // A Windows shell saves what it redirects as UTF-16, with a byte-order mark.
+        let text =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        let (head, source) = peek(Box::new(text))?;
+        let source = BufReader::with_capacity(READ_SIZE, source);
+
+        let (format, header, events): (_, _, Events) = if capture::is_capture(&head) {
+            (Format::PacketCapture, None, Box::new(capture::Events::open(source)?))
+        } else if head.trim_ascii_start().starts_with(b"{") {
+            let (version, header, events) = asciicast::open(source)?;
+            (Format::Asciicast { version }, header, Box::new(events))
+        } else if dump::is_typescript(&head) {
+            (Format::Typescript, None, Box::new(dump::typescript_events(source)))
+        } else {
+            let looks_like = dump::describe(&head);
+            (Format::Dump { looks_like }, None, Box::new(dump::events(source)))
+        };
+        Ok(Self { format, header, events, faults: 0 })
+    }
+}
+
+impl Iterator for Recording {
+    type Item = Result<Event, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let event = (self.faults < MOST_FAULTS).then(|| self.events.next())??;
+        self.faults += usize::from(event.is_err());
+        if self.faults == MOST_FAULTS {
+            let cause = format!("reading stops after {MOST_FAULTS} faults");
+            return Some(Err(Fault::damaged("the rest", cause)));
+        }
+        Some(event)
+    }
+}
+
+/// The first bytes of `source`, and a reader that starts again from them.
+fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
+    let mut head = Vec::new();
+    let failure = source.by_ref().take(HEAD_SIZE).read_to_end(&mut head).err();
+    let again = Cursor::new(head.clone());
+    match failure {
+        None => Ok((head, Box::new(again.chain(source)))),
+        Some(error) if head.is_empty() => Err(error),
+        Some(error) => Ok((head, Box::new(again.chain(FailsWith(Some(error)))))),
+    }
+}
+
+/// Keeps an error back until the bytes before it have been read.
+struct FailsWith(Option<io::Error>);
+
+impl Read for FailsWith {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,162 @@
+use std::io::Cursor;
+use std::time::Duration;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+
+use super::*;
+
+/// All that a recording holds, however it was split into events.
+#[derive(Debug, Default, PartialEq)]
+pub struct Contents {
+    pub output: Vec<u8>,
+    pub input: Vec<u8>,
+    pub faults: Vec<String>,
+}
+
+fn open(file: &[u8]) -> Result<Recording, Fault> {
+    Recording::open(Cursor::new(file.to_vec()))
+}
+
+pub fn read(file: &[u8]) -> Contents {
+    let mut contents = Contents::default();
+    for event in open(file).map_or_else(|fault| vec![Err(fault)], Iterator::collect) {
+        match event {
+            Ok(Event::Output(bytes)) => contents.output.extend(bytes),
+            Ok(Event::Input(keys)) => contents.input.extend(keys),
+            Ok(_) => {}
+            Err(fault) => contents.faults.push(fault.to_string()),
+        }
+    }
+    contents
+}
+
+fn header() -> Header {
+    Header::new(GameKind::Maze, Some(7), json!({ "long forgotten": [1] }))
+}
+
+/// A recording in which each of `reads` is answered by one key.
+fn record(storage: Storage, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let mut writer = Writer::new(Vec::new(), storage, (80, 24), &header()).unwrap();
+    for (n, bytes) in reads.iter().enumerate() {
+        let time = Duration::from_micros(400 * n as u64);
+        writer.output(time, bytes.as_ref()).unwrap();
+        writer.input(time, b"w").unwrap();
+    }
+    writer.finish(Duration::ZERO, "won").unwrap()
+}
+
+#[test]
+fn a_recording_gives_back_its_header_and_events() {
+    let recording = open(&record(Storage::Zstd, &["a"])).unwrap();
+    assert_eq!(recording.header, Some(header()));
+    let events =
+        [Event::Output("a".into()), Event::Input("w".into()), Event::Outcome("won".into())];
+    assert_eq!(recording.collect::<Result<Vec<_>, _>>().unwrap(), events);
+}
+
+#[test]
+fn a_character_split_between_reads_stays_text() {
+    let mut writer = Writer::new(Vec::new(), Storage::Plain, (80, 24), &header()).unwrap();
+    "█".bytes().for_each(|byte| writer.output(Duration::ZERO, &[byte]).unwrap());
+    let file = String::from_utf8(writer.finish(Duration::ZERO, "won").unwrap()).unwrap();
+    assert_eq!(file.lines().nth(1), Some(r#"[0.0,"o","█"]"#));
+}
+
+#[test]
+fn intervals_too_short_to_write_still_add_up() {
+    let file = String::from_utf8(record(Storage::Plain, &["a"; 101])).unwrap();
+    assert_eq!(file.matches("[0.001,").count(), 40);
+}
+
+#[test]
+fn a_cast_reads_the_same_however_it_was_saved() {
+    let clean = String::from_utf8(record(Storage::Plain, &["█\n", "b"])).unwrap();
+    let untidy = format!("\u{feff}\n{}", clean.replace('\n', " \r\n\r\n# note\r\n  "));
+    let utf16: Vec<_> = untidy.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [untidy.as_bytes(), &utf16, clean.trim_end().as_bytes()] {
+        assert_eq!(read(file), read(clean.as_bytes()));
+    }
+}
+
+#[test]
+fn a_damaged_line_is_named_and_the_rest_is_read() {
+    let contents =
+        read(b"{\"version\":2}\n[1,\"o\",\"a\"]\n[2,?\n[3,\"r\",\"9x9\"]\n[4,\"o\",\"b\"]\n[5,");
+    assert_eq!(contents.output, b"ab");
+    assert_eq!(contents.faults, ["line 3: not an event", "line 6: it is cut off"]);
+}
+
+#[test]
+fn a_typescript_loses_its_first_and_last_line() {
+    let contents = read(b"Script started on Monday\nyour reward:\r\n\nScript done on Monday\n");
+    assert_eq!(contents.output, b"your reward:\r\n\n");
+}
+
+#[test]
+fn what_we_cannot_read_is_refused_by_name() {
+    let endless_line = [&b"{\"version\":3}\n"[..], &vec![b'['; 17 << 20]].concat();
+    let bomb = zstd::encode_all(&vec![b' '; 1 << 20][..], 1).unwrap().repeat(10_000);
+    for (file, words) in [
+        (&br#"{"version":1,"stdout":[]}"#[..], "line 1 is no asciicast v2 or v3 header"),
+        (br#"{"version":3,"mazebot":{"format":2}}"#, "format 2 by a newer mazebot"),
+        (&endless_line, "line 2 is past the limit of 16 MiB"),
+        (&bomb, "expands past the limit of 64 MiB"),
+    ] {
+        let fault = open(file).and_then(|mut events| events.try_for_each(|event| event.map(drop)));
+        assert!(matches!(&fault, Err(Fault::Refused(why)) if why.contains(words)), "{fault:?}");
+    }
+}
+
+#[test]
+fn every_event_flushed_before_a_cut_is_read() {
+    for storage in [Storage::Plain, Storage::Zstd] {
+        let reads = ["one", "two", "three"];
+        let mut flushed = Vec::new();
+        let mut writer = Writer::new(&mut flushed, storage, (80, 24), &header()).unwrap();
+        reads.iter().for_each(|read| writer.output(Duration::ZERO, read.as_bytes()).unwrap());
+        drop(writer);
+        for tail in [&b""[..], b"\xff\xff\xff\xff"] {
+            assert_eq!(read(&[&flushed, tail].concat()).output, b"onetwothree");
+        }
+        let cut = read(&flushed[..flushed.len() - 3]);
+        assert_eq!((&cut.output[..], cut.faults.len()), (&b"onetwo"[..], 1));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_bytes_come_back_exactly(
+        text in ".{0,40}", noise in vec(any::<u8>(), 0..9), size in 1..30_usize, zstd: bool,
+    ) {
+        let said = [text.as_bytes(), &noise, text.as_bytes()].concat();
+        let reads: Vec<_> = said.chunks(size).collect();
+        let file = record(if zstd { Storage::Zstd } else { Storage::Plain }, &reads);
+        let input = vec![b'w'; reads.len()];
+        prop_assert_eq!(read(&file), Contents { output: said, input, faults: vec![] });
+    }
+
+    #[test]
+    fn damaged_files_end_without_a_panic(
+        which: Index, edits in vec(any::<(Index, u8)>(), 0..6), cut: Index,
+        noise in vec(any::<u8>(), 0..99),
+    ) {
+        let casts = [Storage::Plain, Storage::Zstd].map(|storage| record(storage, &["a█", "b"]));
+        let mut file = which.get(&[casts, capture::tests::samples()].concat()).clone();
+        edits.iter().for_each(|(place, byte)| *place.get_mut(&mut file) = *byte);
+        let spliced = [&file[..cut.index(file.len())], &noise].concat();
+        for file in [file, spliced, noise] {
+            prop_assert!(read(&file).faults.len() <= MOST_FAULTS);
+        }
+    }
+}
