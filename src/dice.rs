@@ -10,3 +10,8 @@ pub fn dice(seed: u64, purpose: &str) -> Dice {
     let fnv1a = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     Dice::seed_from_u64(seed ^ purpose.bytes().fold(0xcbf2_9ce4_8422_2325, fnv1a))
 }
+
+/// A seed for a user who named none, short enough to type again.
+pub fn random_seed() -> u64 {
+    rand::random_range(0..1_000_000)
+}

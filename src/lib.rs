@@ -1,13 +1,25 @@
 //! Plays a first-person maze game by reading its screen.
 
+mod bot;
 mod cli;
 mod conversation;
 mod dice;
+mod explore;
+mod geometry;
 mod link;
+mod map;
+mod pilot;
 mod recording;
+mod screen;
+mod sense;
 mod sim;
+#[cfg(test)]
+mod testing;
 mod text;
 
+pub use bot::{Bot, Outcome, Report, Settings};
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use conversation::{Conversation, Hangup, Phase};
+pub use geometry::{BadSize, ScreenSize};
+pub use pilot::{BadParams, Params, PilotKind};

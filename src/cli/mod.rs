@@ -2,6 +2,8 @@
 
 mod common;
 mod completions;
+mod run;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
+    Serve(serve::Args),
     Completions(completions::Args),
 }
 
@@ -30,6 +34,8 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     cli.verbosity.start_logging();
     status::exit_code(match cli.command {
+        Command::Run(args) => args.execute(),
+        Command::Serve(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     })
 }

@@ -1,5 +1,7 @@
 //! The built-in games. They reach a player as bytes, just as the original servers do.
 
+pub mod maze;
+
 use std::time::Duration;
 
 use crate::conversation::{Conversation, Hangup, Phase};

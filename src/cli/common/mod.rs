@@ -1,7 +1,9 @@
 //! What the subcommands share.
 
+pub mod bot;
 pub mod files;
 pub mod logging;
+pub mod maze;
 pub mod record;
 pub mod server;
 pub mod status;

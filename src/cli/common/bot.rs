@@ -1,0 +1,45 @@
+//! The flags that set up the bot.
+
+use std::path::{Path, PathBuf};
+
+use super::files;
+use super::status::BadInput;
+use crate::bot::Settings;
+use crate::geometry::ScreenSize;
+use crate::pilot::{Params, PilotKind};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Bot")]
+pub struct BotArgs {
+    /// The write-up's bot: drunk pilot, published settings, the branch nearest the exit first
+    #[arg(long, conflicts_with = "pilot")]
+    pub classic: bool,
+    /// How to drive [default: reckon]
+    #[arg(long)]
+    pub pilot: Option<PilotKind>,
+    /// Take the drunk pilot's parameters from a TOML file
+    #[arg(long, value_name = "FILE")]
+    pub params: Option<PathBuf>,
+    /// The screen to ask for, from 19x14 to 211x57
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<ScreenSize>,
+}
+
+impl BotArgs {
+    pub fn settings(&self, seed: u64) -> Result<Settings, BadInput> {
+        let base = if self.classic { Settings::classic() } else { Settings::default() };
+        Ok(Settings {
+            pilot: self.pilot.unwrap_or(base.pilot),
+            params: read_params(self.params.as_deref(), base.params)?,
+            size: self.size.unwrap_or(base.size),
+            seed,
+            ..base
+        })
+    }
+}
+
+/// `base`, with what the file at `path` changes, if there is one.
+pub fn read_params(path: Option<&Path>, base: Params) -> Result<Params, BadInput> {
+    let Some(path) = path else { return Ok(base) };
+    base.with_toml(&files::read_text(path, 1)?).map_err(|fault| BadInput::in_file(path, fault))
+}

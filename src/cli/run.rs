@@ -1,0 +1,109 @@
+//! `mazebot run`
+
+use serde::Serialize;
+
+use super::common::bot::BotArgs;
+use super::common::maze::MazeArgs;
+use super::common::server::{PatienceArgs, ServerArgs, block_on};
+use super::common::status::{Ending, Status};
+use super::common::streams;
+use crate::bot::{Bot, Outcome, Report};
+use crate::link::{self, Traffic, Trip};
+
+/// Play "Lost in Maze" and print the flag
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mazebot run                      escape a built-in maze
+  mazebot run 127.0.0.1:1225       play against a server
+  mazebot run --classic --seed 7   the write-up's bot, on a chosen maze")]
+pub struct Args {
+    #[command(flatten)]
+    server: ServerArgs,
+    #[command(flatten)]
+    patience: PatienceArgs,
+    /// Print one JSON object instead of the flag
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    bot: BotArgs,
+    #[command(flatten)]
+    maze: MazeArgs,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    report: Report,
+    bytes_received: u64,
+    seconds: f64,
+    seed: u64,
+}
+
+impl Args {
+    pub fn execute(self) -> Ending {
+        let (target, seed) = self.maze.target(&self.server)?;
+        let mut bot = Bot::new(self.bot.settings(seed)?);
+        let progress = streams::progress(None);
+        let observe = async |traffic: Traffic<'_>, bot: &Bot| {
+            if let (Traffic::Sent(_), Some(position)) = (traffic, bot.navigator().position()) {
+                progress.set_message(format!("at {position} after {} keys", bot.report().keys));
+            }
+        };
+        let trip = block_on(link::carry(target, &mut bot, self.patience.patience(), observe))?;
+        progress.finish_and_clear();
+        self.conclude(&bot, trip, seed)
+    }
+
+    fn conclude(&self, bot: &Bot, trip: Trip, seed: u64) -> Ending {
+        let mut report = bot.report().clone();
+        report.reason = report.reason.or(trip.trouble);
+        let seconds = trip.elapsed.as_secs_f64();
+        let summary = Summary { report, bytes_received: trip.bytes_received, seconds, seed };
+        let report = &summary.report;
+        if report.position.is_some() {
+            streams::remark(&summary.in_words());
+        }
+        if self.json {
+            streams::print_json(&summary)?;
+        } else if let Some(flag) = &report.flag {
+            streams::print(flag)?;
+        }
+        match report.outcome {
+            Some(Outcome::Won) if report.flag.is_none() => {
+                streams::remark("The server sent no flag after the win.");
+                Ok(Status::Done)
+            }
+            Some(Outcome::Won) => Ok(Status::Done),
+            Some(Outcome::Interrupted) => Ok(Status::Interrupted),
+            _ => Err(failure(report, &bot.screen_text())),
+        }
+    }
+}
+
+impl Summary {
+    fn in_words(&self) -> String {
+        let Report { keys, round_trips, cells_walked, .. } = self.report;
+        let ending = if self.report.outcome == Some(Outcome::Won) { "Escaped" } else { "Stopped" };
+        let megabytes = self.bytes_received as f64 / 1e6;
+        format!(
+            "{ending} after {keys} keys, {round_trips} round trips and {cells_walked} cells \
+             ({megabytes:.1} MB, {:.2} s, seed {}).",
+            self.seconds, self.seed
+        )
+    }
+}
+
+/// Names the outcome and its reason, and quotes the end of the last screen.
+fn failure(report: &Report, screen: &str) -> anyhow::Error {
+    const LINES_QUOTED: usize = 16;
+    let outcome = report.outcome.unwrap_or(Outcome::Closed);
+    let mut words = format!("{} ({outcome})", report.reason.as_deref().unwrap_or("the run ended"));
+    let lines = Vec::from_iter(screen.lines());
+    if !lines.is_empty() {
+        words += "\nThe last screen ended with:";
+        for line in &lines[lines.len().saturating_sub(LINES_QUOTED)..] {
+            words += format!("\n  {line}").trim_end();
+        }
+    }
+    anyhow::Error::msg(words)
+}

@@ -1,0 +1,93 @@
+//! `mazebot serve`
+
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+
+use super::common::maze::MazeArgs;
+use super::common::server::seconds;
+use super::common::status::{BadInput, Ending, Status};
+use super::common::streams;
+use crate::link::host::{Manners, host};
+use crate::link::interrupted;
+use crate::sim::Game;
+
+/// Over thirty times the keys that the published bot needs on its worst maze.
+const MOST_INPUT_BYTES: u64 = 1_000_000;
+
+/// Host a practice server
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  mazebot serve maze\n  mazebot serve reaper")]
+pub struct Args {
+    #[command(subcommand)]
+    game: Hosted,
+}
+
+#[derive(clap::Subcommand)]
+enum Hosted {
+    /// Host "Lost in Maze", by default on 127.0.0.1:1225
+    #[command(after_help = "Example:\n  mazebot serve maze --family braided --drift 0.1")]
+    Maze {
+        #[command(flatten)]
+        door: DoorArgs,
+        #[command(flatten)]
+        maze: MazeArgs,
+    },
+}
+
+/// Who is let in, and for how long.
+#[derive(clap::Args)]
+struct DoorArgs {
+    /// The address to listen on; port 0 picks a free one
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Turn clients away beyond this many at once
+    #[arg(long, value_name = "N", default_value_t = 256)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    max_clients: u16,
+    /// Drop a client that neither sends nor reads for this long
+    #[arg(long, value_name = "SECS", default_value = "120", value_parser = seconds)]
+    idle_timeout: Duration,
+}
+
+impl Args {
+    pub fn execute(self) -> Ending {
+        match self.game {
+            Hosted::Maze { door, maze } => door.open("127.0.0.1:1225", maze.seed, maze.games()?),
+        }
+    }
+}
+
+impl DoorArgs {
+    /// Serves until interrupted. Each client's game has `seed`, or else a random one.
+    fn open<G: Game + 'static>(
+        &self,
+        usual_address: &str,
+        seed: Option<u64>,
+        new_game: impl Fn(u64) -> G,
+    ) -> Ending {
+        let address = self.listen.as_deref().unwrap_or(usual_address);
+        let manners =
+            Manners { idle: self.idle_timeout, input_bytes: MOST_INPUT_BYTES, timed: true };
+        let seeded_game = || -> Box<dyn Game> {
+            let seed = seed.unwrap_or_else(crate::dice::random_seed);
+            streams::remark(&format!("A new game begins, with seed {seed}."));
+            Box::new(new_game(seed))
+        };
+        tokio::runtime::Runtime::new()?.block_on(async {
+            let listener = match TcpListener::bind(address).await {
+                Err(error) if error.kind() == std::io::ErrorKind::InvalidInput => {
+                    return Err(BadInput(format!("--listen {address}: expected host:port")).into());
+                }
+                bound => bound.with_context(|| format!("cannot listen on {address}"))?,
+            };
+            streams::print(&format!("Listening on {}", listener.local_addr()?))?;
+            tokio::select! {
+                () = host(listener, self.max_clients.into(), manners, seeded_game) => {}
+                () = interrupted() => {}
+            }
+            Ok(Status::Interrupted)
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Where to go next.
+
+mod marks;
+mod tremaux;
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Cell;
+use crate::map::Map;
+pub use marks::Marks;
+use tremaux::Tremaux;
+
+/// How to choose between branches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Strategy {
+    /// Trémaux's walk, the branch nearest the exit first.
+    NearestExit,
+}
+
+pub enum Explorer {
+    Tremaux(Tremaux),
+}
+
+impl Explorer {
+    pub fn new(strategy: Strategy, here: Cell) -> Self {
+        match strategy {
+            Strategy::NearestExit => Self::Tremaux(Tremaux::starting_at(here)),
+        }
+    }
+
+    pub fn marks(&self) -> &Marks {
+        match self {
+            Self::Tremaux(tremaux) => tremaux.marks(),
+        }
+    }
+
+    /// Takes note of a step to a neighbouring cell.
+    pub fn walked(&mut self, _from: Cell, to: Cell, map: &mut Map) {
+        match self {
+            Self::Tremaux(tremaux) => tremaux.entered(to, map),
+        }
+    }
+
+    /// The cells to walk next, from `here` on, unless the exit cannot be reached.
+    pub fn route(&mut self, here: Cell, map: &mut Map) -> Option<Vec<Cell>> {
+        map.route(here, map.exit()).or_else(|| match self {
+            Self::Tremaux(tremaux) => tremaux.next(map).and_then(|next| map.route(here, next)),
+        })
+    }
+}

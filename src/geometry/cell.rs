@@ -1,0 +1,132 @@
+//! Cells of the maze, and the four ways out of one.
+
+use std::f32::consts::FRAC_PI_2;
+use std::fmt;
+
+use serde::Serialize;
+
+/// A square of the maze: `x` grows to the east, `y` to the south.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "[i32; 2]")]
+pub struct Cell {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Cell {
+    /// Where every game begins.
+    pub const START: Self = Self::new(1, 1);
+    /// The longest side of any maze, in cells.
+    pub const LONGEST_SIDE: i32 = 501;
+
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    pub fn offset(self, east: i32, south: i32) -> Self {
+        Self::new(self.x + east, self.y + south)
+    }
+
+    pub fn ahead(self, direction: Direction, cells: i32) -> Self {
+        let (east, south) = [(1, 0), (0, 1), (-1, 0), (0, -1)][direction as usize];
+        self.offset(east * cells, south * cells)
+    }
+
+    pub fn step(self, direction: Direction) -> Self {
+        self.ahead(direction, 1)
+    }
+
+    pub fn neighbours(self) -> [Self; 4] {
+        Direction::ALL.map(|direction| self.step(direction))
+    }
+
+    /// The way to `other`, if it is a neighbour.
+    pub fn direction_to(self, other: Self) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&direction| self.step(direction) == other)
+    }
+
+    pub fn squared_distance(self, other: Self) -> i32 {
+        (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
+    }
+
+    /// How many moves a chess king would need to reach `other`.
+    pub fn king_moves(self, other: Self) -> i32 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
+}
+
+impl From<Cell> for [i32; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.x, cell.y]
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({},{})", self.x, self.y)
+    }
+}
+
+/// A compass direction, in clockwise order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    East,
+    South,
+    West,
+    North,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
+
+    /// The direction that the GPS arrow shows for a heading. Its sectors are unequal.
+    pub fn of_arrow(heading: f32) -> Self {
+        match f64::from(heading).to_degrees().rem_euclid(360.0) {
+            60.0..150.0 => Self::South,
+            150.0..240.0 => Self::West,
+            240.0..300.0 => Self::North,
+            _ => Self::East,
+        }
+    }
+
+    pub fn arrow(self) -> char {
+        ['>', 'v', '<', '^'][self as usize]
+    }
+
+    /// Radians clockwise from east.
+    pub fn heading(self) -> f32 {
+        f32::from(self as u8) * FRAC_PI_2
+    }
+
+    pub fn turned_right(self, quarters: usize) -> Self {
+        Self::ALL[(self as usize + quarters) % 4]
+    }
+
+    pub fn opposite(self) -> Self {
+        self.turned_right(2)
+    }
+
+    /// Quarter turns to the right that lead to `other`; a left turn is -1.
+    pub fn quarters_to(self, other: Self) -> i32 {
+        (other as i32 - self as i32 + 1).rem_euclid(4) - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Direction::*;
+    use super::*;
+
+    #[test]
+    fn the_arrow_shows_east_for_a_third_of_the_circle() {
+        let arrows = [-59.0, 59.0, 61.0, 149.0, 151.0, 239.0, 241.0, 299.0, 421.0_f32]
+            .map(|degrees| Direction::of_arrow(degrees.to_radians()).arrow());
+        assert_eq!(String::from_iter(arrows), ">>vv<<^^v");
+    }
+
+    #[test]
+    fn turns_take_the_short_way_round() {
+        assert_eq!(Direction::ALL.map(|to| South.quarters_to(to)), [-1, 0, 1, 2]);
+        assert_eq!(North.quarters_to(East), 1);
+    }
+}

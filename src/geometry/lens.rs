@@ -1,0 +1,58 @@
+//! How the game's camera turns a wall's distance into a height, a glyph and a tint.
+//!
+//! All three follow from a wall's *nearness*: 0.4 divided by its distance straight ahead.
+
+use std::ops::Range;
+
+use super::ray::Ray;
+use super::{Cell, Pose, ScreenSize};
+
+/// From far to near.
+pub const GLYPHS: &[u8; 19] = b"`-~:^r=xzem6&MNQQ@@";
+
+/// From far to near. Each channel of a wall's colour is masked with one.
+pub const TINTS: [u8; 42] = [
+    0x80, 0x88, 0x92, 0x99, 0xa4, 0xaa, 0xb1, 0xb6, 0xbb, 0xc0, 0xc4, 0xc8, 0xcc, 0xd1, 0xd4, 0xd7,
+    0xda, 0xdd, 0xe0, 0xe2, 0xe4, 0xe6, 0xe8, 0xea, 0xec, 0xee, 0xf0, 0xf1, 0xf2, 0xf3, 0xf4, 0xf5,
+    0xf6, 0xf7, 0xf8, 0xf9, 0xfa, 0xfb, 0xfc, 0xfd, 0xfe, 0xff,
+];
+
+const FOCAL_LENGTH: f32 = 0.8;
+const LEAST_DISTANCE: f32 = 0.01;
+
+/// The camera at one pose.
+pub struct Lens {
+    origin: (f32, f32),
+    forward: (f32, f32),
+    width: f64,
+}
+
+impl Lens {
+    pub fn at(pose: Pose, size: ScreenSize) -> Self {
+        Self { origin: (pose.x, pose.y), forward: pose.forward(), width: size.width as f64 }
+    }
+
+    /// The first cell that `stops` the ray of `column`, and the nearness of a wall there.
+    ///
+    /// Going by way of the point hit settles most rounding ties as the original does.
+    pub fn look(&self, column: usize, stops: impl Fn(Cell) -> bool) -> (Cell, f32) {
+        let right = (2.0 * column as f64 / self.width - 1.0) as f32;
+        let ((x, y), (cos, sin)) = (self.origin, self.forward);
+        let direction = (FOCAL_LENGTH * cos - right * sin, FOCAL_LENGTH * sin + right * cos);
+        let (cell, lengths) = Ray { origin: self.origin, direction }.cast(stops);
+        let hit = (x + lengths * direction.0, y + lengths * direction.1);
+        let straight_ahead = (hit.0 - x) * cos + (hit.1 - y) * sin;
+        (cell, 0.4 / straight_ahead.max(LEAST_DISTANCE))
+    }
+}
+
+/// The rows that a wall fills.
+pub fn wall_rows(nearness: f32, size: ScreenSize) -> Range<usize> {
+    let (height, wall) = (size.height as f32, nearness * size.width as f32);
+    ((height - wall) / 2.0) as usize..(((height + wall) / 2.0) as usize).min(size.height)
+}
+
+/// The entry of [`GLYPHS`] or [`TINTS`] that a wall is drawn with.
+pub fn shade(shades: &[u8], nearness: f32) -> u8 {
+    shades[((nearness * shades.len() as f32) as usize).min(shades.len() - 1)]
+}

@@ -1,0 +1,13 @@
+//! The game's world: cells, poses, how a key moves a pose, and what the camera makes of a wall.
+
+mod cell;
+mod grid;
+pub mod lens;
+mod pose;
+mod ray;
+mod size;
+
+pub use cell::{Cell, Direction};
+pub use grid::Grid;
+pub use pose::{Key, Pose, Stride};
+pub use size::{BadSize, ScreenSize};

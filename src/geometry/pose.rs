@@ -1,0 +1,115 @@
+//! Where the player is, and what each key does to that.
+
+use super::Cell;
+
+/// A key that the game acts on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Forward,
+    Back,
+    Left,
+    Right,
+}
+
+impl Key {
+    pub const ALL: [Self; 4] = [Self::Forward, Self::Back, Self::Left, Self::Right];
+
+    pub fn from_byte(byte: u8) -> Option<Self> {
+        Self::ALL.into_iter().find(|key| key.byte() == byte.to_ascii_lowercase())
+    }
+
+    pub fn byte(self) -> u8 {
+        b"wsad"[self as usize]
+    }
+
+    pub fn is_turn(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+
+    /// The presses for a turn to the right; a negative count turns left.
+    pub fn turn(presses: i32) -> impl Iterator<Item = Self> {
+        let key = if presses < 0 { Self::Left } else { Self::Right };
+        std::iter::repeat_n(key, presses.unsigned_abs() as usize)
+    }
+}
+
+/// How far one press goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stride {
+    /// In cells.
+    pub step: f32,
+    /// In radians.
+    pub turn: f32,
+}
+
+impl Stride {
+    /// The original server's.
+    pub const ORIGINAL: Self = Self { step: 0.25, turn: 0.25 };
+
+    pub fn of(self, key: Key) -> f32 {
+        if key.is_turn() { self.turn } else { self.step }
+    }
+}
+
+/// The player: a point, and a heading in radians clockwise from east.
+///
+/// The arithmetic is the original's, bit for bit, so that a reckoned pose never strays from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub x: f32,
+    pub y: f32,
+    pub heading: f32,
+}
+
+impl Pose {
+    pub const START: Self = Self { x: 1.5, y: 1.5, heading: 0.0 };
+
+    pub fn cell(self) -> Cell {
+        Cell::new(self.x.floor() as i32, self.y.floor() as i32)
+    }
+
+    /// The unit vector along the heading. Rounding the 64-bit result is the same on every platform.
+    pub fn forward(self) -> (f32, f32) {
+        let (sin, cos) = f64::from(self.heading).sin_cos();
+        (cos as f32, sin as f32)
+    }
+
+    /// This pose, `distance` cells along the unit vector `forward`.
+    pub fn advanced(self, forward: (f32, f32), distance: f32) -> Self {
+        Self { x: self.x + forward.0 * distance, y: self.y + forward.1 * distance, ..self }
+    }
+
+    /// The pose after a press that goes `amount` cells or radians.
+    ///
+    /// Only a move's end point is tested: there is no sliding along walls, but corners can be cut.
+    pub fn after(self, key: Key, amount: f32, is_wall: impl Fn(Cell) -> bool) -> Self {
+        let moved = match key {
+            Key::Left => return Self { heading: self.heading - amount, ..self },
+            Key::Right => return Self { heading: self.heading + amount, ..self },
+            Key::Forward => self.advanced(self.forward(), amount),
+            Key::Back => self.advanced(self.forward(), -amount),
+        };
+        if is_wall(moved.cell()) { self } else { moved }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn walk(keys: &str, is_wall: impl Fn(Cell) -> bool) -> Pose {
+        let keys = keys.bytes().filter_map(Key::from_byte);
+        keys.fold(Pose::START, |pose, key| pose.after(key, 0.25, &is_wall))
+    }
+
+    #[test]
+    fn four_presses_make_a_cell_and_capitals_work() {
+        assert_eq!(walk("wWwwws.d", |_| false), Pose { x: 2.5, y: 1.5, heading: 0.25 });
+    }
+
+    #[test]
+    fn a_move_into_a_wall_does_not_slide() {
+        let is_wall = |cell: Cell| cell.y < 1;
+        assert_eq!(walk("aaawwwwww", is_wall), walk("aaaww", is_wall));
+    }
+}

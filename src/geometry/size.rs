@@ -1,0 +1,77 @@
+//! The size of the game's screen, and what covers which part of it.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A screen size that the game accepts, written like `20x50`: from 19x14 to 211x57.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct ScreenSize {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+/// A screen size that is malformed, or that the game would refuse.
+#[derive(Debug, thiserror::Error)]
+#[error("expected WIDTHxHEIGHT, from 19x14 to 211x57")]
+#[non_exhaustive]
+pub struct BadSize;
+
+impl ScreenSize {
+    /// The GPS box, which sits in the bottom right corner.
+    pub(crate) const GPS_BOX: Self = Self { width: 19, height: 14 };
+    /// The camera's label, which sits in the top left corner.
+    pub(crate) const LABEL_WIDTH: usize = 14;
+    const WIDTHS: RangeInclusive<usize> = Self::GPS_BOX.width..=211;
+    const HEIGHTS: RangeInclusive<usize> = Self::GPS_BOX.height..=57;
+
+    /// A screen of `width` columns and `height` rows.
+    pub fn new(width: usize, height: usize) -> Result<Self, BadSize> {
+        let fits = Self::WIDTHS.contains(&width) && Self::HEIGHTS.contains(&height);
+        fits.then_some(Self { width, height }).ok_or(BadSize)
+    }
+
+    /// The row and column at which the GPS box begins.
+    pub(crate) fn gps_corner(self) -> (usize, usize) {
+        (self.height - Self::GPS_BOX.height, self.width - Self::GPS_BOX.width)
+    }
+
+    /// The rows of `column` that show the camera, and not the label or the GPS box.
+    pub(crate) fn camera_rows(self, column: usize) -> std::ops::Range<usize> {
+        let (box_row, box_column) = self.gps_corner();
+        let top = usize::from(column < Self::LABEL_WIDTH);
+        top..if column < box_column { self.height } else { box_row.max(top) }
+    }
+}
+
+impl FromStr for ScreenSize {
+    type Err = BadSize;
+
+    fn from_str(text: &str) -> Result<Self, BadSize> {
+        let (width, height) = text.split_once(['x', 'X']).ok_or(BadSize)?;
+        Self::new(width.parse().or(Err(BadSize))?, height.parse().or(Err(BadSize))?)
+    }
+}
+
+impl TryFrom<String> for ScreenSize {
+    type Error = BadSize;
+
+    fn try_from(text: String) -> Result<Self, BadSize> {
+        text.parse()
+    }
+}
+
+impl From<ScreenSize> for String {
+    fn from(size: ScreenSize) -> Self {
+        size.to_string()
+    }
+}
+
+impl fmt::Display for ScreenSize {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}

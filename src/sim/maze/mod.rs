@@ -1,0 +1,16 @@
+//! The built-in "Lost in Maze": the original's physics, handshake and frames.
+
+mod families;
+mod game;
+mod gps_box;
+mod layout;
+mod motion;
+mod render;
+
+pub use families::Family;
+pub use game::MazeGame;
+pub use layout::Layout;
+pub use motion::Motion;
+
+#[cfg(test)]
+mod reference_tests;

@@ -1,0 +1,29 @@
+//! How faithfully a game carries out a key.
+
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use crate::dice::Dice;
+use crate::geometry::{Key, Stride};
+
+/// What a key does. The player is never told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    pub stride: Stride,
+    /// Each step and turn is scaled by 1 + `drift` × a standard normal number within ±3.
+    pub drift: f32,
+    /// The share of keys that do nothing.
+    pub lost_keys: f32,
+}
+
+impl Motion {
+    /// The original server's.
+    pub const EXACT: Self = Self { stride: Stride::ORIGINAL, drift: 0.0, lost_keys: 0.0 };
+
+    /// How far one press of `key` goes this time.
+    pub(super) fn amount(self, key: Key, dice: &mut Dice) -> f32 {
+        let wobble = dice.sample::<f32, _>(StandardNormal).clamp(-3.0, 3.0);
+        let is_lost = dice.random::<f32>() < self.lost_keys;
+        if is_lost { 0.0 } else { self.stride.of(key) * (1.0 + self.drift * wobble) }
+    }
+}

@@ -1,0 +1,47 @@
+//! What the unit tests share.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::sense::{Observation, Reader, Sight};
+use crate::sim::Game;
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1225);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Random bytes, thick with pieces of escape sequences, characters and the game's own words.
+pub fn terminal_noise() -> impl Strategy<Value = Vec<u8>> {
+    let words = "\x1b[|\x1b[2J|\x1b]|38;2;|;|9|m|H|K|\n|\r|°|█|😀|width: |height: \
+                 | +----------------+\n|You saved Christmas";
+    let words: Vec<Vec<u8>> = words.split('|').map(Vec::from).collect();
+    let piece = prop_oneof![
+        prop::sample::select(words),
+        prop::sample::select(&[0xc2, 0xe2, 0x96, 0xf0, 0x9f][..]).prop_map(|byte| vec![byte]),
+        any::<u8>().prop_map(|byte| vec![byte]),
+    ];
+    prop::collection::vec(piece, 0..120).prop_map(|pieces| pieces.concat())
+}
+
+/// All that `game` says to a client who sends `reads`, one after the other.
+pub fn answers(game: &mut impl Game, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let mut output = Vec::new();
+    game.greet(&mut output);
+    for mut read in reads.iter().map(AsRef::as_ref) {
+        while !read.is_empty() {
+            game.answer(&mut read, &mut output);
+        }
+    }
+    output
+}
+
+/// Every readable frame in a server's output.
+pub fn frames(mut bytes: &[u8]) -> Vec<Observation> {
+    let mut reader = Reader::default();
+    let sights = std::iter::from_fn(|| reader.next_sight(&mut bytes));
+    sights
+        .filter_map(|sight| if let Sight::Frame(seen) = sight { Some(*seen) } else { None })
+        .collect()
+}
