@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
-use crate::sim::maze::{Family, Layout, MazeGame, Motion};
+use crate::geometry::Motion;
+use crate::sim::maze::{Family, Layout, MazeGame};
 use crate::sim::{self, Game};
 use crate::testing::{seeded, terminal_noise};
 

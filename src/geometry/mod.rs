@@ -3,11 +3,13 @@
 mod cell;
 mod grid;
 pub mod lens;
+mod motion;
 mod pose;
 mod ray;
 mod size;
 
 pub use cell::{Cell, Direction};
 pub use grid::Grid;
+pub use motion::Motion;
 pub use pose::{Key, Pose, Stride};
 pub use size::{BadSize, ScreenSize};

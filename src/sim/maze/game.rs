@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use rand::RngExt;
 
+use super::Layout;
 use super::render::Renderer;
-use super::{Layout, Motion};
 use crate::dice::{Dice, dice};
-use crate::geometry::{Key, Pose, ScreenSize};
+use crate::geometry::{Key, Motion, Pose, ScreenSize};
 use crate::sim::Game;
 
 /// The original takes each answer with one read of this many bytes, and drops what shares it.

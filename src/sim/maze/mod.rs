@@ -4,13 +4,11 @@ mod families;
 mod game;
 mod gps_box;
 mod layout;
-mod motion;
 mod render;
 
 pub use families::Family;
 pub use game::MazeGame;
 pub use layout::Layout;
-pub use motion::Motion;
 
 #[cfg(test)]
 mod reference_tests;

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::*;
+use crate::geometry::Motion;
 use crate::map::{Map, Terrain};
 use crate::testing::{answers, frames};
 

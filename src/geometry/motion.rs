@@ -3,10 +3,10 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::{Key, Stride};
 use crate::dice::Dice;
-use crate::geometry::{Key, Stride};
 
-/// What a key does. The player is never told.
+/// What a key does. A player is never told, and has to find out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
     pub stride: Stride,
@@ -21,7 +21,7 @@ impl Motion {
     pub const EXACT: Self = Self { stride: Stride::ORIGINAL, drift: 0.0, lost_keys: 0.0 };
 
     /// How far one press of `key` goes this time.
-    pub(super) fn amount(self, key: Key, dice: &mut Dice) -> f32 {
+    pub fn amount(self, key: Key, dice: &mut Dice) -> f32 {
         let wobble = dice.sample::<f32, _>(StandardNormal).clamp(-3.0, 3.0);
         let is_lost = dice.random::<f32>() < self.lost_keys;
         if is_lost { 0.0 } else { self.stride.of(key) * (1.0 + self.drift * wobble) }
