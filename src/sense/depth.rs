@@ -50,6 +50,11 @@ impl Depth {
         (self.least, self.most) = (self.least.max(least), self.most.min(most));
     }
 
+    /// The middle of the range, or its far end if it has no near one.
+    pub fn nearness(self) -> f32 {
+        if self.most.is_finite() { self.least.midpoint(self.most) } else { self.least }
+    }
+
     /// How far `nearness` lies outside the range.
     pub fn misfit(self, nearness: f32) -> f32 {
         (self.least - nearness).max(nearness - self.most).max(0.0)
