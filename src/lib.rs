@@ -10,12 +10,14 @@ mod link;
 mod map;
 mod pilot;
 mod recording;
+mod retrace;
 mod screen;
 mod sense;
 mod sim;
 #[cfg(test)]
 mod testing;
 mod text;
+mod view;
 
 pub use bot::{Bot, Outcome, Report, Settings};
 #[doc(hidden)]

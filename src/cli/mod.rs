@@ -2,6 +2,8 @@
 
 mod common;
 mod completions;
+mod play;
+mod replay;
 mod run;
 mod serve;
 
@@ -25,6 +27,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Play(play::Args),
+    Replay(replay::Args),
     Serve(serve::Args),
     Completions(completions::Args),
 }
@@ -35,6 +39,8 @@ pub fn run_command_line() -> ExitCode {
     cli.verbosity.start_logging();
     status::exit_code(match cli.command {
         Command::Run(args) => args.execute(),
+        Command::Play(args) => args.execute(),
+        Command::Replay(args) => args.execute(),
         Command::Serve(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     })

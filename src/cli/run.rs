@@ -1,19 +1,26 @@
 //! `mazebot run`
 
+use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::common::audience::Audience;
 use super::common::bot::BotArgs;
+use super::common::files;
 use super::common::maze::MazeArgs;
+use super::common::record::RecordArgs;
 use super::common::server::{PatienceArgs, ServerArgs, block_on};
+use super::common::show::{self, ShowArgs};
 use super::common::status::{Ending, Status};
 use super::common::streams;
 use crate::bot::{Bot, Outcome, Report};
-use crate::link::{self, Traffic, Trip};
+use crate::link::{Traffic, Trip};
+use crate::recording::{GameKind, Header};
 
 /// Play "Lost in Maze" and print the flag
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mazebot run                      escape a built-in maze
+  mazebot run --watch              and watch it happen
   mazebot run 127.0.0.1:1225       play against a server
   mazebot run --classic --seed 7   the write-up's bot, on a chosen maze")]
 pub struct Args {
@@ -24,6 +31,10 @@ pub struct Args {
     /// Print one JSON object instead of the flag
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    record: RecordArgs,
+    #[command(flatten)]
+    show: ShowArgs,
     #[command(flatten)]
     bot: BotArgs,
     #[command(flatten)]
@@ -42,16 +53,35 @@ struct Summary {
 impl Args {
     pub fn execute(self) -> Ending {
         let (target, seed) = self.maze.target(&self.server)?;
-        let mut bot = Bot::new(self.bot.settings(seed)?);
-        let progress = streams::progress(None);
-        let observe = async |traffic: Traffic<'_>, bot: &Bot| {
+        let mut settings = self.bot.settings(seed)?;
+        if self.show.shows_the_camera() {
+            settings.size = show::scenic_size(&self.bot, settings);
+        }
+        self.show.check_terminal()?;
+        let inputs = || self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
+        files::check_outputs(self.show.paths().chain(self.record.path()), inputs())?;
+        let header = Header::new(GameKind::Maze, Some(seed), serde_json::to_value(settings)?);
+        let terminal = (settings.size.width, settings.size.height);
+        let mut recorder = self.record.start(header, terminal, inputs())?;
+
+        let (mut bot, mut audience) = (Bot::new(settings), Audience::new(&self.show, settings));
+        let progress =
+            if self.show.watch { ProgressBar::hidden() } else { streams::progress(None) };
+        let observe = |traffic: Traffic<'_>, bot: &Bot| {
+            recorder.note(traffic);
             if let (Traffic::Sent(_), Some(position)) = (traffic, bot.navigator().position()) {
                 progress.set_message(format!("at {position} after {} keys", bot.report().keys));
             }
         };
-        let trip = block_on(link::carry(target, &mut bot, self.patience.patience(), observe))?;
+        let trip = block_on(audience.carry(target, &mut bot, self.patience.patience(), observe))?;
         progress.finish_and_clear();
-        self.conclude(&bot, trip, seed)
+
+        // The result comes first, so that no flag is lost to a full disk.
+        let ending = self.conclude(&bot, trip, seed);
+        let recorded =
+            recorder.finish(&bot.report().outcome.unwrap_or(Outcome::Closed).to_string());
+        let saved = audience.save_pictures();
+        ending.and_then(|status| recorded.and(saved).map(|()| status))
     }
 
     fn conclude(&self, bot: &Bot, trip: Trip, seed: u64) -> Ending {
@@ -94,7 +124,7 @@ impl Summary {
 }
 
 /// Names the outcome and its reason, and quotes the end of the last screen.
-fn failure(report: &Report, screen: &str) -> anyhow::Error {
+pub fn failure(report: &Report, screen: &str) -> anyhow::Error {
     const LINES_QUOTED: usize = 16;
     let outcome = report.outcome.unwrap_or(Outcome::Closed);
     let mut words = format!("{} ({outcome})", report.reason.as_deref().unwrap_or("the run ended"));

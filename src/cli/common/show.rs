@@ -1,0 +1,93 @@
+//! The flags that show a run, live or recorded: `--watch`, `--png` and `--gif`.
+
+use std::path::{Path, PathBuf};
+
+use super::bot::BotArgs;
+use super::status::BadInput;
+use super::{files, streams};
+use crate::bot::Settings;
+use crate::geometry::ScreenSize;
+use crate::retrace::Retrace;
+use crate::view::Scene;
+use crate::view::picture::{self, Reel};
+use crate::view::terminal::Console;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Showing")]
+pub struct ShowArgs {
+    /// Watch in the terminal; `?` there lists the keys
+    #[arg(long)]
+    pub watch: bool,
+    /// Save the explored map and the trail as a picture
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Save the camera and the map as an animation
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+}
+
+impl ShowArgs {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.png.iter().chain(&self.gif).map(AsRef::as_ref)
+    }
+
+    pub fn shows_anything(&self) -> bool {
+        self.shows_the_camera() || self.png.is_some()
+    }
+
+    pub fn shows_the_camera(&self) -> bool {
+        self.watch || self.gif.is_some()
+    }
+
+    pub fn check_terminal(&self) -> Result<(), BadInput> {
+        if self.watch { need_terminal("--watch") } else { Ok(()) }
+    }
+
+    pub fn album(&self) -> Album<'_> {
+        let gif = self.gif.as_deref().map(|path| (path, Reel::default()));
+        Album { png: self.png.as_deref(), gif }
+    }
+}
+
+pub fn need_terminal(what: &str) -> Result<(), BadInput> {
+    let refusal = || BadInput(format!("{what} needs a terminal, and stderr is not one"));
+    Console::is_available().then_some(()).ok_or_else(refusal)
+}
+
+/// The screen to ask for when a person will look at it, unless the flags have chosen one. The
+/// bot's own choice saves bytes, and leaves the camera mostly behind the GPS box.
+pub fn scenic_size(flags: &BotArgs, settings: Settings) -> ScreenSize {
+    const BOX_BELOW_THE_HORIZON: ScreenSize = ScreenSize { width: 80, height: 32 };
+    if flags.classic || flags.size.is_some() { settings.size } else { BOX_BELOW_THE_HORIZON }
+}
+
+/// The pictures that were asked for, in the making.
+pub struct Album<'a> {
+    png: Option<&'a Path>,
+    gif: Option<(&'a Path, Reel)>,
+}
+
+impl Album<'_> {
+    /// Takes in the frame that `run` has just shown.
+    pub fn offer(&mut self, run: &Retrace) {
+        if let Some((_, reel)) = &mut self.gif {
+            reel.offer(run);
+        }
+    }
+
+    pub fn save(&self, whole_run: &Retrace) -> anyhow::Result<()> {
+        let Some(finale) = Scene::of(whole_run) else {
+            if self.png.is_some() || self.gif.is_some() {
+                streams::remark("No frame came, so there is no picture.");
+            }
+            return Ok(());
+        };
+        if let Some(path) = self.png {
+            files::write_whole(path, &picture::map_png(&finale)?)?;
+        }
+        if let Some((path, reel)) = &self.gif {
+            files::write_whole(path, &reel.gif(&finale)?)?;
+        }
+        Ok(())
+    }
+}

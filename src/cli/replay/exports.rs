@@ -1,0 +1,79 @@
+//! What only a replay can save: one frame's pixels, and a cast for `asciinema play`.
+
+use std::io::{BufWriter, IntoInnerError};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use atomic_write_file::AtomicWriteFile;
+
+use crate::cli::common::files;
+use crate::cli::common::status::BadInput;
+use crate::retrace::Retrace;
+use crate::sense::Camera;
+use crate::view::{Cast, picture};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Showing")]
+pub struct ExportArgs {
+    /// Save one frame's pixel buffer as a picture
+    #[arg(long, value_name = "FILE")]
+    frame_png: Option<PathBuf>,
+    /// Which frame that is, counted from 1 [default: the last]
+    #[arg(long, value_name = "N", requires = "frame_png")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    frame: Option<u64>,
+    /// Save the frames as a cast that `asciinema play` shows properly
+    #[arg(long, value_name = "FILE")]
+    cast: Option<PathBuf>,
+}
+
+impl ExportArgs {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.frame_png.iter().chain(&self.cast).map(AsRef::as_ref)
+    }
+
+    pub fn start(&self) -> anyhow::Result<Exports<'_>> {
+        let file = self.cast.as_deref().map(AtomicWriteFile::open).transpose();
+        let cast = file.with_context(|| self.cast_failed())?.map(BufWriter::new).map(Cast::new);
+        Ok(Exports { args: self, chosen_frame: None, cast })
+    }
+
+    fn cast_failed(&self) -> String {
+        format!("cannot write {}", self.cast.clone().unwrap_or_default().display())
+    }
+}
+
+pub struct Exports<'a> {
+    args: &'a ExportArgs,
+    chosen_frame: Option<Camera>,
+    cast: Option<Cast<BufWriter<AtomicWriteFile>>>,
+}
+
+impl Exports<'_> {
+    /// Takes in the frame that `run` has just shown.
+    pub fn offer(&mut self, run: &Retrace) -> anyhow::Result<()> {
+        let Some(seen) = &run.seen else { return Ok(()) };
+        if self.args.frame == Some(run.counters.frames) {
+            self.chosen_frame = Some(seen.camera.clone());
+        }
+        let added = self.cast.as_mut().map_or(Ok(()), |cast| cast.add(&seen.camera));
+        added.with_context(|| self.args.cast_failed())
+    }
+
+    pub fn save(self, whole_run: &Retrace) -> anyhow::Result<()> {
+        let Some(last) = &whole_run.seen else { return Ok(()) };
+        let frames = whole_run.counters.frames;
+        if let Some(frame) = self.args.frame.filter(|&frame| frame > frames) {
+            return Err(BadInput(format!("there is no frame {frame}: the last is {frames}")).into());
+        }
+        if let Some(path) = &self.args.frame_png {
+            let frame = self.chosen_frame.as_ref().unwrap_or(&last.camera);
+            files::write_whole(path, &picture::frame_png(frame)?)?;
+        }
+        let Some(cast) = self.cast else { return Ok(()) };
+        let written = cast.finish(whole_run.flag.as_deref());
+        let written =
+            written.and_then(|file| file.into_inner().map_err(IntoInnerError::into_error));
+        written.and_then(AtomicWriteFile::commit).with_context(|| self.args.cast_failed())
+    }
+}

@@ -1,0 +1,80 @@
+//! Replays a run of "Lost in Maze".
+
+use serde::Deserialize;
+
+use super::Args;
+use super::source::Source;
+use super::summary::Summary;
+use crate::bot::Settings;
+use crate::cli::common::bot::read_params;
+use crate::cli::common::server::block_on;
+use crate::cli::common::status::{BadInput, Ending, Status};
+use crate::cli::common::streams;
+use crate::recording::{Format, Header, Recording};
+use crate::retrace::{Replay, Retrace, Understudy};
+use crate::view::Scene;
+use crate::view::terminal::{Leaving, Timeline, watch_recording};
+
+const ACCEPTED: &str = "Accepted: asciicast v2 or v3, a raw dump of the server's output, a `script` \
+                        typescript, or a pcap or pcapng capture; each plain or zstd-compressed.";
+
+pub fn replay(args: &Args, source: &Source, recording: Recording) -> Ending {
+    let (format, header) = (recording.format.clone(), recording.header.clone());
+    let verifies = args.verify || args.params.is_some();
+    let settings = match recorded_settings(header.as_ref()) {
+        Ok(settings) if verifies || args.show.shows_anything() => {
+            let params = read_params(args.params.as_deref(), settings.params)?;
+            Some(Settings { params, ..settings })
+        }
+        Err(why) if verifies => return Err(args.bad_file(format!("cannot verify: {why}")).into()),
+        _ => None,
+    };
+
+    let mut replay = Replay::new(recording, settings.map(Understudy::new));
+    let (mut album, mut exports) = (args.show.album(), args.exports.start()?);
+    while replay.next_frame().map_err(|refusal| args.bad_file(refusal))? {
+        album.offer(&replay.retrace);
+        exports.offer(&replay.retrace)?;
+    }
+    let run = &replay.retrace;
+    if run.seen.is_none() && run.flag.is_none() {
+        return Err(no_frame(args, &format, &replay).into());
+    }
+    let leaving = if args.show.watch { watch(source, settings, run)? } else { Leaving::Quit };
+
+    let summary = Summary::of(&replay, &format, header.as_ref(), verifies);
+    for warning in &replay.warnings {
+        streams::remark(&format!("warning: {}: {warning}", args.file.display()));
+    }
+    summary.print(args.json)?;
+    exports.save(run)?;
+    album.save(run)?;
+    summary.verdict()?;
+    Ok(if leaving == Leaving::Interrupted { Status::Interrupted } else { Status::Done })
+}
+
+fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
+    let header = header.ok_or("it was not made by `mazebot run --record`")?;
+    if header.settings.is_null() {
+        return Err("it was played by hand".to_owned());
+    }
+    Settings::deserialize(&header.settings).map_err(|error| {
+        format!("its settings, from release {}, do not fit this bot: {error}", header.release)
+    })
+}
+
+fn no_frame(args: &Args, format: &Format, replay: &Replay) -> BadInput {
+    let found = match format {
+        Format::Dump { looks_like } => looks_like.clone(),
+        Format::Asciicast { .. } => format!("an {format}"),
+        _ => format!("a {format}"),
+    };
+    let faults = String::from_iter(replay.warnings.iter().take(3).map(|w| format!("  {w}\n")));
+    args.bad_file(format!("found {found}, but no frame of the maze game\n{faults}{ACCEPTED}"))
+}
+
+fn watch(source: &Source, settings: Option<Settings>, run: &Retrace) -> anyhow::Result<Leaving> {
+    let Some(finale) = Scene::of(run) else { return Ok(Leaving::Quit) };
+    let rewind = || Ok(Replay::new(source.open()?, settings.map(Understudy::new)));
+    block_on(watch_recording(Timeline::new(run, finale, rewind)?))?
+}

@@ -1,0 +1,62 @@
+//! `mazebot replay`
+
+mod exports;
+mod maze;
+mod source;
+mod summary;
+
+use std::path::PathBuf;
+
+use super::common::files;
+use super::common::show::ShowArgs;
+use super::common::status::{BadInput, Ending};
+use crate::recording::GameKind;
+use exports::ExportArgs;
+use source::Source;
+
+/// Go through a recording offline
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mazebot run --record run.cast.zst
+  mazebot replay run.cast.zst --watch            step through it
+  mazebot replay run.cast.zst --verify           would the bot send the same keys today?
+  mazebot replay run.cast.zst --png map.png      draw the explored map")]
+pub struct Args {
+    /// An asciicast, raw dump, `script` typescript, pcap or pcapng, plain or zstd; `-` is stdin
+    file: PathBuf,
+    /// Print one JSON object instead of the flag
+    #[arg(long)]
+    json: bool,
+    /// Drive the bot from the recording, and name the first key that differs
+    #[arg(long)]
+    verify: bool,
+    /// Verify with the parameters in this TOML file, to see where they would first act differently
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
+    #[command(flatten)]
+    show: ShowArgs,
+    #[command(flatten)]
+    exports: ExportArgs,
+}
+
+impl Args {
+    pub fn execute(self) -> Ending {
+        self.show.check_terminal()?;
+        let outputs = || self.show.paths().chain(self.exports.paths());
+        files::check_outputs(outputs(), self.params.iter().chain([&self.file]).map(AsRef::as_ref))?;
+        let source = Source::new(&self.file, self.show.watch)?;
+        let recording = source.open().map_err(|fault| self.bad_file(fault))?;
+        let is_for_mazes = self.show.watch || self.params.is_some() || outputs().next().is_some();
+        match recording.header.as_ref().map_or(GameKind::Maze, |header| header.game) {
+            GameKind::Maze => maze::replay(&self, &source, recording),
+            GameKind::Reaper if is_for_mazes => Err(self
+                .bad_file("a MazeReaper run has no frames to show and no parameters")
+                .into()),
+            GameKind::Reaper => Err(self.bad_file("a MazeReaper run has no frames").into()),
+        }
+    }
+
+    fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {
+        BadInput::in_file(&self.file, cause)
+    }
+}

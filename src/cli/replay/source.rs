@@ -1,0 +1,49 @@
+//! Opens a recording, as often as a viewer who seeks backwards needs.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use anyhow::Context;
+
+use crate::cli::common::files;
+use crate::cli::common::status::BadInput;
+use crate::recording::{Fault, Recording};
+
+/// The most of a pipe that is kept on disk for watching.
+const LARGEST_COPY: u64 = 4 << 30;
+
+pub enum Source<'a> {
+    Path(&'a Path),
+    /// A copy of what came through a pipe, which can itself be read only once.
+    Copy(File),
+}
+
+impl<'a> Source<'a> {
+    pub fn new(path: &'a Path, will_reopen: bool) -> anyhow::Result<Self> {
+        if !will_reopen || path.is_file() {
+            return Ok(Self::Path(path));
+        }
+        let mut pipe = files::open(path)?.take(LARGEST_COPY + 1);
+        let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
+        let copied = io::copy(&mut pipe, &mut copy).map_err(|e| BadInput::in_file(path, e))?;
+        if copied > LARGEST_COPY {
+            let cause = format!("past the limit of {} GiB for watching a pipe", LARGEST_COPY >> 30);
+            return Err(BadInput::in_file(path, cause).into());
+        }
+        Ok(Self::Copy(copy))
+    }
+
+    /// Starts from the beginning. A recording that was opened earlier must be read no more.
+    pub fn open(&self) -> Result<Recording, Fault> {
+        match self {
+            Self::Path(path) if *path == "-" => Recording::open(io::stdin()),
+            Self::Path(path) => Recording::open(File::open(path)?),
+            Self::Copy(copy) => {
+                let mut copy = copy.try_clone()?;
+                copy.rewind()?;
+                Recording::open(copy)
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Paints the 3D view at any size, from the walls' depths, without the label and the GPS box.
+
+use image::{Rgb, RgbImage};
+use ndarray::s;
+
+use super::theme::{self, Colour, blend};
+use crate::sense::Camera;
+
+/// The game's eight wall colours, softened, by which of red, green and blue they hold.
+const HUES: [[u8; 3]; 8] = [
+    [96, 102, 120],
+    [232, 88, 84],
+    [96, 204, 124],
+    [244, 204, 92],
+    [88, 132, 240],
+    [196, 112, 228],
+    [84, 204, 224],
+    [228, 232, 240],
+];
+/// Few enough that a GIF's palette holds them all.
+const WALL_SHADES: f32 = 22.0;
+const BACKGROUND_SHADES: f32 = 14.0;
+
+#[derive(Clone, Copy)]
+struct Wall {
+    hue: usize,
+    /// Also its height, as a share of the view's width.
+    nearness: f32,
+}
+
+/// The wall that each column of the screen sees, where one shows.
+#[derive(Clone)]
+pub struct Skyline(Vec<Option<Wall>>);
+
+impl Skyline {
+    pub fn of(camera: &Camera) -> Self {
+        let (size, pixels) = (camera.size(), camera.pixels());
+        let mut walls = vec![None; size.width];
+        for depth in camera.depths(size.width) {
+            let column = pixels.slice(s![size.camera_rows(depth.column), depth.column]);
+            walls[depth.column] = column.iter().find(|pixel| pixel.is_drawn()).map(|pixel| {
+                let [red, green, blue] = pixel.colour.unwrap_or([1; 3]).map(|c| usize::from(c > 0));
+                Wall { hue: red + 2 * green + 4 * blue, nearness: depth.nearness() }
+            });
+        }
+        Self(walls)
+    }
+
+    /// Whether the GPS box leaves nothing to see.
+    pub fn is_blank(&self) -> bool {
+        self.0.iter().all(Option::is_none)
+    }
+
+    pub fn paint(&self, width: u32, height: u32) -> RgbImage {
+        let horizon = height as f32 / 2.0;
+        let background = Vec::from_iter((0..height).map(|y| {
+            let below = (y as f32 + 0.5) / horizon - 1.0;
+            let near = if below < 0.0 { theme::SKY } else { theme::GROUND };
+            fade(near, below.abs(), BACKGROUND_SHADES)
+        }));
+        let columns = Vec::from_iter((0..width).map(|x| {
+            let wall = self.wall_at((x as f32 + 0.5) / width as f32)?;
+            let colour = fade(Rgb(HUES[wall.hue]), 0.1 + wall.nearness.sqrt(), WALL_SHADES);
+            Some((colour, wall.nearness * width as f32 / 2.0))
+        }));
+        RgbImage::from_fn(width, height, |x, y| match columns[x as usize] {
+            Some((colour, reach)) if (y as f32 + 0.5 - horizon).abs() < reach => colour,
+            _ => background[y as usize],
+        })
+    }
+
+    /// The wall at `share` of the way across. Along one wall, nearness changes in a straight line.
+    fn wall_at(&self, share: f32) -> Option<Wall> {
+        let place = (share * self.0.len() as f32 - 0.5).clamp(0.0, (self.0.len() - 1) as f32);
+        match [place.floor(), place.ceil()].map(|column| self.0[column as usize]) {
+            [Some(left), Some(right)] if (0.7..1.4).contains(&(left.nearness / right.nearness)) => {
+                let nearness = left.nearness + (right.nearness - left.nearness) * place.fract();
+                Some(Wall { nearness, ..if place.fract() < 0.5 { left } else { right } })
+            }
+            _ => self.0[place.round() as usize],
+        }
+    }
+}
+
+fn fade(colour: Colour, brightness: f32, shades: f32) -> Colour {
+    blend(theme::BACKDROP, colour, (brightness.min(1.0) * shades).round() / shades)
+}

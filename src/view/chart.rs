@@ -1,0 +1,147 @@
+//! Paints the global map at any size.
+
+use image::RgbImage;
+
+use super::canvas::{Canvas, Point};
+use super::theme::{self, Colour};
+use crate::bot::Navigator;
+use crate::geometry::{Cell, Direction, Grid};
+use crate::map::{Map, Terrain};
+use crate::retrace::Retrace;
+
+/// What to do when the maze has more cells than the picture has pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Framing {
+    #[default]
+    FollowPlayer,
+    Shrink,
+}
+
+/// The map as layers of colour, from the bottom up.
+#[derive(Clone)]
+pub struct Chart {
+    ground: Grid<Colour>,
+    strokes: Vec<([Cell; 2], Colour)>,
+    marks: Vec<(Cell, Colour)>,
+    exit: Cell,
+    player: Cell,
+}
+
+impl Chart {
+    pub fn of(run: &Retrace, navigator: Option<&Navigator>) -> Self {
+        let (map, player) = (&run.map, run.trail.head().unwrap_or_default());
+        let sealing = navigator.map_or(map, Navigator::map);
+        let corner = south_east_corner(map);
+        let ground = Grid::from_fn(corner.x + 1, corner.y + 1, |cell| match map.terrain(cell) {
+            Terrain::Unknown => theme::UNKNOWN,
+            Terrain::Wall => theme::WALL,
+            Terrain::Floor if sealing.is_sealed(cell) => theme::VIRTUAL_WALL,
+            Terrain::Floor => theme::FLOOR,
+        });
+        let route = navigator.filter(|_| !run.won).map_or(&[][..], |n| ahead_of(player, n.route()));
+        let strokes = (run.trail.abandoned().map(|step| (step, theme::ABANDONED)))
+            .chain(run.trail.kept().map(|step| (step, theme::TRAIL)))
+            .chain(route.array_windows().map(|&step| (step, theme::ROUTE)));
+        let marks = navigator.map_or(Vec::new(), marks_at_junctions);
+        Self { ground, strokes: strokes.collect(), marks, exit: map.exit(), player }
+    }
+
+    pub fn longest_side(&self) -> u32 {
+        self.ground.width().max(self.ground.height()) as u32
+    }
+
+    pub fn weight(&self) -> usize {
+        (self.ground.width() * self.ground.height()) as usize * size_of::<Colour>()
+            + size_of_val(&self.strokes[..])
+            + size_of_val(&self.marks[..])
+    }
+
+    pub fn paint(&self, width: u32, height: u32, framing: Framing) -> RgbImage {
+        let zoom = Zoom::to_fit(self, Point::new(width as i32, height as i32), framing);
+        let mut canvas = Canvas(RgbImage::from_fn(width, height, |x, y| {
+            self.ground.get(zoom.cell_at(Point::new(x as i32, y as i32))).unwrap_or(theme::BACKDROP)
+        }));
+        let pen = (zoom.pixels * 2 / 5 + 1).min(zoom.pixels);
+        let pen = pen + (zoom.pixels - pen) % 2;
+        for &([from, to], colour) in &self.strokes {
+            canvas.line(zoom.centred(from, pen), zoom.centred(to, pen), pen as u32, colour);
+        }
+        let mut dot = |cell, diameter, colour| {
+            canvas.disc(zoom.centred(cell, diameter), diameter as u32, colour);
+        };
+        // A shrunken map has no room for marks.
+        for &(cell, colour) in self.marks.iter().filter(|_| zoom.cells == 1) {
+            dot(cell, zoom.pixels - zoom.pixels / 8 * 2, colour);
+        }
+        let bold = zoom.pixels + zoom.pixels / 3 * 2 + zoom.pixels / 4 % 2 * 2;
+        dot(self.exit, bold, theme::EXIT);
+        dot(self.player, if self.player == self.exit { zoom.pixels } else { bold }, theme::PLAYER);
+        canvas.0
+    }
+}
+
+/// A scale of so many `pixels` to so many `cells`, one of which is 1.
+struct Zoom {
+    pixels: i32,
+    cells: i32,
+    /// Where cell (0,0) lies in the picture.
+    origin: Point,
+}
+
+impl Zoom {
+    fn to_fit(chart: &Chart, room: Point, framing: Framing) -> Self {
+        let (maze, room) = (Point::new(chart.ground.width(), chart.ground.height()), room);
+        let fit = room.component_div(maze);
+        let excess = (maze - Point::new(1, 1)).component_div(room.component_max(Point::new(1, 1)));
+        let cells = if framing == Framing::Shrink { excess.x.max(excess.y) + 1 } else { 1 };
+        let pixels = fit.x.min(fit.y).max(1);
+        let place = |room: i32, maze: i32, player: i32| match room - maze * pixels / cells {
+            spare @ 0.. => spare / 2,
+            lacking => (room / 2 - player).clamp(lacking, 0),
+        };
+        let Cell { x, y } = chart.player;
+        Self {
+            pixels,
+            cells,
+            origin: Point::new(place(room.x, maze.x, x), place(room.y, maze.y, y)),
+        }
+    }
+
+    /// At half size this picks the odd cells, which in most mazes are the rooms.
+    fn cell_at(&self, pixel: Point) -> Cell {
+        let Point { x, y } = pixel - self.origin;
+        let along = |offset: i32| offset.div_euclid(self.pixels) * self.cells + self.cells / 2;
+        Cell::new(along(x), along(y))
+    }
+
+    /// The top left corner of a square of that `side` in the middle of `cell`.
+    fn centred(&self, cell: Cell, side: i32) -> Point {
+        let corner = Point::new(cell.x, cell.y) * self.pixels / self.cells;
+        self.origin + corner + Point::new_equal((self.pixels - side) / 2)
+    }
+}
+
+/// The GPS box shows blanks beyond the outer wall, which are no part of the maze.
+fn south_east_corner(map: &Map) -> Cell {
+    let walls = map.grid().cells().filter(|&cell| map.is_wall(cell));
+    walls.fold(map.exit().offset(1, 1), |a, b| Cell::new(a.x.max(b.x), a.y.max(b.y)))
+}
+
+fn ahead_of(player: Cell, route: &[Cell]) -> &[Cell] {
+    let nearest = (0..route.len()).min_by_key(|&step| route[step].squared_distance(player));
+    &route[nearest.unwrap_or(0)..]
+}
+
+/// Trémaux chalks only the mouths of passages.
+fn marks_at_junctions(navigator: &Navigator) -> Vec<(Cell, Colour)> {
+    let (map, marks) = (navigator.map(), navigator.marks());
+    let ways_out = |cell: Cell| cell.neighbours().into_iter().filter(|&n| map.is_floor(n)).count();
+    let junctions = map.grid().cells().filter(|&cell| marks.touch(cell) && ways_out(cell) > 2);
+    let mouths = junctions.flat_map(|junction| Direction::ALL.map(|way| (junction, way)));
+    let chalk = |(junction, way): (Cell, Direction)| match marks.on(junction, way) {
+        0 => None,
+        1 => Some((junction.step(way), theme::MARKED_ONCE)),
+        _ => Some((junction.step(way), theme::MARKED_TWICE)),
+    };
+    mouths.filter_map(chalk).collect()
+}

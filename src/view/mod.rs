@@ -1,0 +1,13 @@
+//! Shows a run: in the terminal, as pictures, and as a cast that players can play.
+
+mod camera;
+mod canvas;
+mod cast;
+mod chart;
+pub mod picture;
+mod scene;
+pub mod terminal;
+mod theme;
+
+pub use cast::Cast;
+pub use scene::Scene;

@@ -1,0 +1,80 @@
+//! Borrows the user's terminal, and always gives it back.
+
+use std::io::{self, BufWriter, IsTerminal, Stderr};
+use std::panic;
+use std::sync::Once;
+use std::time::Duration;
+
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::{cursor, execute, style, terminal};
+use ratatui::prelude::{CrosstermBackend, Frame, Terminal};
+
+/// A key press.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Press {
+    Key(KeyCode),
+    /// Ctrl-C, which a raw terminal does not turn into a signal.
+    Interrupt,
+}
+
+/// Draws on stderr, which leaves stdout to the result.
+pub struct Console(Terminal<CrosstermBackend<BufWriter<Stderr>>>);
+
+impl Console {
+    pub fn is_available() -> bool {
+        io::stderr().is_terminal()
+    }
+
+    pub fn open() -> io::Result<Self> {
+        // Otherwise a panic's message would vanish with the alternate screen.
+        static RESTORE_ON_PANIC: Once = Once::new();
+        RESTORE_ON_PANIC.call_once(|| {
+            let report = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                restore();
+                report(panic);
+            }));
+        });
+        // The view is a picture: under NO_COLOR it would be a blank one.
+        style::force_color_output(true);
+        let whole_frames = BufWriter::with_capacity(1 << 18, io::stderr());
+        let console = Self(Terminal::new(CrosstermBackend::new(whole_frames))?);
+        terminal::enable_raw_mode()?;
+        execute!(io::stderr(), terminal::EnterAlternateScreen)?;
+        Ok(console)
+    }
+
+    /// Draws at the terminal's current size.
+    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        self.0.draw(render).map(drop)
+    }
+
+    /// The next key that has been pressed, without waiting for one. Letters come in lower case.
+    pub fn pressed(&mut self) -> io::Result<Option<Press>> {
+        while event::poll(Duration::ZERO)? {
+            let Event::Key(key) = event::read()? else { continue };
+            let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
+            return Ok(Some(match key.code {
+                _ if key.kind == KeyEventKind::Release => continue,
+                KeyCode::Char('c') if with_control => Press::Interrupt,
+                _ if with_control => continue,
+                KeyCode::Char(letter) => Press::Key(KeyCode::Char(letter.to_ascii_lowercase())),
+                code => Press::Key(code),
+            }));
+        }
+        Ok(None)
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn restore() {
+    if terminal::is_raw_mode_enabled().unwrap_or(true) {
+        let _ = terminal::disable_raw_mode();
+        let _ = execute!(io::stderr(), terminal::LeaveAlternateScreen, cursor::Show);
+    }
+}

@@ -1,0 +1,102 @@
+//! The parts of the dashboard.
+
+use image::{Rgb, RgbImage};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::prelude::*;
+
+use crate::sense::Balance;
+use crate::view::Scene;
+use crate::view::theme::{self, Colour};
+
+/// The columns that the counters and the legend need.
+pub const WIDTH: u16 = 37;
+
+pub fn ink(Rgb([red, green, blue]): Colour) -> Color {
+    Color::Rgb(red, green, blue)
+}
+
+pub fn notice(words: &str, area: Rect, buffer: &mut Buffer) {
+    let line = Line::from(words).centered().fg(ink(theme::FAINT));
+    line.render(area.centered_vertically(Length(1)), buffer);
+}
+
+/// Shows what `paint` makes for that width and height, two pixels to a character.
+pub fn picture(area: Rect, buffer: &mut Buffer, paint: impl FnOnce(u32, u32) -> RgbImage) {
+    let pixels = paint(area.width.into(), 2 * u32::from(area.height));
+    for place in area.positions() {
+        let (x, y) = (u32::from(place.x - area.x), 2 * u32::from(place.y - area.y));
+        let [upper, lower] = [y, y + 1].map(|y| ink(pixels[(x, y)]));
+        // Many fonts leave a seam round a block, so a plain cell is all background.
+        buffer[place].set_char(if upper == lower { ' ' } else { '▄' }).set_bg(upper).set_fg(lower);
+    }
+}
+
+/// The server's own screen. If it does not fit, its corner with the GPS box is kept.
+pub fn screen(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    let (size, pixels) = (scene.screen.size(), scene.screen.pixels());
+    let area = area.centered(Length(size.width as u16), Length(size.height as u16));
+    for place in area.positions() {
+        let row = size.height - usize::from(area.bottom() - place.y);
+        let pixel = pixels[(row, size.width - usize::from(area.right() - place.x))];
+        buffer[place].set_char(pixel.glyph).set_fg(ink(pixel.colour.map_or(theme::TEXT, Rgb)));
+    }
+}
+
+/// A bar that is split where the wall pixels are, between their counts.
+pub fn balance(balance: Balance, area: Rect, buffer: &mut Buffer) {
+    let [left, bar, right] = area.layout(&Layout::horizontal([Length(11), Fill(1), Length(12)]));
+    let split = (f64::from(bar.width) * (1.0 + balance.lean()) / 2.0).round() as usize;
+    let stretch = |length, colour| "━".repeat(length).fg(ink(colour));
+    let rest = usize::from(bar.width).saturating_sub(split);
+    Line::from(vec![stretch(split, theme::ROUTE), stretch(rest, theme::TRAIL)]).render(bar, buffer);
+    Line::from_iter(counter("left", format!("{:.0}", balance.left), 9)).render(left, buffer);
+    Line::from_iter(counter("right", format!("{:.0}", balance.right), 10)).render(right, buffer);
+}
+
+pub fn counters(scene: &Scene) -> Text<'static> {
+    let counters = &scene.counters;
+    let arrow = ['→', '↓', '←', '↑'][scene.arrow as usize];
+    let pair = |left: (&str, String), right: (&str, u64)| {
+        let right = counter(right.0, right.1.to_string(), 17);
+        Line::from_iter([counter(left.0, left.1, 16), right].concat())
+    };
+    let keys = if counters.last_keys.is_empty() { "not recorded" } else { &counters.last_keys };
+    Text::from(vec![
+        pair(("at", format!("{} {arrow}", scene.position)), ("frame", counters.frames)),
+        pair(("walked", scene.cells_walked.to_string()), ("round trips", counters.round_trips)),
+        pair(("known", scene.cells_known.to_string()), ("recoveries", counters.recoveries)),
+        Line::from(vec![" keys  ".fg(ink(theme::FAINT)), keys.to_owned().into()]),
+    ])
+}
+
+/// A label and its value, which together take `width` columns, with a space on either side.
+fn counter(label: &str, value: String, width: usize) -> [Span<'static>; 2] {
+    let width = width - label.len();
+    [format!(" {label}").fg(ink(theme::FAINT)), format!("{value:>width$} ").into()]
+}
+
+pub fn legend() -> Text<'static> {
+    let entry = |&(colour, meaning): &(Colour, &str)| {
+        [" ■".fg(ink(colour)), format!(" {meaning} ").fg(ink(theme::FAINT))]
+    };
+    theme::LEGEND.chunks(3).map(|row| Line::from_iter(row.iter().flat_map(entry))).collect()
+}
+
+/// How far through a recording `frame` is, with a notch wherever there are recoveries.
+pub fn timeline(frame: u64, frames: u64, recoveries: &[u64], area: Rect, buffer: &mut Buffer) {
+    let digits = frames.to_string().len();
+    let count = format!(" {frame:>digits$} / {frames} ");
+    let columns = Layout::horizontal([Length(1), Fill(1), Length(count.len() as u16)]);
+    let [_, bar, label] = area.layout(&columns);
+    count.fg(ink(theme::FAINT)).render(label, buffer);
+    let column_of = |frame: u64| (frame - 1) * u64::from(bar.width) / frames;
+    for (place, column) in bar.positions().zip(0..) {
+        let has_recovery = recoveries.binary_search_by_key(&column, |&f| column_of(f)).is_ok();
+        let (symbol, colour) = match column.cmp(&column_of(frame)) {
+            std::cmp::Ordering::Less => (if has_recovery { '┷' } else { '━' }, theme::TRAIL),
+            std::cmp::Ordering::Equal => ('●', theme::PLAYER),
+            std::cmp::Ordering::Greater => (if has_recovery { '┴' } else { '─' }, theme::WALL),
+        };
+        buffer[place].set_char(symbol).set_fg(ink(colour));
+    }
+}

@@ -1,0 +1,83 @@
+//! Goes to any frame of a recording, in constant memory.
+
+use std::collections::VecDeque;
+
+use crate::recording::Fault;
+use crate::retrace::{Replay, Retrace};
+use crate::view::Scene;
+
+/// Stepping back within these is immediate. Going further back starts the recording again.
+const MOST_SCENES_KEPT: u64 = 200;
+const MOST_WEIGHT_KEPT: usize = 24 << 20;
+
+type Rewind<'a> = Box<dyn Fn() -> Result<Replay, Fault> + 'a>;
+
+pub struct Timeline<'a> {
+    /// The last frame, with the win and the flag that follow it.
+    finale: Scene,
+    recovery_frames: &'a [u64],
+    rewind: Rewind<'a>,
+    replay: Replay,
+    /// The frames up to where `replay` stands.
+    recent: VecDeque<Scene>,
+}
+
+impl<'a> Timeline<'a> {
+    /// For a run that has been gone through once, and that `rewind` starts afresh.
+    pub fn new(
+        whole_run: &'a Retrace,
+        finale: Scene,
+        rewind: impl Fn() -> Result<Replay, Fault> + 'a,
+    ) -> Result<Self, Fault> {
+        let (replay, recovery_frames) = (rewind()?, &whole_run.recovery_frames);
+        Ok(Self { finale, recovery_frames, rewind: Box::new(rewind), replay, recent: [].into() })
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.finale.frame()
+    }
+
+    pub fn recovery_frames(&self) -> &'a [u64] {
+        self.recovery_frames
+    }
+
+    /// The scene at `frame`, counted from 1.
+    pub fn scene(&mut self, frame: u64) -> Result<&Scene, Fault> {
+        if frame >= self.frames() {
+            return Ok(&self.finale);
+        }
+        if self.recent.front().is_some_and(|oldest| frame < oldest.frame()) {
+            self.replay = (self.rewind)()?;
+            self.recent.clear();
+        }
+        // No scene weighs much more than the last.
+        let room = ((MOST_WEIGHT_KEPT / self.finale.weight()) as u64).clamp(1, MOST_SCENES_KEPT);
+        while self.replay.retrace.counters.frames < frame && self.replay.next_frame()? {
+            if self.replay.retrace.counters.frames + room > frame {
+                self.recent.extend(Scene::of(&self.replay.retrace));
+                self.recent.retain(|scene| scene.frame() + room > frame);
+            }
+        }
+        Ok(self.recent.iter().rfind(|scene| scene.frame() == frame).unwrap_or(&self.finale))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::retrace::tests::{replay, retrace, walk};
+
+    #[test]
+    fn a_frame_looks_the_same_however_it_is_reached() {
+        let output = walk("30x30", &b"wwwdwwd".repeat(100));
+        let whole_run = retrace(&output);
+        let finale = Scene::of(&whole_run).unwrap();
+        let mut timeline = Timeline::new(&whole_run, finale, || Ok(replay(&output))).unwrap();
+        let frames = crate::testing::frames(&output);
+        for frame in [1, 2, 1, 650, 649, 451, 450, 3, 701, 700, 300] {
+            let scene = timeline.scene(frame).unwrap();
+            assert_eq!((scene.frame(), &scene.screen), (frame, &frames[frame as usize - 1].camera));
+            assert!(timeline.recent.len() as u64 <= MOST_SCENES_KEPT);
+        }
+    }
+}
