@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::ray::Ray;
+use super::ray::{Point, cast};
 use super::{Cell, Pose, ScreenSize};
 
 /// From far to near.
@@ -22,25 +22,24 @@ const LEAST_DISTANCE: f32 = 0.01;
 
 /// The camera at one pose.
 pub struct Lens {
-    origin: (f32, f32),
-    forward: (f32, f32),
-    width: f64,
+    origin: Point,
+    forward: Point,
+    width: f32,
 }
 
 impl Lens {
     pub fn at(pose: Pose, size: ScreenSize) -> Self {
-        Self { origin: (pose.x, pose.y), forward: pose.forward(), width: size.width as f64 }
+        Self { origin: (pose.x, pose.y), forward: pose.forward(), width: size.width as f32 }
     }
 
     /// The first cell that `stops` the ray of `column`, and the nearness of a wall there.
     ///
     /// Going by way of the point hit settles most rounding ties as the original does.
     pub fn look(&self, column: usize, stops: impl Fn(Cell) -> bool) -> (Cell, f32) {
-        let right = (2.0 * column as f64 / self.width - 1.0) as f32;
+        let right = 2.0 * (column as f32 / self.width) - 1.0;
         let ((x, y), (cos, sin)) = (self.origin, self.forward);
         let direction = (FOCAL_LENGTH * cos - right * sin, FOCAL_LENGTH * sin + right * cos);
-        let (cell, lengths) = Ray { origin: self.origin, direction }.cast(stops);
-        let hit = (x + lengths * direction.0, y + lengths * direction.1);
+        let (cell, hit) = cast(self.origin, direction, stops);
         let straight_ahead = (hit.0 - x) * cos + (hit.1 - y) * sin;
         (cell, 0.4 / straight_ahead.max(LEAST_DISTANCE))
     }
