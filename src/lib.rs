@@ -1,5 +1,6 @@
 //! Plays a first-person maze game by reading its screen.
 
+mod bench;
 mod bot;
 mod cli;
 mod conversation;

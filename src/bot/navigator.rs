@@ -3,7 +3,7 @@
 use tracing::{debug, info};
 
 use super::{Outcome, Settings};
-use crate::explore::{Explorer, Marks};
+use crate::explore::{Explorer, Leg, Marks};
 use crate::geometry::{Cell, Key};
 use crate::map::Map;
 use crate::pilot::{Batch, Pilot};
@@ -25,7 +25,7 @@ pub struct Navigator {
     pilot: Pilot,
     /// The last frame that was believed.
     seen: Option<Box<Observation>>,
-    route: Vec<Cell>,
+    leg: Leg,
     cells_walked: u64,
     /// Frames since the last one that was believed, and how many of those could be read.
     unseen: u32,
@@ -42,7 +42,7 @@ impl Navigator {
             explorer: Explorer::new(settings.explorer, Cell::START),
             pilot: Pilot::new(settings.pilot, settings.params, settings.seed),
             seen: None,
-            route: Vec::new(),
+            leg: Leg::default(),
             cells_walked: 0,
             unseen: 0,
             doubts: 0,
@@ -61,7 +61,7 @@ impl Navigator {
 
     /// The route that the last batch set out on.
     pub fn route(&self) -> &[Cell] {
-        &self.route
+        &self.leg.cells
     }
 
     pub fn seen(&self) -> Option<&Observation> {
@@ -139,7 +139,7 @@ impl Navigator {
 
     /// Keeps the virtual walls up to date while a person steers.
     pub fn stand_by(&mut self) {
-        self.route.clear();
+        self.leg = Leg::default();
         if let Some(here) = self.position() {
             self.map.fill_dead_ends(here);
         }
@@ -155,10 +155,10 @@ impl Navigator {
         if here == self.map.exit() {
             return Err(Defeat(Outcome::BadScreen, "the exit was reached, but the game went on"));
         }
-        let route = self.explorer.route(here, &mut self.map);
-        self.route = route.ok_or(Defeat(Outcome::NoRoute, "there is no route to the exit"))?;
-        let batch = self.pilot.steer(&self.route, seen, &self.map);
-        debug!(%here, cells = self.route.len() - 1, keys = batch.keys.len(), "setting out");
+        let leg = self.explorer.next_leg(here, &mut self.map);
+        self.leg = leg.ok_or(Defeat(Outcome::NoRoute, "there is no route to the exit"))?;
+        let batch = self.pilot.steer(&self.leg, seen, &self.map);
+        debug!(%here, cells = self.leg.look_after, keys = batch.keys.len(), "setting out");
         Ok(batch)
     }
 

@@ -36,6 +36,12 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self::classic()
+        Self {
+            pilot: PilotKind::Reckon,
+            explorer: Strategy::NearestExit,
+            params: Params::default(),
+            size: ScreenSize { width: 19, height: 28 },
+            seed: 0,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, and `common` for what they share.
 
+mod bench;
 mod common;
 mod completions;
 mod play;
@@ -29,6 +30,7 @@ enum Command {
     Run(run::Args),
     Play(play::Args),
     Replay(replay::Args),
+    Bench(bench::Args),
     Serve(serve::Args),
     Completions(completions::Args),
 }
@@ -41,6 +43,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Run(args) => args.execute(),
         Command::Play(args) => args.execute(),
         Command::Replay(args) => args.execute(),
+        Command::Bench(args) => args.execute(),
         Command::Serve(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     })

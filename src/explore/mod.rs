@@ -18,6 +18,21 @@ pub enum Strategy {
     NearestExit,
 }
 
+/// A route, and how far along it to go before asking again.
+#[derive(Clone, Debug, Default)]
+pub struct Leg {
+    /// From the bot's own cell on.
+    pub cells: Vec<Cell>,
+    /// The number of steps after which there will be something new to decide on.
+    pub look_after: usize,
+}
+
+impl Leg {
+    pub fn all_of(cells: Vec<Cell>) -> Self {
+        Self { look_after: cells.len() - 1, cells }
+    }
+}
+
 pub enum Explorer {
     Tremaux(Tremaux),
 }
@@ -42,10 +57,12 @@ impl Explorer {
         }
     }
 
-    /// The cells to walk next, from `here` on, unless the exit cannot be reached.
-    pub fn route(&mut self, here: Cell, map: &mut Map) -> Option<Vec<Cell>> {
-        map.route(here, map.exit()).or_else(|| match self {
-            Self::Tremaux(tremaux) => tremaux.next(map).and_then(|next| map.route(here, next)),
+    /// Where to walk next from `here`, unless the exit cannot be reached.
+    pub fn next_leg(&mut self, here: Cell, map: &mut Map) -> Option<Leg> {
+        map.route(here, map.exit()).map(Leg::all_of).or_else(|| match self {
+            Self::Tremaux(tremaux) => {
+                tremaux.next(map).and_then(|next| map.route(here, next)).map(Leg::all_of)
+            }
         })
     }
 }

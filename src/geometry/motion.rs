@@ -22,8 +22,13 @@ impl Motion {
 
     /// How far one press of `key` goes this time.
     pub fn amount(self, key: Key, dice: &mut Dice) -> f32 {
+        let amount = self.wobbled(key, dice);
+        if dice.random::<f32>() < self.lost_keys { 0.0 } else { amount }
+    }
+
+    /// How far one press of `key` goes this time, if it is not lost.
+    pub fn wobbled(self, key: Key, dice: &mut Dice) -> f32 {
         let wobble = dice.sample::<f32, _>(StandardNormal).clamp(-3.0, 3.0);
-        let is_lost = dice.random::<f32>() < self.lost_keys;
-        if is_lost { 0.0 } else { self.stride.of(key) * (1.0 + self.drift * wobble) }
+        self.stride.of(key) * (1.0 + self.drift * wobble)
     }
 }

@@ -1,5 +1,7 @@
 //! Where the player is, and what each key does to that.
 
+use std::f32::consts::{PI, TAU};
+
 use super::Cell;
 
 /// A key that the game acts on.
@@ -64,8 +66,9 @@ pub struct Pose {
 impl Pose {
     pub const START: Self = Self { x: 1.5, y: 1.5, heading: 0.0 };
 
+    /// The cell that the player is in. No pose lies left of or above the maze.
     pub fn cell(self) -> Cell {
-        Cell::new(self.x.floor() as i32, self.y.floor() as i32)
+        Cell::new(self.x as i32, self.y as i32)
     }
 
     /// The unit vector along the heading. Rounding the 64-bit result is the same on every platform.
@@ -74,21 +77,24 @@ impl Pose {
         (cos as f32, sin as f32)
     }
 
-    /// This pose, `distance` cells along the unit vector `forward`.
-    pub fn advanced(self, forward: (f32, f32), distance: f32) -> Self {
-        Self { x: self.x + forward.0 * distance, y: self.y + forward.1 * distance, ..self }
+    /// How far apart two poses are, with a radian counting as a cell.
+    pub fn gap(self, other: Self) -> f32 {
+        let turn = (self.heading - other.heading + PI).rem_euclid(TAU) - PI;
+        ((self.x - other.x).powi(2) + (self.y - other.y).powi(2) + turn.powi(2)).sqrt()
     }
 
     /// The pose after a press that goes `amount` cells or radians.
     ///
     /// Only a move's end point is tested: there is no sliding along walls, but corners can be cut.
     pub fn after(self, key: Key, amount: f32, is_wall: impl Fn(Cell) -> bool) -> Self {
-        let moved = match key {
+        let distance = match key {
             Key::Left => return Self { heading: self.heading - amount, ..self },
             Key::Right => return Self { heading: self.heading + amount, ..self },
-            Key::Forward => self.advanced(self.forward(), amount),
-            Key::Back => self.advanced(self.forward(), -amount),
+            Key::Forward => amount,
+            Key::Back => -amount,
         };
+        let (east, south) = self.forward();
+        let moved = Self { x: self.x + east * distance, y: self.y + south * distance, ..self };
         if is_wall(moved.cell()) { self } else { moved }
     }
 }

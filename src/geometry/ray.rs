@@ -9,7 +9,7 @@ pub type Point = (f32, f32);
 /// it. Returns that cell and the point where the ray enters it. Some cell must stop it.
 pub fn cast(origin: Point, direction: Point, stops: impl Fn(Cell) -> bool) -> (Cell, Point) {
     let (mut x, mut y) = origin;
-    let mut cell = Cell::new(x.floor() as i32, y.floor() as i32);
+    let mut cell = Cell::new(x as i32, y as i32);
     let (eastward, southward) = (direction.0 > 0.0, direction.1 > 0.0);
     let slope = direction.1 / direction.0;
     loop {

@@ -22,6 +22,14 @@ pub struct Map {
 }
 
 impl Map {
+    /// A map that is known throughout, for comparing the bot with one that need not explore.
+    pub fn revealed(terrain: &Grid<Terrain>, exit: Cell) -> Self {
+        let mut map = Self { exit, ..Self::default() };
+        map.make_room_for(Cell::new(terrain.width() - 1, terrain.height() - 1));
+        terrain.cells().for_each(|cell| map.learn(cell, terrain[cell]));
+        map
+    }
+
     pub fn exit(&self) -> Cell {
         self.exit
     }

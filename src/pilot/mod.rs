@@ -1,24 +1,34 @@
 //! From a route to the keys that walk it.
 
+mod corridor;
 mod drunk;
+mod key_search;
 mod params;
 mod params_file;
+mod reckon;
+mod tracker;
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Cell, Key};
+use crate::explore::Leg;
+use crate::geometry::Key;
 use crate::map::Map;
 use crate::sense::Observation;
 use drunk::DrunkPilot;
 pub use drunk::alignment;
 pub use params::{KNOBS, Knob, Params};
 pub use params_file::BadParams;
+use reckon::ReckonPilot;
+pub use reckon::fewest_keys;
+pub use tracker::Tracker;
 
 /// How to drive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum PilotKind {
+    /// Track the pose, and send the fewest keys for a whole stretch at once
+    Reckon,
     /// One cell at a time with fixed key counts, aligning by the camera after a miss
     Drunk,
 }
@@ -33,6 +43,7 @@ pub struct Batch {
 /// The ways of getting back on course, from mild to desperate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recovery {
+    Replanned,
     Aligned,
     VeryDrunk,
 }
@@ -41,6 +52,7 @@ impl Recovery {
     /// The marker that stands for it in a recording.
     pub fn marker(self) -> &'static str {
         match self {
+            Self::Replanned => "recovery: replan",
             Self::Aligned => "recovery: align",
             Self::VeryDrunk => "recovery: very drunk",
         }
@@ -48,35 +60,43 @@ impl Recovery {
 }
 
 pub enum Pilot {
-    Drunk(DrunkPilot),
+    Reckon(Box<ReckonPilot>),
+    Drunk(Box<DrunkPilot>),
 }
 
 impl Pilot {
     pub fn new(kind: PilotKind, params: Params, seed: u64) -> Self {
         match kind {
-            PilotKind::Drunk => Self::Drunk(DrunkPilot::new(params, seed)),
+            PilotKind::Reckon => Self::Reckon(ReckonPilot::new(params, seed).into()),
+            PilotKind::Drunk => Self::Drunk(DrunkPilot::new(params, seed).into()),
         }
     }
 
     /// Follows a key, and the frame that it drew if that can be trusted.
-    pub fn follow(&mut self, _key: Option<Key>, _seen: Option<&Observation>, _map: &Map) {}
+    pub fn follow(&mut self, key: Option<Key>, seen: Option<&Observation>, map: &Map) {
+        if let Self::Reckon(pilot) = self {
+            pilot.follow(key, seen, map);
+        }
+    }
 
     /// Forgets its last batch, after a person has steered.
     pub fn take_over(&mut self) {
         match self {
+            Self::Reckon(pilot) => pilot.take_over(),
             Self::Drunk(pilot) => pilot.take_over(),
         }
     }
 
     /// Whether its keys are sure to do just what it expects.
     pub fn is_exact(&self) -> bool {
-        false
+        matches!(self, Self::Reckon(pilot) if pilot.is_exact())
     }
 
-    /// The next keys along `route`, which has at least two cells and begins where `seen` was.
-    pub fn steer(&mut self, route: &[Cell], seen: &Observation, _map: &Map) -> Batch {
+    /// The next keys along `leg`, which begins where `seen` was.
+    pub fn steer(&mut self, leg: &Leg, seen: &Observation, map: &Map) -> Batch {
         match self {
-            Self::Drunk(pilot) => pilot.steer(route, seen),
+            Self::Reckon(pilot) => pilot.steer(leg, seen, map),
+            Self::Drunk(pilot) => pilot.steer(&leg.cells, seen),
         }
     }
 }
