@@ -10,6 +10,7 @@ mod geometry;
 mod link;
 mod map;
 mod pilot;
+pub mod reaper;
 mod recording;
 mod retrace;
 mod screen;

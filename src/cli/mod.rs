@@ -4,6 +4,7 @@ mod bench;
 mod common;
 mod completions;
 mod play;
+mod reaper;
 mod replay;
 mod run;
 mod serve;
@@ -31,6 +32,7 @@ enum Command {
     Play(play::Args),
     Replay(replay::Args),
     Bench(bench::Args),
+    Reaper(reaper::Args),
     Serve(serve::Args),
     Completions(completions::Args),
 }
@@ -44,6 +46,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Play(args) => args.execute(),
         Command::Replay(args) => args.execute(),
         Command::Bench(args) => args.execute(),
+        Command::Reaper(args) => args.execute(),
         Command::Serve(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     })

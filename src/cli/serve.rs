@@ -12,6 +12,7 @@ use super::common::streams;
 use crate::link::host::{Manners, host};
 use crate::link::interrupted;
 use crate::sim::Game;
+use crate::sim::reaper::ReaperGame;
 
 /// Over thirty times the keys that the published bot needs on its worst maze.
 const MOST_INPUT_BYTES: u64 = 1_000_000;
@@ -34,6 +35,15 @@ enum Hosted {
         #[command(flatten)]
         maze: MazeArgs,
     },
+    /// Host MazeReaper, by default on 127.0.0.1:8002
+    #[command(after_help = "Example:\n  mazebot serve reaper --seed 7")]
+    Reaper {
+        #[command(flatten)]
+        door: DoorArgs,
+        /// Give every client these rounds [default: a random seed for each]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
 }
 
 /// Who is let in, and for how long.
@@ -55,6 +65,7 @@ impl Args {
     pub fn execute(self) -> Ending {
         match self.game {
             Hosted::Maze { door, maze } => door.open("127.0.0.1:1225", maze.seed, maze.games()?),
+            Hosted::Reaper { door, seed } => door.open("127.0.0.1:8002", seed, ReaperGame::new),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The built-in games. They reach a player as bytes, just as the original servers do.
 
 pub mod maze;
+pub mod reaper;
 
 use std::time::Duration;
 

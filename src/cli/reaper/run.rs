@@ -1,0 +1,165 @@
+//! `mazebot reaper run`
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tracing::info;
+
+use super::solver::SolverArgs;
+use super::watchdog;
+use crate::cli::common::record::RecordArgs;
+use crate::cli::common::server::{PatienceArgs, ServerArgs, block_on};
+use crate::cli::common::status::{BadInput, Ending, Status};
+use crate::cli::common::{files, streams};
+use crate::dice::random_seed;
+use crate::link::{self, Target, Traffic, Trip};
+use crate::reaper::{Outcome, Player, Puzzle, Report};
+use crate::recording::{GameKind, Header};
+use crate::sim::reaper::ReaperGame;
+
+const TERMINAL: (usize, usize) = (80, 24);
+const LINES_QUOTED: usize = 6;
+
+/// Play MazeReaper and print the flag
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mazebot reaper run                  play the built-in game
+  mazebot reaper run 127.0.0.1:8002   play against a server")]
+pub struct Args {
+    #[command(flatten)]
+    server: ServerArgs,
+    /// Which rounds the built-in game asks [default: random]
+    #[arg(long, value_name = "N", conflicts_with_all = ["target", "exec"])]
+    seed: Option<u64>,
+    #[command(flatten)]
+    patience: PatienceArgs,
+    /// Print one JSON object instead of the flag
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    record: RecordArgs,
+    /// Where to save a puzzle that the game was lost over
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    save_in: PathBuf,
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    report: Report,
+    bytes_received: u64,
+    seconds: f64,
+    seed: Option<u64>,
+    saved_puzzle: Option<String>,
+}
+
+impl Args {
+    pub fn execute(self) -> Ending {
+        if !self.save_in.is_dir() {
+            return Err(BadInput::in_file(&self.save_in, "is not a folder").into());
+        }
+        let (target, seed) = self.target()?;
+        let header = Header::new(GameKind::Reaper, seed, serde_json::to_value(&self.solver)?);
+        let mut recorder = self.record.start(header, TERMINAL, [])?;
+        let patience = self.patience.patience();
+        let mut player =
+            Player::new(self.solver.solver().cancelled_by(watchdog::alarm(patience.whole)));
+        let progress = streams::progress(None);
+        let observe = async |traffic: Traffic<'_>, _: &Player| {
+            recorder.note(traffic);
+            if let Traffic::Marked(label) = traffic {
+                info!("{label}");
+                progress.set_message(label.to_owned());
+            }
+        };
+        let trip = block_on(link::carry(target, &mut player, patience, observe))?;
+        progress.finish_and_clear();
+        let outcome = player.report().outcome.unwrap_or(Outcome::Closed);
+        let recorded = recorder.finish(&outcome.to_string());
+        let status = self.conclude(&player, outcome, trip, seed);
+        recorded.and(status)
+    }
+
+    fn target(&self) -> Result<(Target, Option<u64>), BadInput> {
+        Ok(self.server.target()?.map_or_else(
+            || {
+                let seed = self.seed.unwrap_or_else(random_seed);
+                (Target::BuiltIn(Box::new(ReaperGame::new(seed))), Some(seed))
+            },
+            |target| (target, None),
+        ))
+    }
+
+    fn conclude(&self, player: &Player, outcome: Outcome, trip: Trip, seed: Option<u64>) -> Ending {
+        let mut report = player.report().clone();
+        report.reason = report.reason.or(trip.trouble);
+        let lost_round = match outcome {
+            Outcome::Rejected => Some(report.rounds),
+            Outcome::MemoryLimit => Some(report.rounds + 1),
+            _ => None,
+        };
+        let saved_puzzle = lost_round.zip(player.last_puzzle()).and_then(|(round, puzzle)| {
+            self.save(puzzle, round)
+                .inspect_err(|error| streams::complain(&format!("{error:#}")))
+                .ok()
+        });
+        let (bytes_received, seconds) = (trip.bytes_received, trip.elapsed.as_secs_f64());
+        let summary = Summary { report, bytes_received, seconds, seed, saved_puzzle };
+        if bytes_received > 0 {
+            streams::remark(&summary.in_words());
+        }
+        if self.json {
+            streams::print_json(&summary)?;
+        } else if let Some(flag) = &summary.report.flag {
+            streams::print(flag)?;
+        }
+        match outcome {
+            Outcome::Won => Ok(Status::Done),
+            Outcome::Interrupted => Ok(Status::Interrupted),
+            _ => Err(summary.failure(outcome, &player.last_text())),
+        }
+    }
+
+    /// Writes `puzzle` under a name that is not taken, and returns the name.
+    fn save(&self, puzzle: &Puzzle, round: u32) -> anyhow::Result<String> {
+        let mut path = self.save_in.join(format!("reaper-round-{round}.txt"));
+        let mut copy = 1;
+        while path.symlink_metadata().is_ok() {
+            copy += 1;
+            path.set_file_name(format!("reaper-round-{round}-{copy}.txt"));
+        }
+        files::write_whole(&path, puzzle.to_string().as_bytes())?;
+        Ok(path.display().to_string())
+    }
+}
+
+impl Summary {
+    fn in_words(&self) -> String {
+        let Report { outcome, rounds, flag, .. } = &self.report;
+        let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        let ending = match (outcome, flag) {
+            (Some(Outcome::Won), Some(_)) => "Won",
+            (Some(Outcome::Won), None) => "Won, but got no flag,",
+            _ => "Stopped",
+        };
+        let plural = if *rounds == 1 { "" } else { "s" };
+        format!("{ending} after {rounds} round{plural} ({:.2} s{seed}).", self.seconds)
+    }
+
+    /// Names the outcome and its reason, and quotes the server's last lines.
+    fn failure(&self, outcome: Outcome, last_text: &str) -> anyhow::Error {
+        let reason = self.report.reason.as_deref().unwrap_or("the run ended");
+        let mut words = format!("{reason} ({outcome})");
+        let lines = Vec::from_iter(last_text.lines());
+        if !lines.is_empty() {
+            let quoted = lines[lines.len().saturating_sub(LINES_QUOTED)..].join("\n  ");
+            words += &format!("\nThe server's text ended with:\n  {quoted}");
+        }
+        if let Some(path) = &self.saved_puzzle {
+            words += &format!("\nThe puzzle is saved as {path}");
+        }
+        anyhow::Error::msg(words)
+    }
+}

@@ -1,0 +1,48 @@
+//! One keys-and-doors puzzle.
+
+use std::fmt;
+
+use super::keys::{Keys, Letter, door_name, key_name};
+
+/// A room, by the number that its puzzle gives it.
+pub type Room = u32;
+
+/// Rooms joined by corridors, with keys and doors in them, a start and an exit.
+///
+/// It comes from [`parse`](super::parse), and displays as the text that it can be parsed from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Puzzle {
+    pub(crate) rooms: u32,
+    pub(crate) start: Room,
+    pub(crate) exit: Room,
+    pub(crate) corridors: Vec<(Room, Room)>,
+    pub(crate) keys: Vec<(Room, Letter)>,
+    pub(crate) doors: Vec<(Room, Letter)>,
+}
+
+impl Puzzle {
+    /// How many rooms it has.
+    pub fn rooms(&self) -> u32 {
+        self.rooms
+    }
+
+    /// The letters of `items`, room by room. One spare place serves both ways of numbering.
+    pub(super) fn by_room(&self, items: &[(Room, Letter)]) -> Vec<Keys> {
+        let mut letters = vec![Keys::NONE; self.rooms as usize + 1];
+        for &(room, letter) in items {
+            letters[room as usize] |= Keys::only(letter);
+        }
+        letters
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rooms, start, exit, corridors, keys, doors } = self;
+        writeln!(f, "{rooms} {} {} {}", corridors.len(), keys.len(), doors.len())?;
+        writeln!(f, "{start} {exit}")?;
+        corridors.iter().try_for_each(|(a, b)| writeln!(f, "{a} {b}"))?;
+        keys.iter().try_for_each(|&(room, key)| writeln!(f, "{room} {}", key_name(key)))?;
+        doors.iter().try_for_each(|&(room, door)| writeln!(f, "{room} {}", door_name(door)))
+    }
+}

@@ -1,0 +1,70 @@
+//! Beam search over sets of keys, smallest first. If the beam is never full, it is exhaustive.
+
+use std::iter::successors;
+
+use super::bound::Bound;
+use super::budget::{Budget, Halt};
+use super::graph::{Graph, State};
+use super::roam::{Arrival, Roamer};
+use crate::reaper::keys::LETTERS;
+
+/// The best route so far.
+pub struct Record {
+    /// `u32::MAX` until there is one.
+    pub moves: u32,
+    /// The start, and the end of each leg.
+    pub stops: Vec<State>,
+}
+
+impl Record {
+    pub const NONE: Self = Self { moves: u32::MAX, stops: Vec::new() };
+}
+
+/// Tries to beat `record`, following at most `width` sets of keys of each size.
+///
+/// Returns whether it left none out, which proves that the record cannot be beaten again.
+pub fn sweep(
+    graph: &Graph,
+    bound: &Bound,
+    width: usize,
+    record: &mut Record,
+    budget: Budget,
+) -> Result<bool, Halt> {
+    let mut waiting: [Vec<Arrival>; LETTERS + 1] = Default::default();
+    waiting[0].push(Arrival { state: graph.first_state(), moves: 0, at_least: 0.0, came_from: 0 });
+    let mut followed: Vec<Arrival> = Vec::new();
+    let mut roamer = Roamer::new(graph, bound);
+    let (mut stored, mut exhaustive) = (1, true);
+    for size in 0..=LETTERS {
+        let mut arrivals = std::mem::take(&mut waiting[size]);
+        arrivals.sort_unstable_by_key(|arrival| arrival.state.held);
+        let mut sets: Vec<_> = arrivals.chunk_by(|a, b| a.state.held == b.state.held).collect();
+        if sets.len() > width {
+            // Floats that are not negative sort as their bits do.
+            sets.sort_by_cached_key(|set| set.iter().map(|start| start.at_least.to_bits()).min());
+            sets.truncate(width);
+            exhaustive = false;
+        }
+        for set in sets {
+            let first_number = followed.len() as u32;
+            followed.extend(set);
+            roamer.roam(set, first_number, record.moves, |arrival| {
+                if arrival.state.node() == graph.exit {
+                    *record = Record { moves: arrival.moves, stops: stops_to(arrival, &followed) };
+                } else {
+                    waiting[arrival.state.held.len()].push(arrival);
+                    stored += 1;
+                }
+            });
+            budget.allow(stored)?;
+        }
+    }
+    Ok(exhaustive)
+}
+
+fn stops_to(end: Arrival, followed: &[Arrival]) -> Vec<State> {
+    let earlier = |at: &Arrival| (at.moves > 0).then(|| followed[at.came_from as usize]);
+    let mut stops: Vec<_> = successors(Some(end), earlier).map(|arrival| arrival.state).collect();
+    stops.reverse();
+    stops
+}

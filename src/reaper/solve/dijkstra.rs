@@ -1,0 +1,71 @@
+//! Cheapest ways to a set of nodes, when entering a node may cost a toll.
+
+use std::cmp::Reverse;
+use std::iter::successors;
+
+use radix_heap::RadixHeapMap;
+
+use super::graph::{Graph, Node};
+use crate::reaper::keys::Keys;
+
+/// In moves. It is infinite where there is no way.
+pub type Cost = f64;
+
+#[derive(Default)]
+pub struct Ways {
+    /// From each node to the nearest goal.
+    pub cost: Vec<Cost>,
+    next: Vec<Option<u32>>,
+}
+
+impl Ways {
+    /// Dijkstra's algorithm, backwards from the `goals`. No toll may be negative.
+    pub fn to(
+        goals: impl IntoIterator<Item = Node>,
+        graph: &Graph,
+        toll: impl Fn(Node) -> Cost,
+    ) -> Self {
+        let mut ways =
+            Self { cost: vec![Cost::INFINITY; graph.len()], next: vec![None; graph.len()] };
+        // Floats that are not negative sort as their bits do.
+        let mut queue = RadixHeapMap::new();
+        for goal in goals {
+            ways.cost[goal] = 0.0;
+            queue.push(Reverse(0), goal);
+        }
+        while let Some((Reverse(bits), node)) = queue.pop() {
+            if bits != ways.cost[node].to_bits() {
+                continue;
+            }
+            let onward = ways.cost[node] + toll(node);
+            for (from, moves) in graph.arcs(node) {
+                let cost = onward + Cost::from(moves);
+                if cost < ways.cost[from] {
+                    (ways.cost[from], ways.next[from]) = (cost, Some(node as u32));
+                    queue.push(Reverse(cost.to_bits()), from);
+                }
+            }
+        }
+        ways
+    }
+
+    /// The ways that are open to a walker with `held`.
+    pub fn holding(held: Keys, goals: impl IntoIterator<Item = Node>, graph: &Graph) -> Self {
+        Self::to(goals, graph, |node| graph.enter(node, held).map_or(Cost::INFINITY, |_| 0.0))
+    }
+
+    /// The one of `nodes` whose way is cheapest.
+    pub fn nearest(&self, nodes: &[Node]) -> Option<Node> {
+        nodes.iter().copied().min_by(|&a, &b| self.cost[a].total_cmp(&self.cost[b]))
+    }
+
+    /// The nodes that are entered on the way from `node`.
+    pub fn from(&self, node: Node) -> impl Iterator<Item = Node> {
+        successors(self.next[node], |&node| self.next[node as Node]).map(|node| node as Node)
+    }
+}
+
+/// `Cost::min` for inner loops: it spends nothing on NaN, which no cost is.
+pub fn cheaper(a: Cost, b: Cost) -> Cost {
+    if b < a { b } else { a }
+}

@@ -1,0 +1,106 @@
+//! A maze in the form that the searches walk.
+
+use std::ops::Range;
+
+use crate::reaper::keys::Keys;
+use crate::reaper::puzzle::Puzzle;
+
+pub type Node = usize;
+
+/// Two nodes, and the moves between them either way.
+pub type Edge = (Node, Node, u32);
+
+pub struct Graph {
+    pub start: Node,
+    pub exit: Node,
+    /// The keys that lie at each node.
+    pub keys: Vec<Keys>,
+    /// The keys that it takes to enter each node.
+    pub locks: Vec<Keys>,
+    /// Node `n` owns `arcs[first_arc[n]..first_arc[n + 1]]`.
+    first_arc: Vec<u32>,
+    arcs: Vec<(u32, u32)>,
+}
+
+/// Where a walker stands, and what it holds. Searches store millions, so it is kept small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State {
+    node: u32,
+    pub held: Keys,
+}
+
+impl State {
+    pub fn node(self) -> Node {
+        self.node as Node
+    }
+}
+
+impl Graph {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let corridors = puzzle.corridors.iter().map(|&(a, b)| (a as Node, b as Node, 1));
+        let (keys, locks) = (puzzle.by_room(&puzzle.keys), puzzle.by_room(&puzzle.doors));
+        Self::new(puzzle.start as Node, puzzle.exit as Node, keys, locks, corridors)
+    }
+
+    pub fn new(
+        start: Node,
+        exit: Node,
+        keys: Vec<Keys>,
+        locks: Vec<Keys>,
+        edges: impl Iterator<Item = Edge> + Clone,
+    ) -> Self {
+        let edges = edges.filter(|(a, b, _)| a != b);
+        let both_ways = edges.flat_map(|(a, b, moves)| [(a, b, moves), (b, a, moves)]);
+        // A counting sort: each entry first marks the end of its node's arcs, then moves down.
+        let mut first_arc = vec![0; keys.len() + 1];
+        both_ways.clone().for_each(|(from, ..)| first_arc[from] += 1);
+        (0..keys.len()).for_each(|node| first_arc[node + 1] += first_arc[node]);
+        let mut arcs = vec![(0, 0); first_arc[keys.len()] as usize];
+        both_ways.for_each(|(from, to, moves)| {
+            first_arc[from] -= 1;
+            arcs[first_arc[from] as usize] = (to as u32, moves);
+        });
+        Self { start, exit, keys, locks, first_arc, arcs }
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.len()
+    }
+
+    pub fn arc_count(&self) -> usize {
+        self.arcs.len()
+    }
+
+    /// The nodes next to `node`, and the moves to each.
+    pub fn arcs(&self, node: Node) -> impl ExactSizeIterator<Item = (Node, u32)> + Clone {
+        let owned = self.first_arc[node] as usize..self.first_arc[node + 1] as usize;
+        self.arcs[owned].iter().map(|&(to, moves)| (to as Node, moves))
+    }
+
+    pub fn neighbours(&self, node: Node) -> impl ExactSizeIterator<Item = Node> {
+        self.arcs(node).map(|(to, _)| to)
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Edge> + Clone {
+        let from = |a| self.arcs(a).map(move |(b, moves)| (a, b, moves));
+        self.nodes().flat_map(from).filter(|(a, b, _)| a < b)
+    }
+
+    pub fn first_state(&self) -> State {
+        self.stand(self.start, Keys::NONE)
+    }
+
+    /// The state of a walker that has brought `held` to `node`.
+    pub fn stand(&self, node: Node, held: Keys) -> State {
+        State { node: node as u32, held: held | self.keys[node] }
+    }
+
+    /// The rules of the game: the state after entering `node` with `held`, if its doors allow.
+    pub fn enter(&self, node: Node, held: Keys) -> Option<State> {
+        held.covers(self.locks[node]).then(|| self.stand(node, held))
+    }
+}

@@ -1,0 +1,105 @@
+//! What holds for every route: which keys come before which, and how far apart they are at least.
+//!
+//! A route is a chain of legs. Each ends where a new key is picked up, and the last at the exit.
+
+use super::budget::{Budget, Halt};
+use super::dijkstra::{Cost, Ways};
+use super::flood::flood;
+use super::graph::{Graph, Node};
+use crate::reaper::keys::{Keys, LETTERS, Letter};
+
+pub struct Legs {
+    /// The keys that can be had.
+    pub keys: Keys,
+    /// The keys without which there is no way out.
+    pub needed: Keys,
+    /// For each key, those that must be held before it can be reached.
+    pub before: [Keys; LETTERS],
+    /// For each key, those that cannot be reached without it.
+    pub after: [Keys; LETTERS],
+    /// For each key, the nodes where it lies.
+    pub places: [Vec<Node>; LETTERS],
+    /// The least that a leg from a node to a key can cost.
+    ///
+    /// Cut off at `u16::MAX`, because small rows are what makes a large maze quick to roam.
+    pub from_node: Vec<[u16; LETTERS]>,
+    /// The same in full, from the start.
+    pub from_start: [Cost; LETTERS],
+    /// The same in full, from wherever another key lies.
+    pub from_key: [[Cost; LETTERS]; LETTERS],
+    /// The least that the last leg can cost, from each key.
+    pub to_exit: [Cost; LETTERS],
+}
+
+impl Legs {
+    pub fn bytes(graph: &Graph) -> usize {
+        graph.len() * size_of::<[u16; LETTERS]>()
+    }
+
+    pub fn of(graph: &Graph, budget: Budget) -> Result<Self, Halt> {
+        let mut legs = Self {
+            keys: flood(graph, graph.start, Keys::NONE).keys,
+            needed: Keys::NONE,
+            before: Default::default(),
+            after: Default::default(),
+            places: Default::default(),
+            from_node: vec![[0; LETTERS]; graph.len()],
+            from_start: [Cost::INFINITY; LETTERS],
+            to_exit: [Cost::INFINITY; LETTERS],
+            from_key: [[Cost::INFINITY; LETTERS]; LETTERS],
+        };
+        for node in graph.nodes() {
+            graph.keys[node].letters().for_each(|key| legs.places[key].push(node));
+        }
+        for key in legs.keys.letters() {
+            budget.check_in()?;
+            legs.learn_about(key, graph);
+        }
+        legs.to_exit = legs.least_by_key(&Ways::holding(legs.keys, [graph.exit], graph));
+        Ok(legs)
+    }
+
+    fn learn_about(&mut self, key: Letter, graph: &Graph) {
+        let without = flood(graph, graph.start, Keys::only(key));
+        if !without.reached[graph.exit] {
+            self.needed |= Keys::only(key);
+        }
+        self.after[key] = self.keys - without.keys - Keys::only(key);
+        self.after[key].letters().for_each(|later| self.before[later] |= Keys::only(key));
+
+        // On the leg to a key, a walker holds at most what can be had without it.
+        let ways = Ways::holding(without.keys, self.places[key].iter().copied(), graph);
+        self.from_node.iter_mut().zip(&ways.cost).for_each(|(row, &cost)| row[key] = cost as u16);
+        self.from_start[key] = ways.cost[graph.start];
+        let costs = self.least_by_key(&ways);
+        self.from_key.iter_mut().zip(costs).for_each(|(row, cost)| row[key] = cost);
+    }
+
+    /// What `ways` cost from each key, at the best of the places where it lies.
+    pub fn least_by_key(&self, ways: &Ways) -> [Cost; LETTERS] {
+        let least = |places: &Vec<Node>| {
+            ways.nearest(places).map_or(Cost::INFINITY, |node| ways.cost[node])
+        };
+        self.places.each_ref().map(least)
+    }
+
+    /// The keys that may be the next one for a walker with `held`.
+    pub fn next_keys(&self, held: Keys) -> impl Iterator<Item = Letter> {
+        (self.keys - held).letters().filter(move |&key| held.covers(self.before[key]))
+    }
+
+    /// Whether `next` may be the very next key after `key`.
+    pub fn may_follow(&self, key: Letter, next: Letter) -> bool {
+        (self.after[key] & self.before[next]).is_empty() && self.from_key[key][next].is_finite()
+    }
+
+    /// Whether `key` may be picked up by a walker that holds `count` others.
+    pub fn may_come_after(&self, count: usize, key: Letter) -> bool {
+        (self.before[key].len()..self.keys.len() - self.after[key].len()).contains(&count)
+    }
+
+    /// Whether a walker may go to the exit once it has picked up `key` on top of `count` others.
+    pub fn may_be_last(&self, count: usize, key: Letter) -> bool {
+        count + 1 >= self.needed.len() && (self.after[key] & self.needed).is_empty()
+    }
+}

@@ -1,0 +1,135 @@
+use std::sync::atomic::AtomicBool;
+
+use rand::RngExt;
+
+use super::beam::{Record, sweep};
+use super::bound::Bound;
+use super::legs::Legs;
+use super::*;
+use crate::dice::{Dice, dice};
+use crate::reaper::keys::LETTERS;
+use crate::reaper::{answer, parse};
+use crate::sim::reaper::Family;
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+/// Anything goes: loops, islands, repeated letters, crowded rooms, a locked start or exit.
+fn lawless_puzzle(dice: &mut Dice) -> Puzzle {
+    let (rooms, letters) = (dice.random_range(2..30_u32), dice.random_range(1..9));
+    let mut corridors = Vec::new();
+    for room in 1..rooms {
+        corridors.push((room, dice.random_range(room.saturating_sub(4)..room)));
+    }
+    for _ in 0..dice.random_range(0..=rooms / 3) {
+        corridors.push((dice.random_range(0..rooms), dice.random_range(0..rooms)));
+    }
+    corridors.retain(|_| dice.random_bool(0.98));
+    let mut scatter = |most: usize| {
+        let count = dice.random_range(most / 2..=most);
+        Vec::from_iter((0..count).map(|item| (dice.random_range(0..rooms), item % letters)))
+    };
+    let (keys, mut doors) = (scatter(2 * letters), scatter(letters + 1));
+    let start = dice.random_range(0..rooms - 1);
+    let locked_ends = [start, rooms - 1].into_iter().filter(|_| dice.random_bool(0.3));
+    doors.extend(locked_ends.zip([0, letters - 1]));
+    Puzzle { rooms, start, exit: rooms - 1, corridors, keys, doors }
+}
+
+fn small_puzzles() -> impl Iterator<Item = Puzzle> {
+    let mut dice = dice(1, "lawless");
+    let families = <Family as clap::ValueEnum>::value_variants();
+    let generated = (0..60).flat_map(|seed| families.iter().map(move |f| f.generate(70, 9, seed)));
+    std::iter::repeat_with(move || lawless_puzzle(&mut dice)).take(6000).chain(generated)
+}
+
+/// The walk's length, once it has been checked against the rules with none of the solvers' code.
+fn legal_moves(puzzle: &Puzzle, walk: &[usize]) -> usize {
+    let walk = Vec::from_iter(walk.iter().map(|&room| room as Room));
+    assert_eq!((walk[0], walk[walk.len() - 1]), (puzzle.start, puzzle.exit), "{puzzle}");
+    for step in 1..walk.len() {
+        let (from, to) = (walk[step - 1], walk[step]);
+        assert!(puzzle.corridors.iter().any(|&ends| ends == (from, to) || ends == (to, from)));
+        for &(_, door) in puzzle.doors.iter().filter(|door| door.0 == to) {
+            let has_key = walk[..step].iter().any(|&room| puzzle.keys.contains(&(room, door)));
+            assert!(has_key, "step {step} of {walk:?} in\n{puzzle}");
+        }
+    }
+    walk.len() - 1
+}
+
+#[test]
+fn both_solvers_walk_legal_routes_of_the_same_length() {
+    let (budget, mut hopeless) = (Budget::new(64, &NEVER), 0);
+    for puzzle in small_puzzles() {
+        let maze = Graph::of(&puzzle);
+        let moves = |walk: Option<Vec<_>>| walk.map(|walk| legal_moves(&puzzle, &walk));
+        let expected = moves(bfs::shortest_walk(&maze, budget).unwrap());
+        assert_eq!(moves(fast::squeeze(&maze, budget).unwrap()), expected, "{puzzle}");
+        hopeless += usize::from(expected.is_none());
+    }
+    assert!((500..3000).contains(&hopeless), "{hopeless} had no way out");
+}
+
+/// A bound that is too high often hides behind a lucky first route, so this leaves it no slack.
+#[test]
+fn no_prices_rule_out_the_shortest_route() {
+    let (budget, mut dice) = (Budget::new(64, &NEVER), dice(1, "prices"));
+    for puzzle in small_puzzles() {
+        let maze = Graph::of(&puzzle);
+        let Some(walk) = bfs::shortest_walk(&maze, budget).unwrap() else { continue };
+        let (shortest, graph) =
+            (walk.len() as u32 - 1, contract::contract(&trim::trim(&maze)).graph);
+        let legs = Legs::of(&graph, budget).unwrap();
+        let mut bound = Bound::new(&graph, &legs, dice.random_range(0..5));
+        let mut prices =
+            Vec::from_iter((0..LETTERS + graph.len()).map(|_| dice.random_range(-2.0..2.0)));
+        for steps in [0, 30] {
+            let at_least = prices::raise(&mut bound, &mut prices, steps, u32::MAX, budget).unwrap();
+            assert!(at_least <= shortest.into(), "{at_least} for\n{puzzle}");
+            let mut record = Record { moves: shortest + 1, ..Record::NONE };
+            assert_eq!(sweep(&graph, &bound, usize::MAX, &mut record, budget), Ok(true));
+            assert_eq!(record.moves, shortest, "{puzzle}");
+        }
+    }
+}
+
+#[test]
+fn the_rules_at_their_edges() {
+    for (rule, text, expected) in [
+        ("the start is the exit, even if locked", "1 0 0 1;0 0;0 A", 0),
+        ("a key does not open its own room", "2 1 1 1;0 1;0 1;1 a;1 A", -1),
+        ("the start's keys are held at once", "2 1 1 1;0 1;0 1;0 a;1 A", 1),
+        ("a locked start can be left", "2 1 0 1;0 1;0 1;0 Z", 1),
+        ("but not crossed again", "3 2 1 2;0 2;0 1;0 2;1 a;2 A;0 Z", -1),
+        ("unless its key is found", "3 2 2 2;0 2;0 1;0 2;1 a;1 z;2 A;0 Z", 3),
+        ("every door in a room counts", "3 2 2 2;1 3;1 2;1 3;1 a;2 b;3 A;3 B", 3),
+    ] {
+        let puzzle = parse(&text.replace(';', "\n")).next().unwrap().unwrap();
+        for method in [Method::Fast, Method::Bfs] {
+            let route = Solver::new(method).solve(&puzzle).unwrap();
+            assert_eq!(answer(route.as_ref()), expected, "{rule}");
+        }
+    }
+}
+
+#[test]
+fn a_search_that_cannot_finish_gives_no_answer() {
+    let puzzle = Family::Tree.generate(2000, 26, 1);
+    for solver in [Method::Fast, Method::Bfs].map(Solver::new) {
+        assert_eq!(
+            solver.clone().memory_limit_mib(1).solve(&puzzle),
+            Err(SolveError::MemoryLimit(1))
+        );
+        let cancelled = solver.cancelled_by(Arc::new(AtomicBool::new(true)));
+        assert_eq!(cancelled.solve(&puzzle), Err(SolveError::Cancelled));
+    }
+}
+
+/// The BFS would need over 2²⁶ states for each of these.
+#[test]
+fn the_bound_keeps_the_largest_tours_in_little_memory() {
+    for family in [Family::Collect, Family::Shortcut] {
+        let route = Solver::default().memory_limit_mib(8).solve(&family.generate(2000, 26, 1));
+        assert!(matches!(route, Ok(Some(_))), "{family:?}: {route:?}");
+    }
+}

@@ -1,0 +1,105 @@
+use rand::RngExt;
+
+use crate::conversation::{Conversation, Hangup, Phase};
+use crate::dice::dice;
+use crate::reaper::{Outcome, Player, Report};
+
+const BANNER: &str = "Rules: a 1 2\n8 8 8 8\nThe answer is: a number\n [+] Type 'start' to run:";
+const ROUND: &str = "\n [+] Challenge 1:\n3 2 1 1\n1 2\n0 1\n1 2\n0 a\n2 A\n\nThe answer is:";
+
+fn whole_game() -> String {
+    format!("{BANNER} Go\n3 2 1\n{ROUND} [+] Correct!\n{ROUND}\n [+] Nice, the flag is:\nF{{é}}\n")
+}
+
+/// What a player says to these reads, and how it ends when the server then closes.
+fn hear<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> (String, Report) {
+    let (mut player, mut said) = (Player::default(), Vec::new());
+    for read in reads {
+        player.receive(read);
+        said.extend(player.take_reply());
+    }
+    player.hang_up(Hangup::Closed);
+    assert_eq!(player.phase(), Phase::Over);
+    (String::from_utf8(said).unwrap(), player.report().clone())
+}
+
+#[test]
+fn line_ends_and_unsure_wording_make_no_difference() {
+    let game = whole_game();
+    for text in [
+        game.replace('\n', "\r\n"),
+        game.replace('\n', "\r"),
+        game.replace(" [+] ", "").replace("Correct!", "Well done"),
+        game.replace("is:", "is: "),
+        game.replace("flag is:\n", "FLAG IS: "),
+        game.trim_end().into(),
+    ] {
+        let (said, report) = hear([text.as_bytes()]);
+        assert_eq!((&*said, report.flag.as_deref()), ("start\n3\n3\n", Some("F{é}")), "{text:?}");
+        assert_eq!((report.outcome, report.rounds), (Some(Outcome::Won), 2));
+    }
+}
+
+#[test]
+fn a_close_at_any_point_is_named_as_such() {
+    let game = format!("{BANNER}{ROUND} [+] Correct!\n{ROUND} [+] Correct!\nThe flag is:");
+    for cut in 0..game.len() {
+        assert_eq!(hear([&game.as_bytes()[..cut]]).1.outcome, Some(Outcome::Closed), "{cut}");
+    }
+    let report = hear([game.as_bytes()]).1;
+    assert_eq!((report.outcome, report.flag), (Some(Outcome::Won), None));
+}
+
+#[test]
+fn a_lost_game_says_where_and_why() {
+    let short = ROUND.replace("2 A\n", "");
+    for (text, outcome, reason) in [
+        (
+            format!("{ROUND} No!\n"),
+            Outcome::Rejected,
+            "round 1: to the answer 3 the server said `No!`",
+        ),
+        (format!("{ROUND} No. The answer is:"), Outcome::Rejected, "`No. The answer is:`"),
+        (format!("{ROUND} Time over..."), Outcome::Timeout, "`Time over...`"),
+        (
+            format!("{ROUND}{short}"),
+            Outcome::BadScreen,
+            "round 2: line 7: the puzzle ends before door",
+        ),
+        ("\nChallenge 1:\nThe answer is:".into(), Outcome::BadScreen, "no puzzle came"),
+        ("\nChallenge 1:\n9999999 0 0 0\n".into(), Outcome::BadScreen, "limit of 1000000"),
+        (":".repeat(20_000), Outcome::BadScreen, "limit of 16384 bytes"),
+        (ROUND.repeat(100_001), Outcome::BadScreen, "the limit is 100000 rounds"),
+    ] {
+        let report = hear([BANNER.as_bytes(), text.as_bytes()]).1;
+        assert_eq!(report.outcome, Some(outcome), "{reason}");
+        assert!(report.reason.as_ref().unwrap().contains(reason), "{report:?}");
+    }
+}
+
+#[test]
+fn only_the_printable_end_of_a_flood_is_kept() {
+    let mut player = Player::default();
+    player.receive(&b"more\n".repeat(100_000));
+    player.receive(b"\x1b[2J\xff\r\n\n");
+    assert!(player.last_text().len() < 1100);
+    assert!(player.last_text().ends_with("more\n\\u{1b}[2J\u{fffd}"));
+}
+
+#[test]
+fn splitting_reads_changes_nothing_however_mangled_the_game() {
+    let (mut dice, mut wins) = (dice(1, "split"), 0);
+    for _ in 0..3000 {
+        let mut bytes = whole_game().replace('\n', "\r\n").into_bytes();
+        for _ in 0..dice.random_range(0..4) {
+            let at = dice.random_range(0..bytes.len());
+            let noise = Vec::from_iter((0..dice.random_range(0..9)).map(|_| dice.random::<u8>()));
+            bytes.splice(at..=at, noise);
+        }
+        let whole = hear([&bytes[..]]);
+        assert_eq!(hear(bytes.chunks(1)), whole);
+        assert_eq!(hear(bytes.split_inclusive(|_| dice.random_bool(0.1))), whole);
+        wins += usize::from(whole.1.outcome == Some(Outcome::Won));
+    }
+    assert!((700..2900).contains(&wins), "{wins}");
+}
