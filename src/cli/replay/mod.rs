@@ -2,6 +2,7 @@
 
 mod exports;
 mod maze;
+mod reaper;
 mod source;
 mod summary;
 
@@ -52,7 +53,7 @@ impl Args {
             GameKind::Reaper if is_for_mazes => Err(self
                 .bad_file("a MazeReaper run has no frames to show and no parameters")
                 .into()),
-            GameKind::Reaper => Err(self.bad_file("a MazeReaper run has no frames").into()),
+            GameKind::Reaper => reaper::replay(&self, recording),
         }
     }
 

@@ -1,0 +1,137 @@
+//! Replays a game of MazeReaper, and checks each recorded answer against the solver.
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+
+use super::Args;
+use crate::cli::common::status::{Ending, Status};
+use crate::cli::common::streams;
+use crate::conversation::{Conversation, Hangup};
+use crate::reaper::{Outcome, Player};
+use crate::recording::{Event, Fault, Recording};
+use crate::text::excerpt;
+
+#[derive(Default, Serialize)]
+struct Summary {
+    outcome: String,
+    flag: Option<String>,
+    /// How many recorded answers were checked, and how many of them were wrong.
+    rounds: u32,
+    wrong: u32,
+    /// The first reply that was not what the player sends today.
+    difference: Option<String>,
+    seed: Option<u64>,
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verified: Option<bool>,
+}
+
+/// Today's player, hearing what the recorded one heard.
+#[derive(Default)]
+struct Audit {
+    player: Player,
+    /// Its replies, until the recorded ones come to be compared with them.
+    due: VecDeque<String>,
+    recorded_outcome: Option<String>,
+    summary: Summary,
+}
+
+pub fn replay(args: &Args, recording: Recording) -> Ending {
+    let mut audit = Audit::default();
+    audit.summary.seed = recording.header.as_ref().and_then(|header| header.seed);
+    let mut damage = None;
+    for event in recording {
+        match event {
+            Ok(event) => audit.follow(event),
+            Err(refusal @ Fault::Refused(_)) => return Err(args.bad_file(refusal).into()),
+            // Past a gap, answers could no longer be paired with their puzzles.
+            Err(gap) => {
+                damage = Some(gap.to_string());
+                break;
+            }
+        }
+    }
+    let summary = audit.conclude(damage, args.verify);
+
+    let Summary { outcome, rounds, wrong, .. } = &summary;
+    for warning in &summary.warnings {
+        streams::remark(&format!("warning: {}: {warning}", args.file.display()));
+    }
+    streams::remark(&format!(
+        "Outcome: {outcome}. {} of {rounds} answers are right.",
+        rounds - wrong
+    ));
+    if args.json {
+        streams::print_json(&summary)?;
+    } else if let Some(flag) = &summary.flag {
+        streams::print(flag)?;
+    }
+    match summary.difference {
+        Some(difference) if *wrong > 0 || args.verify => Err(anyhow::Error::msg(difference)),
+        _ => Ok(Status::Done),
+    }
+}
+
+impl Audit {
+    fn follow(&mut self, event: Event) {
+        match event {
+            Event::Output(bytes) => {
+                self.player.receive(&bytes);
+                self.player.take_markers();
+                let reply = self.player.take_reply();
+                self.due.extend(String::from_utf8_lossy(&reply).lines().map(String::from));
+            }
+            Event::Input(bytes) => {
+                let text = String::from_utf8_lossy(&bytes);
+                text.split_whitespace().for_each(|reply| self.compare(reply));
+            }
+            Event::Outcome(name) => {
+                self.player.hang_up(Hangup::Closed);
+                self.recorded_outcome = Some(excerpt(&name));
+            }
+            Event::Marker(_) => (),
+        }
+    }
+
+    fn compare(&mut self, recorded: &str) {
+        let (due, summary) = (self.due.pop_front(), &mut self.summary);
+        let is_answer = due.as_deref() != Some("start");
+        summary.rounds += u32::from(is_answer);
+        if due.as_deref() == Some(recorded) {
+            return;
+        }
+        summary.wrong += u32::from(is_answer);
+        let (round, recorded) = (summary.rounds, excerpt(recorded));
+        summary.difference.get_or_insert_with(|| match due {
+            Some(due) => {
+                format!("round {round}: the recording has `{recorded}`, but `{due}` is right")
+            }
+            None => {
+                let why = self.player.report().reason.as_deref().unwrap_or("no puzzle was asked");
+                format!("the recorded answer `{recorded}` cannot be checked: {why}")
+            }
+        });
+    }
+
+    fn conclude(self, damage: Option<String>, verifies: bool) -> Summary {
+        let Self { player, due, recorded_outcome, mut summary } = self;
+        let has_won = player.report().outcome == Some(Outcome::Won);
+        // A run that was cut short may have left its last puzzle unanswered, but not one that won.
+        if let Some(due) = due.front().filter(|_| has_won) {
+            summary.difference.get_or_insert(format!("the recording lacks the reply `{due}`"));
+        }
+        if let Some(damage) = damage {
+            summary.difference.get_or_insert(format!("nothing is checked past {damage}"));
+            summary.warnings.push(damage);
+        }
+        summary.outcome = match recorded_outcome {
+            _ if has_won => Outcome::Won.to_string(),
+            Some(lost) if lost != Outcome::Won.to_string() => lost,
+            _ => "unfinished".into(),
+        };
+        summary.flag = player.report().flag.clone();
+        summary.verified = verifies.then_some(summary.difference.is_none());
+        summary
+    }
+}
