@@ -6,16 +6,17 @@ use ndarray::s;
 use super::theme::{self, Colour, blend};
 use crate::sense::Camera;
 
-/// The game's eight wall colours, softened, by which of red, green and blue they hold.
+/// The game's eight wall colours, by which of red, green and blue they hold. They are muted to
+/// much the same lightness, so that a fast animation does not flash.
 const HUES: [[u8; 3]; 8] = [
-    [96, 102, 120],
-    [232, 88, 84],
-    [96, 204, 124],
-    [244, 204, 92],
-    [88, 132, 240],
-    [196, 112, 228],
-    [84, 204, 224],
-    [228, 232, 240],
+    [100, 106, 124],
+    [184, 96, 96],
+    [84, 148, 112],
+    [164, 138, 84],
+    [92, 122, 192],
+    [152, 106, 176],
+    [76, 146, 164],
+    [140, 146, 160],
 ];
 /// Few enough that a GIF's palette holds them all.
 const WALL_SHADES: f32 = 22.0;
@@ -26,6 +27,13 @@ struct Wall {
     hue: usize,
     /// Also its height, as a share of the view's width.
     nearness: f32,
+}
+
+impl Wall {
+    /// Whether a neighbouring column sees the same wall go on, and not one behind an edge.
+    fn joins(self, neighbour: Self) -> bool {
+        (0.7..1.4).contains(&(self.nearness / neighbour.nearness))
+    }
 }
 
 /// The wall that each column of the screen sees, where one shows.
@@ -42,6 +50,20 @@ impl Skyline {
                 let [red, green, blue] = pixel.colour.unwrap_or([1; 3]).map(|c| usize::from(c > 0));
                 Wall { hue: red + 2 * green + 4 * blue, nearness: depth.nearness() }
             });
+        }
+        Self(walls).smoothed()
+    }
+
+    /// Depths come in coarse steps, which would make the edges of a wall wobble.
+    fn smoothed(&self) -> Self {
+        let mut walls = self.0.clone();
+        for (three, middle) in self.0.array_windows().zip(&mut walls[1..]) {
+            if let (&[Some(left), _, Some(right)], Some(wall)) = (three, middle)
+                && left.joins(*wall)
+                && wall.joins(right)
+            {
+                wall.nearness = (left.nearness + wall.nearness + right.nearness) / 3.0;
+            }
         }
         Self(walls)
     }
@@ -60,7 +82,7 @@ impl Skyline {
         }));
         let columns = Vec::from_iter((0..width).map(|x| {
             let wall = self.wall_at((x as f32 + 0.5) / width as f32)?;
-            let colour = fade(Rgb(HUES[wall.hue]), 0.1 + wall.nearness.sqrt(), WALL_SHADES);
+            let colour = fade(Rgb(HUES[wall.hue]), 0.15 + wall.nearness.sqrt(), WALL_SHADES);
             Some((colour, wall.nearness * width as f32 / 2.0))
         }));
         RgbImage::from_fn(width, height, |x, y| match columns[x as usize] {
@@ -73,7 +95,7 @@ impl Skyline {
     fn wall_at(&self, share: f32) -> Option<Wall> {
         let place = (share * self.0.len() as f32 - 0.5).clamp(0.0, (self.0.len() - 1) as f32);
         match [place.floor(), place.ceil()].map(|column| self.0[column as usize]) {
-            [Some(left), Some(right)] if (0.7..1.4).contains(&(left.nearness / right.nearness)) => {
+            [Some(left), Some(right)] if left.joins(right) => {
                 let nearness = left.nearness + (right.nearness - left.nearness) * place.fract();
                 Some(Wall { nearness, ..if place.fract() < 0.5 { left } else { right } })
             }

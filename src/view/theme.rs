@@ -12,11 +12,11 @@ pub const FAINT: Colour = Rgb([133, 146, 170]);
 pub const UNKNOWN: Colour = Rgb([20, 25, 36]);
 pub const FLOOR: Colour = Rgb([6, 8, 13]);
 pub const WALL: Colour = Rgb([88, 104, 138]);
-pub const VIRTUAL_WALL: Colour = Rgb([58, 42, 84]);
+pub const VIRTUAL_WALL: Colour = Rgb([66, 46, 98]);
 pub const TRAIL: Colour = Rgb([255, 200, 70]);
 pub const ABANDONED: Colour = Rgb([205, 84, 72]);
 pub const ROUTE: Colour = Rgb([70, 215, 240]);
-pub const MARKED_ONCE: Colour = Rgb([255, 244, 190]);
+pub const MARKED_ONCE: Colour = Rgb([176, 122, 16]);
 pub const MARKED_TWICE: Colour = Rgb([255, 110, 200]);
 pub const EXIT: Colour = Rgb([90, 230, 130]);
 pub const PLAYER: Colour = Rgb([255, 255, 255]);
@@ -25,7 +25,7 @@ pub const SKY: Colour = Rgb([26, 36, 66]);
 pub const GROUND: Colour = Rgb([52, 56, 68]);
 
 /// What the map's colours mean.
-pub const LEGEND: [(Colour, &str); 8] = [
+pub const LEGEND: [(Colour, &str); 9] = [
     (TRAIL, "trail"),
     (ABANDONED, "abandoned"),
     (ROUTE, "route"),
@@ -34,6 +34,7 @@ pub const LEGEND: [(Colour, &str); 8] = [
     (EXIT, "exit"),
     (MARKED_ONCE, "one mark"),
     (MARKED_TWICE, "two marks"),
+    (PLAYER, "player"),
 ];
 
 /// The colour that lies `share` of the way from one to the other.

@@ -11,7 +11,7 @@ use crate::view::chart::Framing;
 use crate::view::theme::{self, Colour};
 
 /// A longer run is thinned, which bounds the file's size and the memory that it takes to make.
-const MOST_SCENES: usize = 600;
+const MOST_SCENES: usize = 512;
 const MOST_WEIGHT: usize = 48 << 20;
 /// In hundredths of a second: 20 frames a second, and a rest on the last.
 const DELAY: u16 = 5;

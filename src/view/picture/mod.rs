@@ -9,7 +9,6 @@ use image::{ImageFormat, ImageResult, Rgb, RgbImage};
 
 use super::canvas::{Canvas, Point, SMALL};
 use super::{Scene, theme};
-use crate::screen::Pixel;
 use crate::sense::Camera;
 pub use animation::Reel;
 
@@ -18,17 +17,25 @@ pub fn map_png(scene: &Scene) -> ImageResult<Vec<u8>> {
     png(&poster::paint(scene))
 }
 
-/// A frame's pixel buffer, each pixel as a square of its own colour.
+/// A frame's pixel buffer: each pixel of the camera as a block of its own colour, the size of a
+/// character, and the label and the GPS box as text.
 pub fn frame_png(frame: &Camera) -> ImageResult<Vec<u8>> {
-    const SIDE: u32 = 8;
-    let (size, pixels) = (frame.size(), frame.pixels());
-    png(&RgbImage::from_fn(size.width as u32 * SIDE, size.height as u32 * SIDE, |x, y| {
-        match pixels[((y / SIDE) as usize, (x / SIDE) as usize)] {
-            // Not black, since some walls are.
-            Pixel::BLANK => theme::PANEL,
-            drawn => drawn.colour.map_or(theme::TEXT, Rgb),
+    let (size, width, height) =
+        (frame.size(), SMALL.character_size.width, SMALL.character_size.height);
+    // The backdrop is not black, since some walls are.
+    let mut canvas =
+        Canvas::new(size.width as u32 * width, size.height as u32 * height, theme::PANEL);
+    for ((row, column), pixel) in frame.pixels().indexed_iter().filter(|(_, p)| p.is_drawn()) {
+        let corner = Point::new(column as i32 * width as i32, row as i32 * height as i32);
+        let (colour, half) = (pixel.colour.map_or(theme::TEXT, Rgb), height / 2);
+        match if size.camera_rows(column).contains(&row) { '█' } else { pixel.glyph } {
+            '█' => canvas.rectangle(corner, width, height, colour),
+            '▀' => canvas.rectangle(corner, width, half, colour),
+            '▄' => canvas.rectangle(corner + Point::new(0, half as i32), width, half, colour),
+            glyph => _ = canvas.text(corner, &glyph.to_string(), SMALL, colour),
         }
-    }))
+    }
+    png(&canvas.0)
 }
 
 fn png(picture: &RgbImage) -> ImageResult<Vec<u8>> {

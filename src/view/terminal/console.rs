@@ -75,6 +75,8 @@ impl Drop for Console {
 fn restore() {
     if terminal::is_raw_mode_enabled().unwrap_or(true) {
         let _ = terminal::disable_raw_mode();
-        let _ = execute!(io::stderr(), terminal::LeaveAlternateScreen, cursor::Show);
+        // After a resize, tmux would spill what is left of the view into the scrollback.
+        let wipe = terminal::Clear(terminal::ClearType::All);
+        let _ = execute!(io::stderr(), wipe, terminal::LeaveAlternateScreen, cursor::Show);
     }
 }
