@@ -68,11 +68,6 @@ impl Skyline {
         Self(walls)
     }
 
-    /// Whether the GPS box leaves nothing to see.
-    pub fn is_blank(&self) -> bool {
-        self.0.iter().all(Option::is_none)
-    }
-
     pub fn paint(&self, width: u32, height: u32) -> RgbImage {
         let horizon = height as f32 / 2.0;
         let background = Vec::from_iter((0..height).map(|y| {

@@ -57,6 +57,14 @@ impl Scene {
         self.screen.pixels().len() * size_of::<crate::screen::Pixel>() + self.chart.weight()
     }
 
+    /// Why the camera shows few walls or none, on a screen so small that the box hides its middle.
+    pub(super) fn camera_caveat(&self) -> Option<String> {
+        let size = self.screen.size();
+        let (row, column) = size.gps_corner();
+        let is_covered = row < size.height / 2 && column < size.width / 2;
+        is_covered.then(|| format!("At {size} the GPS box hides this"))
+    }
+
     /// The latest marker, for long enough to be read.
     pub(super) fn news(&self) -> Option<&str> {
         const FRESH_FOR_FRAMES: u64 = 15;

@@ -78,9 +78,8 @@ fn paint(scene: &Scene) -> RgbImage {
 
     let camera = scene.skyline.paint(CAMERA_WIDTH as u32, MAP_SIDE as u32);
     canvas.paste(Point::new(MARGIN, PANEL_TOP), &camera);
-    if scene.skyline.is_blank() {
-        let words = format!("No camera shows at {}", scene.screen.size());
-        canvas.text(Point::new(2 * MARGIN, PANEL_TOP + MARGIN), &words, SMALL, theme::FAINT);
+    if let Some(caveat) = scene.camera_caveat() {
+        canvas.text(Point::new(2 * MARGIN, PANEL_TOP + MARGIN), &caveat, SMALL, theme::FAINT);
     }
     let map = scene.chart.paint(MAP_SIDE as u32, MAP_SIDE as u32, Framing::Shrink);
     canvas.paste(Point::new(map_left, PANEL_TOP), &map);

@@ -98,9 +98,9 @@ impl Dashboard<'_> {
         let rows = Layout::vertical([Fill(1), Length(1), Length(4), Length(3)]);
         let [camera, balance, counters, legend] = left.layout(&rows);
         panels::picture(camera, buffer, |width, height| scene.skyline.paint(width, height));
-        if scene.skyline.is_blank() {
-            panels::notice(&format!("No camera shows at {}", scene.screen.size()), camera, buffer);
-        }
+        if let Some(caveat) = scene.camera_caveat() {
+ panels::notice(&caveat, camera, buffer);
+}
         panels::balance(scene.balance, balance, buffer);
         panels::counters(scene).render(counters, buffer);
         panels::legend().render(legend, buffer);

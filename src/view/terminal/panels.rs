@@ -16,7 +16,7 @@ pub fn ink(Rgb([red, green, blue]): Colour) -> Color {
 }
 
 pub fn notice(words: &str, area: Rect, buffer: &mut Buffer) {
-    let line = Line::from(words).centered().fg(ink(theme::FAINT));
+    let line = words.fg(ink(theme::FAINT)).into_centered_line();
     line.render(area.centered_vertically(Length(1)), buffer);
 }
 
