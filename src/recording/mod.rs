@@ -22,7 +22,7 @@ pub use writer::{Storage, Writer};
 const HEAD_SIZE: u64 = 4096;
 const READ_SIZE: usize = 1 << 16;
 /// A file that is damaged in more places than this is not worth reading on.
-const MOST_FAULTS: usize = 100;
+const MOST_FAULTS: usize = 10_000;
 
 /// Something that happened in a recorded run.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,10 +4,10 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
+use crate::testing::seeded;
 
 /// All that a recording holds, however it was split into events.
 #[derive(Debug, Default, PartialEq)]
@@ -91,6 +91,12 @@ fn a_damaged_line_is_named_and_the_rest_is_read() {
 }
 
 #[test]
+fn reading_stops_when_the_faults_do_not() {
+    let contents = read(format!("{{\"version\":2}}\n{}", "?\n".repeat(2 * MOST_FAULTS)).as_bytes());
+    assert_eq!(contents.faults[MOST_FAULTS - 1..], ["the rest: reading stops after 10000 faults"]);
+}
+
+#[test]
 fn a_typescript_loses_its_first_and_last_line() {
     let contents = read(b"Script started on Monday\nyour reward:\r\n\nScript done on Monday\n");
     assert_eq!(contents.output, b"your reward:\r\n\n");
@@ -128,12 +134,7 @@ fn every_event_flushed_before_a_cut_is_read() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 500,
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn any_bytes_come_back_exactly(
@@ -156,7 +157,7 @@ proptest! {
         edits.iter().for_each(|(place, byte)| *place.get_mut(&mut file) = *byte);
         let spliced = [&file[..cut.index(file.len())], &noise].concat();
         for file in [file, spliced, noise] {
-            prop_assert!(read(&file).faults.len() <= MOST_FAULTS);
+            prop_assert!(read(&file).faults.iter().all(|fault| !fault.is_empty()));
         }
     }
 }

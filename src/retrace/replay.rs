@@ -8,11 +8,13 @@ use crate::recording::{Event, Fault, Recording};
 
 /// Hundreds of times the largest frame, and room for whatever else a terminal session showed.
 const MOST_BYTES_BETWEEN_FRAMES: usize = 32 << 20;
+const MOST_WARNINGS_KEPT: usize = 10;
 
 pub struct Replay {
     pub retrace: Retrace,
     /// What is damaged or missing, and where.
     pub warnings: Vec<String>,
+    warnings_dropped: u64,
     recording: Option<Recording>,
     output: Vec<u8>,
     output_read: usize,
@@ -26,6 +28,7 @@ impl Replay {
         Self {
             retrace: Retrace::new(understudy),
             warnings: Vec::new(),
+            warnings_dropped: 0,
             awaits_outcome: recording.header.is_some(),
             recording: Some(recording),
             output: Vec::new(),
@@ -79,8 +82,9 @@ impl Replay {
             Event::Outcome(name) => {
                 self.awaits_outcome = false;
                 self.recorded_outcome = Outcome::deserialize(serde_json::Value::from(name)).ok();
-                // Where the bot once gave up, it must not have more keys to send now.
-                if let Some(Outcome::NoRoute | Outcome::BadScreen) = self.recorded_outcome
+                // Unless the run was stopped from outside, the bot had nothing left to send.
+                if let Some(Outcome::Won | Outcome::NoRoute | Outcome::BadScreen) =
+                    self.recorded_outcome
                     && let Some(understudy) = &mut self.retrace.understudy
                 {
                     understudy.compare(&[]);
@@ -97,14 +101,23 @@ impl Replay {
         } else if self.warnings.is_empty() && self.retrace.is_mid_frame() {
             self.warn("it ends in the middle of a frame");
         }
-        match self.retrace.counters.garbled_frames {
-            0 => {}
-            count => self.warnings.push(format!("frames left out as unreadable: {count}")),
+        if self.recorded_outcome == Some(Outcome::Won) && !self.retrace.won {
+            self.warn("the run is marked as won, but the server's message is missing");
+        }
+        for (what, count) in [
+            ("further faults", self.warnings_dropped),
+            ("frames left out as unreadable", self.retrace.counters.garbled_frames),
+        ] {
+            self.warnings.extend((count > 0).then(|| format!("{what}: {count}")));
         }
         one_more
     }
 
     fn warn(&mut self, what: impl std::fmt::Display) {
-        self.warnings.push(format!("{what} (after frame {})", self.retrace.counters.frames));
+        if self.warnings.len() < MOST_WARNINGS_KEPT {
+            self.warnings.push(format!("{what} (after frame {})", self.retrace.counters.frames));
+        } else {
+            self.warnings_dropped += 1;
+        }
     }
 }

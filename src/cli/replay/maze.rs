@@ -15,9 +15,6 @@ use crate::retrace::{Replay, Retrace, Understudy};
 use crate::view::Scene;
 use crate::view::terminal::{Leaving, Timeline, watch_recording};
 
-const ACCEPTED: &str = "Accepted: asciicast v2 or v3, a raw dump of the server's output, a `script` \
-                        typescript, or a pcap or pcapng capture; each plain or zstd-compressed.";
-
 pub fn replay(args: &Args, source: &Source, recording: Recording) -> Ending {
     let (format, header) = (recording.format.clone(), recording.header.clone());
     let verifies = args.verify || args.params.is_some();
@@ -69,8 +66,8 @@ fn no_frame(args: &Args, format: &Format, replay: &Replay) -> BadInput {
         Format::Asciicast { .. } => format!("an {format}"),
         _ => format!("a {format}"),
     };
-    let faults = String::from_iter(replay.warnings.iter().take(3).map(|w| format!("  {w}\n")));
-    args.bad_file(format!("found {found}, but no frame of the maze game\n{faults}{ACCEPTED}"))
+    let faults = String::from_iter(replay.warnings.iter().take(3).map(|w| format!("\n  {w}")));
+    args.no_recording(format!("found {found}, but no frame of the maze game{faults}"))
 }
 
 fn watch(source: &Source, settings: Option<Settings>, run: &Retrace) -> anyhow::Result<Leaving> {

@@ -15,6 +15,9 @@ use crate::recording::GameKind;
 use exports::ExportArgs;
 use source::Source;
 
+const ACCEPTED: &str = "Accepted: asciicast v2 or v3, a raw dump of the server's output, a `script` \
+                        typescript, or a pcap or pcapng capture; each plain or zstd-compressed.";
+
 /// Go through a recording offline
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -46,7 +49,7 @@ impl Args {
         let outputs = || self.show.paths().chain(self.exports.paths());
         files::check_outputs(outputs(), self.params.iter().chain([&self.file]).map(AsRef::as_ref))?;
         let source = Source::new(&self.file, self.show.watch)?;
-        let recording = source.open().map_err(|fault| self.bad_file(fault))?;
+        let recording = source.open().map_err(|fault| self.no_recording(fault))?;
         let is_for_mazes = self.show.watch || self.params.is_some() || outputs().next().is_some();
         match recording.header.as_ref().map_or(GameKind::Maze, |header| header.game) {
             GameKind::Maze => maze::replay(&self, &source, recording),
@@ -55,6 +58,11 @@ impl Args {
                 .into()),
             GameKind::Reaper => reaper::replay(&self, recording),
         }
+    }
+
+    /// Says what was `found` in place of a recording, and what would do.
+    fn no_recording(&self, found: impl std::fmt::Display) -> BadInput {
+        self.bad_file(format!("{found}\n{ACCEPTED}"))
     }
 
     fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {

@@ -99,8 +99,8 @@ impl Dashboard<'_> {
         let [camera, balance, counters, legend] = left.layout(&rows);
         panels::picture(camera, buffer, |width, height| scene.skyline.paint(width, height));
         if let Some(caveat) = scene.camera_caveat() {
- panels::notice(&caveat, camera, buffer);
-}
+            panels::notice(&caveat, camera, buffer);
+        }
         panels::balance(scene.balance, balance, buffer);
         panels::counters(scene).render(counters, buffer);
         panels::legend().render(legend, buffer);

@@ -1,0 +1,52 @@
+//! Each file in `recordings/` is a regression test: its replay must find what the file itself says.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+#[test]
+fn every_recording_replays_as_it_was_recorded() {
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/recordings")).unwrap();
+    let paths = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
+    assert!(!paths.is_empty());
+    for path in paths {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mazebot"));
+        let output = command.args(["replay", "--json"]).arg(&path).output().unwrap();
+        assert!(output.status.success(), "{path:?}: {}", String::from_utf8_lossy(&output.stderr));
+        let replay: Value = serde_json::from_slice(&output.stdout).unwrap();
+        for (field, value) in claims(&path).as_object().unwrap() {
+            assert_eq!(&replay[field], value, "{field} of {path:?}");
+        }
+    }
+}
+
+/// What a plain search of the file finds, with none of the code under test.
+fn claims(path: &Path) -> Value {
+    let file = fs::read(path).unwrap();
+    let text = String::from_utf8(zstd::decode_all(&file[..]).unwrap_or(file)).unwrap_or_default();
+    let mut lines = text.lines().map(|line| serde_json::from_str(line).unwrap_or(Value::Null));
+    let header = lines.next().unwrap_or_default()["mazebot"].take();
+    if header.is_null() {
+        // Another tool's file makes no claims, but must be read without a fault.
+        return json!({ "warnings": [] });
+    }
+    let events = Vec::from_iter(lines);
+    let data = |code| events.iter().filter(move |e| e[1] == code).filter_map(|e| e[2].as_str());
+    let output = String::from_iter(data("o"));
+    let outcome = data("m").find_map(|label| label.strip_prefix("outcome: ")).unwrap();
+    let flag = output.lines().last().map(str::trim).filter(|_| outcome == "won");
+    if header["game"] != "maze" {
+        return json!({ "outcome": outcome, "flag": flag });
+    }
+    let position = output.rsplit_once("pos: ").unwrap().1.split_whitespace().take(2);
+    json!({
+        "outcome": outcome,
+        "flag": flag,
+        "frames": output.matches("\x1b[2J").count(),
+        "position": Vec::from_iter(position.map(|number| number.parse::<u16>().unwrap())),
+        "recoveries": data("m").filter(|label| label.starts_with("recovery")).count(),
+        "warnings": [],
+    })
+}

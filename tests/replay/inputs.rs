@@ -1,0 +1,102 @@
+use std::fs::File;
+
+use super::*;
+
+#[test]
+fn other_tools_files_replay_like_our_own() {
+    let (desk, _) = Desk::with_a_run();
+    let ours = desk.json("replay run.cast");
+    let raw = events(&desk.text("run.cast"), "o").concat();
+    let on_a_terminal = raw.replace('\n', "\r\n").replace("\x1b[2J", "w\r\n\x1b[2J");
+    let event = serde_json::json!([0.5, "o", on_a_terminal]);
+    let utf16 = format!("\u{feff}{raw}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (format, contents) in [
+        ("raw dump", raw.clone().into_bytes()),
+        ("raw dump", raw[raw.find("\x1b[2J").unwrap()..].trim_end().into()),
+        ("raw dump", zstd::encode_all(raw.as_bytes(), 1).unwrap()),
+        ("raw dump", utf16),
+        ("typescript", format!("Script started on Monday\n{on_a_terminal}").into()),
+        ("asciicast v2", format!("{{\"version\": 2}}\n{event}\n").into()),
+        ("asciicast v3", format!("{{\"version\": 3}}\n# note\n{event}\n[0,\"x\",\"0\"]").into()),
+    ] {
+        desk.write("theirs", contents);
+        let theirs = desk.json("replay theirs");
+        assert_eq!(theirs["format"], format);
+        for field in ["outcome", "flag", "frames", "position", "cells_known", "warnings"] {
+            assert_eq!(theirs[field], ours[field], "{field} of a {format}");
+        }
+        desk.fails("replay theirs --verify", 2, "not made by `mazebot run --record`");
+    }
+}
+
+#[test]
+fn stdin_is_read_and_stdout_gets_only_the_flag() {
+    let (desk, run) = Desk::with_a_run();
+    let file = File::open(desk.path("run.cast")).unwrap();
+    let output = desk.command("replay -").stdin(file).output().unwrap();
+    assert_eq!(output.stdout, format!("{}\n", run["flag"].as_str().unwrap()).as_bytes());
+}
+
+#[test]
+fn a_cut_file_gives_its_frames_and_says_where_it_ends() {
+    let (desk, _) = Desk::with_a_run();
+    let cast = desk.text("run.cast");
+    let whole_lines = cast.lines().take(30).collect::<Vec<_>>().join("\n");
+    let frames = whole_lines.matches("+----------------+").count() / 2;
+    for (tail, warning) in [
+        ("\n[0.0,\"o", "line 31: it is cut off"),
+        ("\n", "the recording is cut off before its run's end"),
+    ] {
+        desk.write("cut.cast", whole_lines.clone() + tail);
+        assert_eq!(desk.json("replay cut.cast")["frames"], frames);
+        desk.fails("replay cut.cast", 0, &format!("cut.cast: {warning} (after frame {frames})"));
+    }
+}
+
+#[test]
+fn a_win_is_believed_only_from_the_screen() {
+    let (desk, _) = Desk::with_a_run();
+    desk.write("boast.cast", desk.text("run.cast").replace("You saved", "You lost"));
+    assert_eq!(desk.json("replay boast.cast")["outcome"], "unfinished");
+    desk.fails("replay boast.cast", 0, "marked as won, but the server's message is missing");
+}
+
+#[test]
+fn a_file_with_no_frame_is_described() {
+    let desk = Desk::new();
+    for (contents, found) in [
+        (&b""[..], "found an empty file"),
+        (b"\nDear \xc2\x9bSanta,\n", r#"found text that starts with "Dear \u{9b}Santa,""#),
+        (b"\x1f\x8b\x08", "found gzip data"),
+        (b"{\"version\":2}\n[0,\"o\",\"$ ls\"]\n", "found an asciicast v2, but no frame"),
+        (b"{\"name\":\"package\"}", "line 1 is no asciicast v2 or v3 header"),
+    ] {
+        desk.write("odd", contents);
+        desk.fails("replay odd --png map.png --cast out.cast", 2, found);
+        desk.fails("replay odd", 2, "Accepted: asciicast v2 or v3");
+    }
+    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 1, "no output is left behind");
+}
+
+#[test]
+fn a_small_file_that_expands_hugely_is_refused() {
+    let (desk, _) = Desk::with_a_run();
+    let padding = format!("#{}\n", " ".repeat(1 << 20));
+    let pack = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+    desk.write("bomb.zst", [pack(&desk.text("run.cast")), pack(&padding).repeat(99_999)].concat());
+    desk.fails("replay bomb.zst", 2, "expands past the limit");
+}
+
+#[test]
+fn format_1_stays_readable() {
+    let desk = Desk::new();
+    desk.write("old.cast", include_bytes!("../fixtures/recording-format-1.cast"));
+    let replay = desk.json("replay old.cast");
+    let expected = serde_json::json!({
+        "outcome": "won", "flag": "MAZEBOT{found_a_way_out_c14e0240}", "position": [3, 2],
+        "frames": 21, "seed": 7, "warnings": [],
+    });
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&replay[field], value, "{field}");
+    }
+}

@@ -1,0 +1,67 @@
+use image::{Rgb, RgbImage};
+
+use super::*;
+
+const TRAIL: Rgb<u8> = Rgb([255, 200, 70]);
+
+fn picture(desk: &Desk, name: &str) -> RgbImage {
+    image::load_from_memory(&desk.read(name)).unwrap().into_rgb8()
+}
+
+#[test]
+fn a_run_and_its_replay_draw_the_same_pictures() {
+    let desk = Desk::new();
+    let run = desk.json("run --rooms 4 --seed 1 --record run.cast --png live.png --gif live.gif");
+    desk.json("replay run.cast --png again.png --gif again.gif");
+    assert!(desk.read("live.png") == desk.read("again.png"));
+    assert!(desk.read("live.gif") == desk.read("again.gif"));
+
+    let (file, mut delays) = (desk.read("live.gif"), Vec::new());
+    let mut animation = gif::Decoder::new(&file[..]).unwrap();
+    while let Some(frame) = animation.read_next_frame().unwrap() {
+        delays.push(frame.delay);
+    }
+    assert_eq!(delays.len(), run["keys"].as_u64().unwrap() as usize + 1);
+    assert!(delays.iter().all(|&hundredths| hundredths >= 5));
+}
+
+#[test]
+fn the_map_shows_the_trail_where_the_player_went() {
+    let desk = Desk::new();
+    desk.write("bend.map", "11111\n10001\n11101\n10001\n11111\n");
+    desk.json("run --map bend.map --png map.png");
+    let map = picture(&desk, "map.png");
+    let has_trail = |x: u32, y: u32| map[(24 + 166 * x + 83, 68 + 166 * y + 83)] == TRAIL;
+    assert!(has_trail(2, 1) && has_trail(3, 2));
+    assert!(!has_trail(2, 2) && !has_trail(1, 3));
+}
+
+#[test]
+fn any_frame_can_be_saved() {
+    let (desk, run) = Desk::with_a_run();
+    desk.json("replay run.cast --frame 1 --frame-png first.png");
+    desk.json(&format!("replay run.cast --frame {} --frame-png last.png", run["keys"]));
+    desk.json("replay run.cast --frame-png default.png");
+    let [first, last, default] =
+        ["first.png", "last.png", "default.png"].map(|n| picture(&desk, n));
+    assert_eq!(first.dimensions(), (20 * 7, 50 * 14));
+    assert_eq!(first[(0, 25 * 14)], Rgb([255, 0, 0]), "the outer wall is close by on the left");
+    assert!(last == default && last != first);
+    desk.fails("replay run.cast --frame 99999 --frame-png none.png", 2, "there is no frame 99999");
+}
+
+#[test]
+fn the_exported_cast_homes_the_cursor_and_returns_the_carriage() {
+    let (desk, run) = Desk::with_a_run();
+    let original = desk.json("replay run.cast --cast playable.cast");
+    let mut output = events(&desk.text("playable.cast"), "o");
+    assert_eq!(output.pop().unwrap().trim_end(), run["flag"]);
+    for frame in output {
+        assert!(frame.starts_with("\x1b[2J\x1b[H"));
+        assert_eq!((frame.matches('\n').count(), frame.matches("\r\n").count()), (50, 50));
+    }
+    let exported = desk.json("replay playable.cast");
+    for field in ["frames", "position", "cells_known"] {
+        assert_eq!(exported[field], original[field], "{field}");
+    }
+}

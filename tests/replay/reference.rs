@@ -1,0 +1,26 @@
+use std::path::Path;
+
+use super::*;
+
+#[test]
+#[ignore = "needs the original server's captures, under MAZEBOT_REFERENCE"]
+fn the_original_servers_captures_replay() {
+    let reference = std::env::var("MAZEBOT_REFERENCE").unwrap();
+    let files = fs::read_dir(Path::new(&reference).join("otw/captures")).unwrap();
+    let files = files.map(|entry| entry.unwrap().path());
+    let captures = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "zst"));
+    assert!(!captures.is_empty());
+    for path in captures {
+        let (desk, packed) = (Desk::new(), fs::read(&path).unwrap());
+        desk.write("capture", &packed);
+        let replay = desk.json("replay capture");
+
+        let text = String::from_utf8(zstd::decode_all(&packed[..]).unwrap()).unwrap();
+        let position = text.rsplit_once("pos: ").unwrap().1.split(' ').take(2);
+        let position = Value::from_iter(position.map(|number| number.parse::<u8>().unwrap()));
+        let won = path.file_name().unwrap().to_str().unwrap().starts_with("win-");
+        assert_eq!(replay["frames"], text.matches("\x1b[2J").count(), "{path:?}");
+        assert_eq!(replay["position"], position, "{path:?}");
+        assert_eq!(replay["flag"].as_str(), text.lines().last().filter(|_| won), "{path:?}");
+    }
+}

@@ -1,0 +1,52 @@
+use super::*;
+
+#[test]
+fn each_bot_reproduces_its_own_run() {
+    let desk = Desk::new();
+    for flags in ["", "--classic", "--pilot drunk", "--drift 0.2", "--size 19x14 --lose-keys 0.1"] {
+        let run = desk.json(&format!("run --rooms 6 --seed 2 {flags} --record run.zst --force"));
+        let replay = desk.json("replay run.zst --verify");
+        assert_eq!((&replay["verified"], &replay["keys_matched"]), (&true.into(), &run["keys"]));
+    }
+}
+
+#[test]
+fn the_first_key_that_differs_is_named() {
+    let (desk, _) = Desk::with_a_run();
+    let mut lines = Vec::from_iter(desk.text("run.cast").lines().map(str::to_owned));
+    let batches = events(&desk.text("run.cast"), "i");
+    let fifth_batch = lines.iter_mut().filter(|line| line.contains(r#","i","#)).nth(4).unwrap();
+    *fifth_batch = format!(r#"[0,"i","{}x"]"#, &batches[4][..1]);
+    desk.write("edited.cast", lines.join("\n"));
+    // The first two batches are the screen's width and height.
+    let key = batches[2].len() + batches[3].len() + 2;
+    desk.fails("replay edited.cast --verify", 1, &format!("key {key}, chosen at"));
+    desk.fails("replay edited.cast --verify", 1, "the recording has 'x'");
+    assert_eq!(desk.json("replay edited.cast")["outcome"], "won");
+}
+
+#[test]
+fn a_recording_without_its_keys_does_not_pass() {
+    let (desk, _) = Desk::with_a_run();
+    let cast = desk.text("run.cast");
+    desk.write("mute.cast", cast.replace(r#","i","#, r#","?","#));
+    desk.fails("replay mute.cast --verify", 1, "the recording has nothing more");
+}
+
+#[test]
+fn other_parameters_show_where_they_would_first_act_differently() {
+    let (desk, _) = Desk::with_a_run();
+    desk.write("same.toml", "presses_per_cell = 4");
+    desk.write("other.toml", "presses_per_cell = 5");
+    assert_eq!(desk.json("replay run.cast --verify --params same.toml")["verified"], true);
+    let difference = "chosen at (1,1), differs: the recording has nothing more, the bot sends 'w'";
+    desk.fails("replay run.cast --verify --params other.toml", 1, difference);
+}
+
+#[test]
+fn a_recording_opens_even_if_its_settings_no_longer_fit() {
+    let (desk, run) = Desk::with_a_run();
+    desk.write("old.cast", desk.text("run.cast").replacen("\"drunk\"", "\"retired\"", 1));
+    assert_eq!(desk.json("replay old.cast --png map.png")["flag"], run["flag"]);
+    desk.fails("replay old.cast --verify", 2, "do not fit this bot: unknown variant `retired`");
+}
