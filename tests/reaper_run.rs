@@ -1,7 +1,7 @@
 //! `mazebot reaper run` against the built-in game, and against servers that misbehave.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
@@ -167,13 +167,14 @@ fn a_flood_stops_at_a_limit() {
     }
 }
 
-/// Asks a puzzle that takes the BFS 2²⁶ sets of keys.
+/// Asks a puzzle that takes the BFS 2²⁶ sets of keys, and says no more.
 fn ask_too_much(stream: &mut TcpStream) -> io::Result<()> {
     let spokes = (1..=27).map(|room| format!("0 {room}\n"));
     let keys = (1..).zip('a'..='z').map(|(room, key)| format!("{room} {key}\n"));
     let lines =
         String::from_iter(spokes.chain(keys).chain(('A'..='Z').map(|door| format!("27 {door}\n"))));
     stream.write_all(asking(&format!("28 27 26 26\n0 27\n{lines}")).as_bytes())?;
+    stream.shutdown(Shutdown::Write)?;
     wait_for_hangup(stream)
 }
 

@@ -73,6 +73,8 @@ impl Args {
                 info!("{label}");
                 progress.set_message(label.to_owned());
             }
+            // After a search that was cut short, the link must see why before it reads on.
+            tokio::task::yield_now().await;
         };
         let trip = block_on(link::carry(target, &mut player, patience, observe))?;
         progress.finish_and_clear();

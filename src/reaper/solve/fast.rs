@@ -70,9 +70,13 @@ fn unbeatable_record(graph: &Graph, budget: Budget) -> Result<Record, Halt> {
     debug!(nodes = graph.len(), keys = legs.keys.len(), needed = legs.needed.len(), "simplified");
     let (mut prices, mut record) = (vec![0.0; LETTERS + graph.len()], Record::NONE);
     for Effort { memory, steps, width } in EFFORTS {
+        let steps = steps.min(width.saturating_mul(PRICING_ARCS_PER_WIDTH) / graph.arc_count());
+        if steps <= 1 && !record.stops.is_empty() {
+            // At the same prices, this beam would do little but repeat the one before.
+            continue;
+        }
         let budget = budget.less(Tours::bytes(&legs, memory))?;
         let mut bound = Bound::new(graph, &legs, memory);
-        let steps = steps.min(width.saturating_mul(PRICING_ARCS_PER_WIDTH) / graph.arc_count());
         let at_least = prices::raise(&mut bound, &mut prices, steps, record.moves, budget)?;
         let proven = at_least.ceil() >= record.moves.into()
             || beam::sweep(graph, &bound, width, &mut record, budget)?;
