@@ -19,6 +19,7 @@ mod sim;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tune;
 mod view;
 
 pub use bot::{Bot, Outcome, Report, Settings};

@@ -8,6 +8,7 @@ mod reaper;
 mod replay;
 mod run;
 mod serve;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,7 @@ enum Command {
     Replay(replay::Args),
     Bench(bench::Args),
     Reaper(reaper::Args),
+    Tune(tune::Args),
     Serve(serve::Args),
     Completions(completions::Args),
 }
@@ -47,6 +49,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Replay(args) => args.execute(),
         Command::Bench(args) => args.execute(),
         Command::Reaper(args) => args.execute(),
+        Command::Tune(args) => args.execute(),
         Command::Serve(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     })

@@ -1,10 +1,12 @@
 //! The drunk pilot's parameters: their names, meanings and ranges, each stated once.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use crate::sense::RowWeights;
+use crate::text::excerpt;
 
 /// One parameter, described so that files, help and the tuner can treat them all alike.
 pub struct Knob {
@@ -17,12 +19,19 @@ pub struct Knob {
 }
 
 impl Knob {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        KNOBS.iter().find(|knob| knob.name == name)
+    /// The parameter called `name`, or a refusal that lists them all.
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        KNOBS.iter().find(|knob| knob.name == name).ok_or_else(|| {
+            let names = Vec::from_iter(KNOBS.iter().map(|knob| knob.name)).join(", ");
+            format!("unknown parameter `{}`; the parameters are {names}", excerpt(name))
+        })
     }
 
-    pub fn allows(&self, value: f64) -> bool {
-        self.range.contains(&value) && (!self.is_whole || value.fract() == 0.0)
+    /// The `number` that a user wrote as `written`, or a refusal that says what is allowed.
+    pub fn check(&self, number: Option<f64>, written: &str) -> Result<f64, String> {
+        let fits = |n: &f64| self.range.contains(n) && (!self.is_whole || n.fract() == 0.0);
+        let refusal = || format!("`{}` is {written}, but must be {}", self.name, self.allowed());
+        number.filter(fits).ok_or_else(refusal)
     }
 
     /// What is allowed, in words.
@@ -82,12 +91,21 @@ params! {
 }
 
 impl Default for Params {
+    /// What `mazebot tune` found for the default screen size.
     fn default() -> Self {
-        Self::PUBLISHED
+        static TUNED: LazyLock<Params> = LazyLock::new(|| {
+            let file = include_str!("default_params.toml");
+            Params::PUBLISHED.with_toml(file).expect("the tuner writes valid files")
+        });
+        *TUNED
     }
 }
 
 impl Params {
+    pub(crate) fn is_consistent(&self) -> bool {
+        self.random_turn_min <= self.random_turn_max
+    }
+
     pub(crate) fn row_weights(&self) -> RowWeights {
         RowWeights { rows: self.rows_from..self.rows_to, horizon_bias: self.horizon_bias }
     }

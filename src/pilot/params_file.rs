@@ -39,7 +39,7 @@ impl Params {
         for (key, value) in &entries {
             self.assign(key.get_ref(), value).map_err(|cause| fault(key.span().start, cause))?;
         }
-        if self.random_turn_min > self.random_turn_max {
+        if !self.is_consistent() {
             let culprit = entries.iter().rfind(|(key, _)| key.get_ref().starts_with("random_turn"));
             let (least, most) = (self.random_turn_min, self.random_turn_max);
             let cause = format!("`random_turn_min` ({least}) exceeds `random_turn_max` ({most})");
@@ -54,14 +54,9 @@ impl Params {
             let cause = format!("`version` is {shown}, but this release reads version {VERSION}");
             return if value.as_integer() == Some(VERSION) { Ok(()) } else { Err(cause) };
         }
-        let knob = Knob::named(name).ok_or_else(|| {
-            let names = Vec::from_iter(KNOBS.iter().map(|knob| knob.name)).join(", ");
-            format!("unknown parameter `{}`; the parameters are {names}", excerpt(name))
-        })?;
+        let knob = Knob::named(name)?;
         let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
-        let number = number.filter(|&number| knob.allows(number));
-        let refusal = || format!("`{name}` is {shown}, but must be {}", knob.allowed());
-        (knob.set)(self, number.ok_or_else(refusal)?);
+        (knob.set)(self, knob.check(number, &shown)?);
         Ok(())
     }
 
@@ -87,6 +82,14 @@ mod tests {
     fn a_file_changes_only_what_it_names() {
         let params = Params::PUBLISHED.with_toml("\r\n  nudge = 2.0 \r\ndead_band=0.25").unwrap();
         assert_eq!(params, Params { nudge: 2, dead_band: 0.25, ..Params::PUBLISHED });
+    }
+
+    #[test]
+    fn a_version_1_file_still_means_the_same() {
+        let params =
+            Params::PUBLISHED.with_toml(include_str!("../../tests/fixtures/params-v1.toml"));
+        let values = Vec::from_iter(KNOBS.iter().map(|knob| (knob.get)(params.as_ref().unwrap())));
+        assert_eq!(values[..11], [3.0, 5.0, 2.0, 0.25, 0.5, 0.1, 0.9, -1.5, 7.0, 2.0, 4.0]);
     }
 
     #[test]

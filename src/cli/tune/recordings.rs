@@ -1,0 +1,88 @@
+//! The recordings that a study is given, and what they showed.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::cli::common::files;
+use crate::cli::common::status::BadInput;
+use crate::geometry::Motion;
+use crate::recording::Recording;
+use crate::tune::{Judgement, Marks, Survey};
+
+const MOST_RECORDINGS: usize = 100;
+
+pub struct Recordings<'a> {
+    paths: &'a [PathBuf],
+    surveys: Vec<Survey>,
+    /// The recorded server's, if any recording tells.
+    pub motion: Option<Motion>,
+}
+
+/// How the alignment rule does on the recorded frames.
+#[derive(Clone, Copy, Serialize)]
+pub struct Alignment {
+    start: Marks,
+    best: Marks,
+}
+
+impl<'a> Recordings<'a> {
+    pub fn survey(paths: &'a [PathBuf]) -> Result<Self, BadInput> {
+        if paths.len() > MOST_RECORDINGS {
+            return Err(BadInput(format!("a study takes at most {MOST_RECORDINGS} recordings")));
+        }
+        // Collected in full first, so that the fault that is named is always the same one.
+        let surveys: Vec<_> = paths.par_iter().map(|path| survey(path)).collect();
+        let surveys: Vec<_> = surveys.into_iter().collect::<Result<_, _>>()?;
+        let recordings = Self { paths, surveys, motion: None };
+        let motion = Survey::joint_motion(&recordings.surveys).map_err(|places| {
+            let [one, other] = places.map(|place| recordings.sentence(place));
+            BadInput(format!("these are recordings of different servers:\n{one}\n{other}"))
+        })?;
+        Ok(Self { motion, ..recordings })
+    }
+
+    /// A sentence on each recording, and one more if none of them gives the motion.
+    pub fn in_words(&self) -> Vec<String> {
+        let unmatched = "The built-in game is not matched to the recorded server. \
+                         Use --step, --turn, --drift and --lose-keys if you know them.";
+        let unmatched = (self.motion.is_none() && !self.paths.is_empty()).then(|| unmatched.into());
+        (0..self.paths.len()).map(|place| self.sentence(place)).chain(unmatched).collect()
+    }
+
+    fn sentence(&self, place: usize) -> String {
+        format!("{}: {}.", self.paths[place].display(), self.surveys[place])
+    }
+
+    /// Unless no frame calls for a turn.
+    pub fn alignment(&self, judgement: &Judgement) -> Option<Alignment> {
+        let views = || self.surveys.iter().flat_map(|survey| &survey.views);
+        let [start, best] =
+            [&judgement.start, &judgement.best].map(|s| Marks::of(&s.params, views()));
+        (start.views() > 0).then_some(Alignment { start, best })
+    }
+}
+
+impl Alignment {
+    pub fn in_words(self) -> Vec<String> {
+        let views = self.start.views();
+        vec![
+            format!("Of the recorded frames, {views} call for a turn and were scored."),
+            format!("The start turns {}.", self.start),
+            format!("The best turns {}.", self.best),
+        ]
+    }
+}
+
+fn survey(path: &Path) -> Result<Survey, BadInput> {
+    let survey = Recording::open(files::open(path)?).and_then(Survey::of);
+    match survey.map_err(|fault| BadInput::in_file(path, fault))? {
+        Survey { frames: 0, damage: Some(fault), .. } => Err(BadInput::in_file(path, fault)),
+        Survey { frames: 0, .. } => Err(BadInput::in_file(
+            path,
+            "holds no frame of the maze game; `mazebot run --record FILE` makes a recording",
+        )),
+        survey => Ok(survey),
+    }
+}
