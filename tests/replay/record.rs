@@ -1,3 +1,4 @@
+use std::io::{Read, Write};
 use std::net::TcpListener;
 
 use super::*;
@@ -61,7 +62,6 @@ fn a_server_that_says_nothing_leaves_the_files_as_they_were() {
 
 #[test]
 fn a_killed_run_keeps_all_that_it_had_answered() {
-    use std::io::{Read, Write};
     let (desk, _) = Desk::with_a_run();
     let output = events(&desk.text("run.cast"), "o").concat();
     let first_frame = &output[output.find("\x1b[2J").unwrap()..];

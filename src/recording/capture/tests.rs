@@ -111,3 +111,11 @@ fn a_second_game_is_mentioned_and_kept_out() {
     assert_eq!(contents.output, SAID);
     assert!(contents.faults[0].contains("127.0.0.1:40001 to 127.0.0.1:1225: a second game"));
 }
+
+#[test]
+fn ipv6_is_read() {
+    let mut packet = Vec::new();
+    let tcp = PacketBuilder::ipv6([1; 16], [2; 16], 64).tcp(SERVER, PLAYER, FIRST, 512);
+    tcp.write(&mut packet, SAID).unwrap();
+    assert_eq!(read(&pcap(101, &[packet])).output, SAID);
+}
