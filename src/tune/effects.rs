@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Study;
 use super::space::Axis;
-use super::stats::Paired;
+use super::stats::{Paired, mean};
 use super::verdict::Score;
 use crate::pilot::{Knob, Params};
 
@@ -29,11 +29,9 @@ pub struct Effects {
 }
 
 impl Sweep {
-    /// The median change, so that one lost maze does not outweigh all else.
+    /// The mean size of a change. Each is capped, so that one lost maze does not outweigh all else.
     fn weight(&self) -> f64 {
-        let mut sizes = Vec::from_iter(self.points.iter().map(|(_, change)| change.abs()));
-        sizes.sort_by(f64::total_cmp);
-        sizes[sizes.len() / 2]
+        mean(&Vec::from_iter(self.points.iter().map(|(_, change)| change.abs().min(0.5))))
     }
 }
 
@@ -113,13 +111,15 @@ impl Probe<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tune::Space;
     use crate::tune::tests::study;
     use crate::tune::verdict::Judgement;
 
     #[test]
     fn the_press_counts_matter_most_and_their_grid_crosses_their_sweeps() {
-        let mut study = study();
-        study.arena.size = "19x20".parse().unwrap();
+        // A wide dead band loses mazes, and would rank high.
+        let space = Space::new(&[Axis::parse_range("dead_band=0..0.3").unwrap()]).unwrap();
+        let study = Study { space, ..study() };
         let Effects { sweeps, grid } =
             Effects::measure(&study, &Judgement::of(study.start, &study).best);
         let mut names = [sweeps[0].knob.name, sweeps[1].knob.name];
