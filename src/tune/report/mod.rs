@@ -79,8 +79,8 @@ impl Page<'_> {
         let dropped = trials.iter().filter(|trial| trial.fate == Fate::DroppedOut).count();
         let played: usize = trials.iter().map(|trial| trial.runs.len()).sum();
         let note = format!(
-            "Of {} trials, {dropped} dropped out early, so the search took {played} runs and not \
-             {}. A drop-out's keys are scaled up from the mazes that it played.",
+            "Of {} trials, {dropped} dropped out early, and the search took {played} of a \
+             possible {} runs. A drop-out's keys are scaled up from the mazes that it played.",
             trials.len(),
             trials.len() * self.study.mazes
         );
