@@ -6,9 +6,7 @@ use serde::Serialize;
 
 use crate::bot::{Bot, Outcome, Report, Settings};
 use crate::conversation::{Conversation, Hangup, Phase};
-use crate::geometry::{Grid, Motion};
-use crate::map::{Map, Terrain};
-use crate::pilot::fewest_keys;
+use crate::geometry::Motion;
 use crate::sim::maze::{Layout, MazeGame};
 
 /// One bot's run through one maze.
@@ -30,13 +28,6 @@ impl Run {
     pub fn is_won(&self) -> bool {
         self.report.outcome == Some(Outcome::Won)
     }
-}
-
-/// The keys that the exact game takes when the whole map is known, if there is a way out.
-pub fn keys_with_map_known(layout: &Layout) -> Option<usize> {
-    let terrain = |cell| if layout.is_wall(cell) { Terrain::Wall } else { Terrain::Floor };
-    let terrain = Grid::from_fn(layout.grid().width(), layout.grid().height(), terrain);
-    fewest_keys(&Map::revealed(&terrain, layout.exit()))
 }
 
 /// How one figure is spread over the runs.
@@ -125,11 +116,5 @@ mod tests {
         let spread = Spread::of((1..=40).rev().map(f64::from));
         assert_eq!(spread, Spread { mean: 20.5, median: 20.0, p95: 38.0 });
         assert_eq!(Spread::of([7.0].into_iter()), Spread { mean: 7.0, median: 7.0, p95: 7.0 });
-    }
-
-    #[test]
-    fn a_straight_corridor_takes_four_keys_a_cell() {
-        let layout = "1111111\n1000001\n1111101\n1111111".parse().unwrap();
-        assert!((17..=20).contains(&keys_with_map_known(&layout).unwrap()));
     }
 }

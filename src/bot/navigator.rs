@@ -106,9 +106,9 @@ impl Navigator {
         if from == Some(gps.position) {
             return;
         }
-        let known = self.map.cells_known();
+        let revision = self.map.revision();
         self.map.merge(gps);
-        if self.map.cells_known() > known {
+        if self.map.revision() > revision {
             self.frames_without_news = 0;
         }
         // A cut corner counts as the two steps round it.
@@ -164,7 +164,7 @@ impl Navigator {
 
     fn check_the_screen_makes_sense(&self) -> Result<(), Defeat> {
         // Enough to walk back through everything known, however clumsily.
-        let patience = 2000 + 20 * self.map.cells_known();
+        let patience = 2000 + 20 * self.map.revision();
         let reason = if self.unseen > MOST_UNREADABLE_IN_A_ROW {
             "the frames hold no GPS box that can be read"
         } else if self.fresh_starts > MOST_FRESH_STARTS {

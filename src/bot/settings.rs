@@ -38,9 +38,9 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             pilot: PilotKind::Reckon,
-            explorer: Strategy::NearestExit,
+            explorer: Strategy::Scout,
             params: Params::default(),
-            size: ScreenSize { width: 19, height: 28 },
+            size: ScreenSize { width: 19, height: 20 },
             seed: 0,
         }
     }

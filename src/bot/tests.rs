@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::geometry::Motion;
-use crate::sim::maze::{Family, Layout, MazeGame};
+use crate::sim::maze::{Family, MazeGame};
 use crate::sim::{self, Game};
 use crate::testing::{seeded, terminal_noise};
 
@@ -91,13 +91,7 @@ fn an_exit_that_is_walled_in_means_no_route() {
     for (&family, settings) in
         Family::value_variants().iter().flat_map(|f| every_bot().map(|s| (f, s)))
     {
-        let layout = family.generate(ROOMS, 5);
-        let digit = |cell: crate::geometry::Cell| match cell.direction_to(layout.exit()) {
-            Some(_) => "1".to_owned(),
-            None if cell.x == 0 => format!("\n{}", layout.grid()[cell]),
-            None => layout.grid()[cell].to_string(),
-        };
-        let walled: Layout = String::from_iter(layout.grid().cells().map(digit)).parse().unwrap();
+        let walled = family.generate(ROOMS, 5).with_the_exit_walled_in();
         let report = play(settings, MazeGame::new(walled, Motion::EXACT, 0));
         assert_eq!(report.outcome, Some(Outcome::NoRoute), "{family:?} {settings:?}");
     }

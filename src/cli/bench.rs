@@ -9,8 +9,9 @@ use super::common::bot::BotArgs;
 use super::common::maze::{WorldArgs, read_map};
 use super::common::status::{Ending, Status};
 use super::common::streams;
-use crate::bench::{Figures, Run, Spread, keys_with_map_known};
+use crate::bench::{Figures, Run, Spread};
 use crate::bot::Settings;
+use crate::pilot::fewest_keys;
 use crate::sim::maze::Layout;
 
 /// Play many built-in mazes on all cores, and print one table
@@ -110,7 +111,7 @@ impl Args {
                 |&(_, bot): &_| Run::play(Settings { seed, ..bot }, &layout, self.world.motion());
             let runs = bots.iter().map(play).collect();
             progress.inc(1);
-            Heat { name, runs, keys_with_map_known: keys_with_map_known(&layout) }
+            Heat { name, runs, keys_with_map_known: fewest_keys(&layout.as_map()) }
         };
         let heats = (0..count).into_par_iter().map(heat).collect();
         progress.finish_and_clear();

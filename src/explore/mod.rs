@@ -1,6 +1,9 @@
 //! Where to go next.
 
+mod frontier;
+mod hunt_and_kill;
 mod marks;
+mod scout;
 mod tremaux;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Cell;
 use crate::map::Map;
 pub use marks::Marks;
+use scout::Scout;
 use tremaux::Tremaux;
 
 /// How to choose between branches.
@@ -16,6 +20,8 @@ use tremaux::Tremaux;
 pub enum Strategy {
     /// Trémaux's walk, the branch nearest the exit first.
     NearestExit,
+    /// Decide at the edge of the known map, by what is known of this kind of maze.
+    Scout,
 }
 
 /// A route, and how far along it to go before asking again.
@@ -35,25 +41,29 @@ impl Leg {
 
 pub enum Explorer {
     Tremaux(Tremaux),
+    Scout(Scout),
 }
 
 impl Explorer {
     pub fn new(strategy: Strategy, here: Cell) -> Self {
         match strategy {
             Strategy::NearestExit => Self::Tremaux(Tremaux::starting_at(here)),
+            Strategy::Scout => Self::Scout(Scout::default()),
         }
     }
 
     pub fn marks(&self) -> &Marks {
         match self {
             Self::Tremaux(tremaux) => tremaux.marks(),
+            Self::Scout(scout) => &scout.marks,
         }
     }
 
     /// Takes note of a step to a neighbouring cell.
-    pub fn walked(&mut self, _from: Cell, to: Cell, map: &mut Map) {
+    pub fn walked(&mut self, from: Cell, to: Cell, map: &mut Map) {
         match self {
             Self::Tremaux(tremaux) => tremaux.entered(to, map),
+            Self::Scout(scout) => scout.marks.add(from, to),
         }
     }
 
@@ -63,6 +73,7 @@ impl Explorer {
             Self::Tremaux(tremaux) => {
                 tremaux.next(map).and_then(|next| map.route(here, next)).map(Leg::all_of)
             }
+            Self::Scout(scout) => scout.next_leg(here, map),
         })
     }
 }

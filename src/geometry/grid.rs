@@ -2,57 +2,68 @@
 
 use std::ops::{Index, IndexMut};
 
-use ndarray::{Array2, s};
-
 use super::Cell;
 
 /// A rectangle of values whose top left cell is (0,0).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Grid<T>(Array2<T>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grid<T> {
+    width: i32,
+    height: i32,
+    /// In reading order.
+    values: Vec<T>,
+}
 
 impl<T: Copy> Grid<T> {
     pub fn new(width: i32, height: i32, fill: T) -> Self {
-        Self(Array2::from_elem((height as usize, width as usize), fill))
+        Self { width, height, values: vec![fill; (width * height) as usize] }
     }
 
     pub fn from_fn(width: i32, height: i32, mut value: impl FnMut(Cell) -> T) -> Self {
-        let shape = (height as usize, width as usize);
-        Self(Array2::from_shape_fn(shape, |(y, x)| value(Cell::new(x as i32, y as i32))))
+        let mut values = Vec::with_capacity((width * height) as usize);
+        for y in 0..height {
+            values.extend((0..width).map(|x| value(Cell::new(x, y))));
+        }
+        Self { width, height, values }
+    }
+
+    /// A grid of the same size, full of `fill`.
+    pub fn like<U: Copy>(&self, fill: U) -> Grid<U> {
+        Grid::new(self.width, self.height, fill)
     }
 
     pub fn width(&self) -> i32 {
-        self.0.ncols() as i32
+        self.width
     }
 
     pub fn height(&self) -> i32 {
-        self.0.nrows() as i32
+        self.height
     }
 
     /// The value at `cell`, unless that lies outside.
     pub fn get(&self, cell: Cell) -> Option<T> {
-        self.0.get(slot(cell)).copied()
+        self.slot(cell).map(|slot| self.values[slot])
     }
 
     /// Every cell, in reading order.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
-        let width = self.width();
-        (0..self.height()).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + use<T> {
+        let width = self.width;
+        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
     }
 
     /// Grows to the east and south, with `fill`, until `cell` lies inside.
     pub fn grow_to(&mut self, cell: Cell, fill: T) {
-        if cell.x >= self.width() || cell.y >= self.height() {
-            let (width, height) = (self.width().max(cell.x + 1), self.height().max(cell.y + 1));
-            let mut grown = Self::new(width, height, fill);
-            grown.0.slice_mut(s![..self.0.nrows(), ..self.0.ncols()]).assign(&self.0);
-            *self = grown;
+        if cell.x >= self.width || cell.y >= self.height {
+            let (width, height) = (self.width.max(cell.x + 1), self.height.max(cell.y + 1));
+            *self = Self::from_fn(width, height, |cell| self.get(cell).unwrap_or(fill));
         }
     }
 }
 
-impl<T: Default> Default for Grid<T> {
-    fn default() -> Self {
-        Self(Array2::default((0, 0)))
+impl<T> Grid<T> {
+    fn slot(&self, Cell { x, y }: Cell) -> Option<usize> {
+        // Negative coordinates wrap to huge ones, and so fall outside too.
+        let is_inside = (x as u32) < self.width as u32 && (y as u32) < self.height as u32;
+        is_inside.then(|| (y * self.width + x) as usize)
     }
 }
 
@@ -60,17 +71,13 @@ impl<T> Index<Cell> for Grid<T> {
     type Output = T;
 
     fn index(&self, cell: Cell) -> &T {
-        &self.0[slot(cell)]
+        &self.values[self.slot(cell).expect("the cell lies inside the grid")]
     }
 }
 
 impl<T> IndexMut<Cell> for Grid<T> {
     fn index_mut(&mut self, cell: Cell) -> &mut T {
-        &mut self.0[slot(cell)]
+        let slot = self.slot(cell).expect("the cell lies inside the grid");
+        &mut self.values[slot]
     }
-}
-
-/// Negative coordinates wrap to huge ones, and so fall outside too.
-fn slot(cell: Cell) -> (usize, usize) {
-    (cell.y as usize, cell.x as usize)
 }

@@ -24,6 +24,11 @@ impl Key {
         b"wsad"[self as usize]
     }
 
+    /// The key that undoes this one.
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
     pub fn is_turn(self) -> bool {
         matches!(self, Self::Left | Self::Right)
     }

@@ -1,7 +1,7 @@
 //! Dead-end filling: virtual walls on floor that cannot be on the way to the exit.
 
 use super::Map;
-use crate::geometry::{Cell, Grid};
+use crate::geometry::Cell;
 
 impl Map {
     /// Fills each visible dead end back to its junction, or to `here` if that comes first.
@@ -30,7 +30,7 @@ impl Map {
 
     /// Takes every virtual wall away: they hold only for a walker who is not behind one.
     pub fn unseal(&mut self) {
-        self.sealed = Grid::new(self.sealed.width(), self.sealed.height(), false);
+        self.sealed = self.sealed.like(false);
         self.unsettled = self.terrain.cells().filter(|&cell| self.is_floor(cell)).collect();
     }
 }

@@ -16,7 +16,9 @@ pub struct Map {
     terrain: Grid<Terrain>,
     sealed: Grid<bool>,
     exit: Cell,
-    cells_known: usize,
+    /// The last column and the last row that hold a wall.
+    last_wall: Cell,
+    revision: usize,
     /// Cells that may have become dead ends since they were last looked at.
     unsettled: Vec<Cell>,
 }
@@ -34,8 +36,21 @@ impl Map {
         self.exit
     }
 
+    /// Goes up by one with each cell learned.
+    pub fn revision(&self) -> usize {
+        self.revision
+    }
+
+    /// Whether `cell` is known and part of the maze. The GPS box shows the outside as floor.
+    pub fn is_charted(&self, cell: Cell) -> bool {
+        let edge = self.exit.offset(1, 1);
+        let is_outside =
+            cell.x > self.last_wall.x.max(edge.x) || cell.y > self.last_wall.y.max(edge.y);
+        self.terrain(cell) != Terrain::Unknown && !is_outside
+    }
+
     pub fn cells_known(&self) -> usize {
-        self.cells_known
+        self.terrain.cells().filter(|&cell| self.is_charted(cell)).count()
     }
 
     /// The terrain, as far as it reaches. It grows as more is seen.
@@ -69,7 +84,7 @@ impl Map {
     /// Whether `gps` says anything other than what is known.
     pub fn contradicts(&self, gps: &Gps) -> bool {
         let differs = |(cell, seen)| ![Terrain::Unknown, seen].contains(&self.terrain(cell));
-        self.cells_known > 0 && (gps.exit != self.exit || gps.local.cells().any(differs))
+        self.revision > 0 && (gps.exit != self.exit || gps.local.cells().any(differs))
     }
 
     /// Adds what `gps` shows. Where it contradicts the map, the newer sight wins.
@@ -85,8 +100,10 @@ impl Map {
 
     fn learn(&mut self, cell: Cell, seen: Terrain) {
         self.make_room_for(cell);
-        if std::mem::replace(&mut self.terrain[cell], seen) == Terrain::Unknown {
-            self.cells_known += 1;
+        self.terrain[cell] = seen;
+        self.revision += 1;
+        if seen == Terrain::Wall {
+            self.last_wall = Cell::new(self.last_wall.x.max(cell.x), self.last_wall.y.max(cell.y));
         }
         self.unsettled.push(cell);
         self.unsettled.extend(cell.neighbours());

@@ -19,7 +19,7 @@ impl Flood {
         goal: Option<Cell>,
         passable: impl Fn(Cell) -> bool,
     ) -> Self {
-        let mut distances = Grid::new(grid.width(), grid.height(), UNREACHED);
+        let mut distances = grid.like(UNREACHED);
         distances[source] = 0;
         let (mut order, mut done) = (vec![source], 0);
         while let Some(&cell) = order.get(done).filter(|&&cell| Some(cell) != goal) {

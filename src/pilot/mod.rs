@@ -1,6 +1,5 @@
 //! From a route to the keys that walk it.
 
-mod corridor;
 mod drunk;
 mod key_search;
 mod params;

@@ -1,11 +1,10 @@
 //! Dead reckoning: plan the fewest keys from the tracked pose, and send as many as can be trusted.
 
-use super::corridor::Corridor;
 use super::drunk::DrunkPilot;
 use super::key_search::{KeySearch, Plan};
 use super::{Batch, Params, Recovery, Tracker};
 use crate::explore::Leg;
-use crate::geometry::{Cell, Key, Motion, Pose};
+use crate::geometry::{Cell, Key, Pose};
 use crate::map::Map;
 use crate::sense::Observation;
 
@@ -14,7 +13,9 @@ const LONGEST_STRETCH: usize = 400;
 /// Planning this many cells past a batch's end leaves the bot well placed for them.
 const FORESIGHT: usize = 3;
 /// A batch that ends this near its planned pose went as predicted.
-const ON_COURSE: f32 = 0.3;
+const ON_COURSE: f32 = 0.25;
+/// How far to keep from walls when moves are not exact, in cells.
+const CLEARANCE: f32 = 0.12;
 /// Keys in a batch, when moves are not exact.
 const SHORTEST_BATCH: usize = 3;
 const LONGEST_BATCH: usize = 96;
@@ -92,8 +93,8 @@ impl ReckonPilot {
         if self.tracker.is_exact() {
             return plan_leg(KeySearch::EXACT, pose, leg, LONGEST_STRETCH, map);
         }
-        let Motion { stride, drift, .. } = self.tracker.motion();
-        let search = KeySearch { stride, clearance: (0.1 + 0.3 * drift).min(0.25) };
+        let stride = self.tracker.motion().stride;
+        let search = KeySearch { stride, clearance: CLEARANCE };
         let reach = (self.batch_length as f32 * stride.step) as usize + 1;
         let mut plan = plan_leg(search, pose, leg, reach, map)?;
         plan.truncate(self.batch_length);
@@ -105,7 +106,7 @@ impl ReckonPilot {
 fn plan_leg(search: KeySearch, pose: Pose, leg: &Leg, reach: usize, map: &Map) -> Option<Plan> {
     let stop = leg.look_after.min(reach);
     let route = &leg.cells[..leg.cells.len().min(stop + 1 + FORESIGHT)];
-    let mut plan = search.plan(pose, &Corridor::along(route, map))?;
+    let mut plan = search.plan(pose, route, map)?;
     // The plan may cut the corner that it was to stop in.
     let arrival = plan.iter().position(|(_, pose)| route[stop..].contains(&pose.cell()))?;
     plan.truncate(arrival + 1);

@@ -59,8 +59,12 @@ fn coordinates(row: ArrayView1<Pixel>, label: &str) -> Option<Cell> {
 }
 
 impl LocalMap {
-    /// How far the window reaches from the player, by direction, in cells.
-    pub const REACH: [i32; 4] = [6, 3, 7, 3];
+    /// Whether the window of a player at `position` takes in `cell`.
+    pub fn shows(position: Cell, cell: Cell) -> bool {
+        let row = cell.y - position.y + PLAYER.0 as i32;
+        let column = cell.x - position.x + PLAYER.1 as i32;
+        (0..MAP_ROWS as i32).contains(&row) && (0..MAP_COLUMNS as i32).contains(&column)
+    }
 
     fn read(window: ArrayView2<Pixel>, position: Cell) -> Option<Self> {
         use Terrain::{Floor, Unknown, Wall};

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::geometry::{Cell, Grid};
+use crate::map::{Map, Terrain};
 use crate::text::printable;
 
 pub const FLOOR: u8 = 0;
@@ -29,8 +30,11 @@ impl Layout {
         Cell::new(self.cells.width() - 2, self.cells.height() - 2)
     }
 
-    pub fn grid(&self) -> &Grid<u8> {
-        &self.cells
+    /// What a bot would know if it had seen it all, for measuring the real bot against.
+    pub fn as_map(&self) -> Map {
+        let terrain = |cell| if self.is_wall(cell) { Terrain::Wall } else { Terrain::Floor };
+        let terrain = Grid::from_fn(self.cells.width(), self.cells.height(), terrain);
+        Map::revealed(&terrain, self.exit())
     }
 
     /// Whether `cell` is a wall. Nothing outside the maze is.
@@ -48,6 +52,14 @@ impl Layout {
         }
         let ends = [(Cell::START, "the start must be floor"), (exit, "the exit must be floor")];
         ends.into_iter().find(|&(cell, _)| self.is_wall(cell))
+    }
+}
+
+#[cfg(test)]
+impl Layout {
+    pub fn with_the_exit_walled_in(mut self) -> Self {
+        self.exit().neighbours().into_iter().for_each(|cell| self.cells[cell] = BORDER);
+        self
     }
 }
 
