@@ -1,4 +1,12 @@
 //! Plays a first-person maze game by reading its screen.
+//!
+//! [`Bot`] plays "Lost in Maze", and [`reaper::Player`] plays MazeReaper. Each is a
+//! [`Conversation`]: a state machine that takes the server's bytes and hands back its own. Neither
+//! does any I/O, so any transport can carry them:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/own_transport.rs")]
+//! ```
 
 mod bench;
 mod bot;

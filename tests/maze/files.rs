@@ -1,0 +1,65 @@
+//! Maps and parameter files, as people save them.
+
+use std::fs;
+
+use crate::{Ended, finish, mazebot};
+
+const MAP: &str = "1111111\n1000201\n1230001\n1000401\n1111111\n";
+const PARAMS: &str = "# clumsy\npresses_per_cell = 2\npresses_per_turn = 7\n";
+
+fn run_with(flags: &str, contents: &[u8]) -> Ended {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("file"), contents).unwrap();
+    finish(mazebot(&format!("run --json --seed 1 {flags} file")).current_dir(&folder))
+}
+
+fn as_people_save_it(text: &str) -> [Vec<u8>; 6] {
+    let windows = text.replace('\n', "\r\n");
+    let utf16 = format!("\u{feff}{windows}");
+    [
+        utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        utf16.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{feff}{text}").into(),
+        format!("\n{}", text.replace('\n', " \n\n\t")).into(),
+        text.trim_end().into(),
+        windows.into(),
+    ]
+}
+
+#[test]
+fn an_untidy_file_gives_the_clean_one_s_result() {
+    for (flags, text) in [("--map", MAP), ("--classic --rooms 4 --params", PARAMS)] {
+        let keys = |contents: &[u8]| run_with(flags, contents).json()["keys"].as_u64().unwrap();
+        let clean = keys(text.as_bytes());
+        assert_eq!(as_people_save_it(text).map(|contents| keys(&contents)), [clean; 6], "{flags}");
+    }
+}
+
+#[test]
+fn parameters_override_the_classic_ones() {
+    let keys = |text: &str| {
+        run_with("--classic --rooms 4 --params", text.as_bytes()).json()["keys"].take()
+    };
+    assert_ne!(keys(PARAMS), keys(""));
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_line() {
+    run_with("--map", MAP.replace("23", "2\x1b").as_bytes())
+        .assert_failed(2, r"file: line 3: `\u{1b}` is not");
+    run_with("--params", b"\nnudge = 0")
+        .assert_failed(2, "file: line 2: `nudge` is 0, but must be");
+    finish(&mut mazebot("run --map no-such.map")).assert_failed(2, "no-such.map: ");
+}
+
+#[test]
+fn a_huge_file_is_refused() {
+    run_with("--map", &vec![b'1'; 5 << 20]).assert_failed(2, "larger than the limit of 4 MiB");
+    run_with("--params", &vec![b'#'; 2 << 20]).assert_failed(2, "larger than the limit of 1 MiB");
+}
+
+#[test]
+fn an_exit_that_is_walled_in_is_no_route() {
+    let walled = MAP.replace("1230001", "1230051");
+    run_with("--map", walled.as_bytes()).assert_lost("no-route", "there is no route to the exit");
+}

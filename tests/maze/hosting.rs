@@ -1,0 +1,89 @@
+//! The practice servers, under a bounded load.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::time::Duration;
+
+use crate::{Server, finish, mazebot};
+
+fn connect(server: &Server) -> TcpStream {
+    let client = TcpStream::connect(&server.address).unwrap();
+    client.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    client
+}
+
+/// Reads until the server's words end with `ending`.
+fn hear(client: &mut TcpStream, ending: &str) {
+    let (mut heard, mut buffer) = (Vec::new(), [0; 4096]);
+    while !heard.trim_ascii_end().ends_with(ending.as_bytes()) {
+        let count = client.read(&mut buffer).unwrap();
+        assert!(count > 0, "closed after: {}", String::from_utf8_lossy(&heard));
+        heard.extend(&buffer[..count]);
+    }
+}
+
+fn enter_maze(server: &Server, size: [&str; 2]) -> TcpStream {
+    let mut client = connect(server);
+    for (prompt, answer) in ["width:", "height:"].into_iter().zip(size) {
+        hear(&mut client, prompt);
+        client.write_all(answer.as_bytes()).unwrap();
+    }
+    client
+}
+
+fn all_it_says(mut client: TcpStream) -> String {
+    let mut said = String::new();
+    client.read_to_string(&mut said).unwrap();
+    said
+}
+
+#[test]
+fn each_server_holds_200_clients_and_turns_the_next_away() {
+    for (game, prompt, command) in
+        [("maze --rooms 4", "width:", "run"), ("reaper", ":", "reaper run")]
+    {
+        let server = Server::start(&format!("{game} --max-clients 201"));
+        let seated = || {
+            let mut client = connect(&server);
+            hear(&mut client, prompt);
+            client
+        };
+        let crowd = Vec::from_iter((0..200).map(|_| seated()));
+        assert_eq!(finish(&mut mazebot(&format!("{command} {}", server.address))).status, 0);
+        // The bot's seat may take a moment to come free; either way the second of these is one too many.
+        let [_first, second] = [connect(&server), connect(&server)];
+        second.shutdown(Shutdown::Write).unwrap();
+        let said = all_it_says(second);
+        assert!(
+            said.contains("The server is full") || all_it_says(_first).contains("full"),
+            "{said}"
+        );
+        drop(crowd);
+    }
+}
+
+#[test]
+fn a_client_that_half_closes_gets_its_frames_and_no_more() {
+    let server = Server::start("maze");
+    let mut client = enter_maze(&server, ["19\n", "14\n"]);
+    hear(&mut client, "81 81     |\x1b[0m\n\x1b[0m +----------------+\x1b[0m");
+    client.write_all(b"wwa").and_then(|()| client.shutdown(Shutdown::Write)).unwrap();
+    assert_eq!(all_it_says(client).matches("\x1b[2J").count(), 3);
+}
+
+#[test]
+fn a_client_that_stalls_is_dropped() {
+    let server = Server::start("maze --idle-timeout 0.3");
+    assert!(all_it_says(connect(&server)).ends_with("width: "));
+}
+
+#[test]
+fn a_client_that_floods_and_never_reads_is_dropped_and_harms_no_other() {
+    let server = Server::start("maze --rooms 4 --idle-timeout 2");
+    let mut flooder = enter_maze(&server, ["211\n", "57\n"]);
+    flooder.set_write_timeout(Some(Duration::from_secs(60))).unwrap();
+    let flood = std::thread::spawn(move || io::copy(&mut io::repeat(b'a'), &mut flooder));
+    assert_eq!(finish(&mut mazebot(&format!("run {}", server.address))).status, 0);
+    let ending = flood.join().unwrap().unwrap_err().kind();
+    assert!([io::ErrorKind::ConnectionReset, io::ErrorKind::BrokenPipe].contains(&ending));
+}
