@@ -14,6 +14,8 @@ mod cli;
 mod conversation;
 mod dice;
 mod explore;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod geometry;
 mod link;
 mod map;

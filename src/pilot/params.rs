@@ -45,8 +45,27 @@ macro_rules! params {
     ($(#[doc = $meaning:literal] $name:ident: $type:ty = $published:literal, $range:expr;)*) => {
         /// The drunk pilot's parameters. Change them with [`Params::with_toml`].
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(try_from = "Unchecked")]
         pub struct Params {
             $(pub(crate) $name: $type,)*
+        }
+
+        /// Parameters as a recording or a journal states them.
+        #[derive(Deserialize)]
+        struct Unchecked {
+            $($name: $type,)*
+        }
+
+        impl TryFrom<Unchecked> for Params {
+            type Error = String;
+
+            fn try_from(stated: Unchecked) -> Result<Self, String> {
+                let params = Self { $($name: stated.$name,)* };
+                match KNOBS.iter().find(|knob| !knob.allows((knob.get)(&params))) {
+                    Some(knob) => Err(format!("`{}` must be {}", knob.name, knob.allowed())),
+                    None => Ok(params),
+                }
+            }
         }
 
         impl Params {

@@ -102,6 +102,14 @@ mod tests {
     }
 
     #[test]
+    fn parameters_stored_as_json_are_checked_too() {
+        let json = serde_json::to_string(&Params::PUBLISHED).unwrap();
+        assert_eq!(serde_json::from_str::<Params>(&json).unwrap(), Params::PUBLISHED);
+        let refusal = serde_json::from_str::<Params>(&json.replace(":4,", ":-4,")).unwrap_err();
+        assert!(refusal.to_string().starts_with("`presses_per_cell` must be a whole number"));
+    }
+
+    #[test]
     fn a_fault_names_the_key_the_line_and_what_is_allowed() {
         let allowed = "but must be a whole number from 1 to 4";
         assert_eq!(refusal("\nnudge = 9"), format!("line 2: `nudge` is 9, {allowed}"));
