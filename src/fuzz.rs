@@ -37,7 +37,7 @@ pub fn gps(bytes: &[u8]) {
 /// Both solvers agree on whatever parses, and a game goes the same however it is split.
 pub fn puzzle(bytes: &[u8]) {
     const LONGEST_GAME: usize = 600;
-    let solver = |method| Solver::default().with_method(method).with_memory_limit(1 << 20);
+    let solver = |method| Solver::new(method).memory_limit_mib(4);
     for puzzle in reaper::parse(&String::from_utf8_lossy(bytes)).map_while(Result::ok) {
         let moves = |method| solver(method).solve(&puzzle).map(|route| route.map(|r| r.moves()));
         if let (Ok(oracle), Ok(fast)) = (moves(Method::Bfs), moves(Method::Fast)) {
