@@ -31,8 +31,11 @@ impl KeySearch {
     /// For the original's physics, which leave nothing to chance.
     pub const EXACT: Self = Self { stride: Stride::ORIGINAL, clearance: 0.0 };
 
-    /// The keys from `start` into the last cell of `route`.
+    /// The keys from `start`, in the first cell of `route`, into its last.
     pub fn plan(self, start: Pose, route: &[Cell], map: &Map) -> Option<Plan> {
+        if start.cell() != route[0] {
+            return None;
+        }
         let corridor = Corridor::along(route, map);
         // Now and then the leaders all wedge themselves into a corner, and a straggler is needed.
         [1.0, f32::INFINITY]
