@@ -29,9 +29,12 @@ impl Knob {
 
     /// The `number` that a user wrote as `written`, or a refusal that says what is allowed.
     pub fn check(&self, number: Option<f64>, written: &str) -> Result<f64, String> {
-        let fits = |n: &f64| self.range.contains(n) && (!self.is_whole || n.fract() == 0.0);
         let refusal = || format!("`{}` is {written}, but must be {}", self.name, self.allowed());
-        number.filter(fits).ok_or_else(refusal)
+        number.filter(|&number| self.allows(number)).ok_or_else(refusal)
+    }
+
+    fn allows(&self, number: f64) -> bool {
+        self.range.contains(&number) && (!self.is_whole || number.fract() == 0.0)
     }
 
     /// What is allowed, in words.
