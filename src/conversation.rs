@@ -3,7 +3,7 @@
 /// A player's side of a game, as a state machine that any transport can carry.
 ///
 /// It holds no socket and no clock. What it sends depends on the bytes it has received, and never
-/// on how they were split into reads.
+/// on how they were split into reads. Any method that is added later will have a default.
 pub trait Conversation {
     /// Takes the server's next bytes.
     fn receive(&mut self, bytes: &[u8]);
@@ -21,8 +21,9 @@ pub trait Conversation {
     fn hang_up(&mut self, why: Hangup);
 }
 
-/// How far a [`Conversation`] has come.
+/// How far a [`Conversation`] has come. Carry it on in any phase but [`Phase::Over`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Phase {
     /// The game is undecided.
     Playing,

@@ -8,29 +8,48 @@
 #![doc = include_str!("../examples/own_transport.rs")]
 //! ```
 
-mod bench;
-mod bot;
-mod cli;
-mod conversation;
-mod dice;
-mod explore;
-#[cfg(fuzzing)]
-pub mod fuzz;
-mod geometry;
-mod link;
-mod map;
-mod pilot;
+// From the server's bytes to the bot's keys, in the order that they flow.
+mod screen; // bytes to pixels
+
+mod sense; // pixels to a GPS fix and a camera's view
+
+mod map; // fixes to one global grid
+
+mod explore; // the grid to a route
+
+mod pilot; // a route to keys
+
+mod bot; // all five in one conversation
+
+// The other game.
 pub mod reaper;
+
+// What a conversation is, what carries it, and the built-in games at its other end.
+mod conversation;
+mod link;
+mod sim;
+
+// A run kept, followed again and shown.
 mod recording;
 mod retrace;
-mod screen;
-mod sense;
-mod sim;
+mod view;
+
+// Many runs, measured and improved.
+mod bench;
+mod tune;
+
+// The commands, which join all of the above.
+mod cli;
+
+// What every part may use.
+mod dice;
+mod geometry;
+mod text;
+
+#[cfg(fuzzing)]
+pub mod fuzz;
 #[cfg(test)]
 mod testing;
-mod text;
-mod tune;
-mod view;
 
 pub use bot::{Bot, Outcome, Report, Settings};
 #[doc(hidden)]

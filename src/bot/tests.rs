@@ -109,6 +109,16 @@ fn how_reads_are_split_changes_no_key() {
 }
 
 #[test]
+fn a_banner_that_clears_the_screen_changes_no_key() {
+    let sent = ["", "\x1b[2JWelcome: come in\n\n"].map(|banner| {
+        let mut bot = Bot::new(Settings::default());
+        bot.receive(banner.as_bytes());
+        play_through(&mut bot, small_game(Family::HuntAndKill, 1), usize::MAX, |answer| answer)
+    });
+    assert!(sent[0].len() > 30 && sent[0] == sent[1]);
+}
+
+#[test]
 fn a_win_stands_whatever_becomes_of_the_flag() {
     for (ending, flag) in [("", None), ("cat: no such file\n", None), ("\r\nF{x}", Some("F{x}"))] {
         let report = tampered(|answer| match answer.split_once("MAZEBOT") {

@@ -8,8 +8,7 @@ use super::common::maze::MazeArgs;
 use super::common::record::{RecordArgs, Recorder};
 use super::common::server::{ServerArgs, block_on};
 use super::common::status::{Ending, Status};
-use super::common::{show, streams};
-use super::run::failure;
+use super::common::{loss, show, streams};
 use crate::bot::{Bot, Outcome};
 use crate::conversation::{Conversation, Hangup};
 use crate::link::{self, Link, Target};
@@ -54,12 +53,12 @@ impl Args {
         let outcome = report.outcome.unwrap_or(Outcome::Interrupted);
         let ending = if outcome == Outcome::Won { "Escaped" } else { "Stopped" };
         streams::remark(&format!("{ending} after {} keys (seed {seed}).", report.keys));
-        report.flag.as_deref().map_or(Ok(()), streams::print)?;
-        recorder.finish(&outcome.to_string())?;
+        let printed = report.flag.as_deref().map_or(Ok(()), streams::print);
+        printed.and(recorder.finish(&outcome.to_string()))?;
         match (outcome, leaving) {
             (Outcome::Interrupted, Leaving::Interrupted) => Ok(Status::Interrupted),
             (Outcome::Interrupted | Outcome::Won, _) => Ok(Status::Done),
-            _ => Err(failure(report, &bot.screen_text())),
+            _ => Err(loss::of_maze(&bot, report.reason.as_deref())),
         }
     }
 }

@@ -5,13 +5,12 @@ use serde::Serialize;
 
 use super::common::audience::Audience;
 use super::common::bot::BotArgs;
-use super::common::files;
 use super::common::maze::MazeArgs;
 use super::common::record::RecordArgs;
 use super::common::server::{PatienceArgs, ServerArgs, block_on};
 use super::common::show::{self, ShowArgs};
 use super::common::status::{Ending, Status};
-use super::common::streams;
+use super::common::{files, loss, streams};
 use crate::bot::{Bot, Outcome, Report};
 use crate::link::{Traffic, Trip};
 use crate::recording::{GameKind, Header};
@@ -93,11 +92,7 @@ impl Args {
         if report.position.is_some() {
             streams::remark(&summary.in_words());
         }
-        if self.json {
-            streams::print_json(&summary)?;
-        } else if let Some(flag) = &report.flag {
-            streams::print(flag)?;
-        }
+        streams::print_flag_or_json(report.flag.as_deref(), &summary, self.json)?;
         match report.outcome {
             Some(Outcome::Won) if report.flag.is_none() => {
                 streams::remark("The server sent no flag after the win.");
@@ -105,7 +100,7 @@ impl Args {
             }
             Some(Outcome::Won) => Ok(Status::Done),
             Some(Outcome::Interrupted) => Ok(Status::Interrupted),
-            _ => Err(failure(report, &bot.screen_text())),
+            _ => Err(loss::of_maze(bot, report.reason.as_deref())),
         }
     }
 }
@@ -121,19 +116,4 @@ impl Summary {
             self.seconds, self.seed
         )
     }
-}
-
-/// Names the outcome and its reason, and quotes the end of the last screen.
-pub fn failure(report: &Report, screen: &str) -> anyhow::Error {
-    const LINES_QUOTED: usize = 16;
-    let outcome = report.outcome.unwrap_or(Outcome::Closed);
-    let mut words = format!("{} ({outcome})", report.reason.as_deref().unwrap_or("the run ended"));
-    let lines = Vec::from_iter(screen.lines());
-    if !lines.is_empty() {
-        words += "\nThe last screen ended with:";
-        for line in &lines[lines.len().saturating_sub(LINES_QUOTED)..] {
-            words += format!("\n  {line}").trim_end();
-        }
-    }
-    anyhow::Error::msg(words)
 }

@@ -22,7 +22,7 @@ mod route;
 mod solve;
 mod verdict;
 
-pub use fault::{Fault, ParseError};
+pub use fault::ParseError;
 pub use parse::parse;
 pub use player::Player;
 pub use puzzle::Puzzle;

@@ -106,8 +106,7 @@ impl Draft {
                 within_limit.ok_or_else(|| Fault::TooMany { count: excerpt(word), what, limit })?;
         }
         let [rooms @ (1..), corridors, keys, doors] = counts else { return Err(Fault::NoRooms) };
-        let (puzzle, promised) =
-            (Puzzle { rooms, ..Puzzle::default() }, [1, corridors, keys, doors]);
+        let (puzzle, promised) = (Puzzle::bare(rooms), [1, corridors, keys, doors]);
         Ok(Self { puzzle, first_line, promised, seen: [0; 4], telltale: None })
     }
 

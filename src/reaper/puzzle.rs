@@ -10,7 +10,7 @@ pub type Room = u32;
 /// Rooms joined by corridors, with keys and doors in them, a start and an exit.
 ///
 /// It comes from [`parse`](super::parse), and displays as the text that it can be parsed from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     pub(crate) rooms: u32,
     pub(crate) start: Room,
@@ -21,6 +21,11 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// That many rooms, with nothing in or between them.
+    pub(crate) fn bare(rooms: u32) -> Self {
+        Self { rooms, start: 0, exit: 0, corridors: vec![], keys: vec![], doors: vec![] }
+    }
+
     /// How many rooms it has.
     pub fn rooms(&self) -> u32 {
         self.rooms

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
     /// The server announced the flag.
@@ -26,21 +27,7 @@ pub enum Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Won => "won",
-            Self::Rejected => "rejected",
-            Self::Timeout => "timeout",
-            Self::Closed => "closed",
-            Self::BadScreen => "bad-screen",
-            Self::MemoryLimit => "memory-limit",
-            Self::Interrupted => "interrupted",
-        })
-    }
-}
-
-impl Serialize for Outcome {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        self.serialize(f)
     }
 }
 

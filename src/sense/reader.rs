@@ -41,6 +41,8 @@ pub struct Reader {
     screen: Screen,
     stage: Stage,
     clears: u64,
+    /// Until then, a clear may be the banner's, with a prompt still to come.
+    has_seen_a_frame: bool,
 }
 
 impl Reader {
@@ -51,9 +53,9 @@ impl Reader {
     /// Consumes `bytes` up to the end of the next sight, or all of them if there is none.
     pub fn next_sight(&mut self, bytes: &mut &[u8]) -> Option<Sight> {
         while !bytes.is_empty() {
-            let stop = match self.stage {
-                Stage::Greeting => memchr::memchr2(b'\n', b':', bytes),
-                _ => memchr::memchr(b'\n', bytes),
+            let stop = match self.has_seen_a_frame {
+                false => memchr::memchr2(b'\n', b':', bytes),
+                true => memchr::memchr(b'\n', bytes),
             };
             let Some(stop) = stop else {
                 self.screen.feed(std::mem::take(bytes));
@@ -85,12 +87,14 @@ impl Reader {
             && (0..self.screen.cursor_row()).any(|row| is_foreign(self.screen.line(row)))
     }
 
-    fn prompt(&self) -> Option<Sight> {
-        match self.screen.line(self.screen.cursor_row()).as_str() {
-            "width:" => Some(Sight::WidthPrompt),
-            "height:" | "width: height:" => Some(Sight::HeightPrompt),
-            _ => None,
-        }
+    fn prompt(&mut self) -> Option<Sight> {
+        let prompt = match self.screen.line(self.screen.cursor_row()).as_str() {
+            "width:" => Sight::WidthPrompt,
+            "height:" | "width: height:" => Sight::HeightPrompt,
+            _ => return None,
+        };
+        (self.stage, self.clears) = (Stage::Greeting, self.screen.clears());
+        Some(prompt)
     }
 
     fn line_ended(&mut self) -> Option<Sight> {
@@ -100,7 +104,7 @@ impl Reader {
         if cleared && !matches!(self.stage, Stage::AwaitingFlag | Stage::Done) {
             self.stage = Stage::InFrame { in_box: false };
         }
-        let line = self.screen.row(row);
+        let line = self.drawn_part(row);
         match self.stage {
             Stage::Done => None,
             Stage::AwaitingFlag => {
@@ -111,7 +115,7 @@ impl Reader {
                 Some(Sight::Flag(flag))
             }
             Stage::InFrame { in_box: true } if ends_with_border(line) => {
-                self.stage = Stage::BetweenFrames;
+                (self.stage, self.has_seen_a_frame) = (Stage::BetweenFrames, true);
                 Some(self.observe(row).map_or(Sight::Garbled, |seen| Sight::Frame(seen.into())))
             }
             Stage::InFrame { in_box: false } if ends_with_border(line) => {
@@ -126,9 +130,15 @@ impl Reader {
         }
     }
 
+    /// A row without the trailing spaces that a saved dump may have gained.
+    fn drawn_part(&self, row: usize) -> &[Pixel] {
+        let pixels = self.screen.row(row);
+        &pixels[..pixels.iter().rposition(|pixel| pixel.is_drawn()).map_or(0, |last| last + 1)]
+    }
+
     /// Reads the frame that ends with `last_row`, which also tells the screen's size.
     fn observe(&self, last_row: usize) -> Option<Observation> {
-        let size = ScreenSize::new(self.screen.row(last_row).len(), last_row + 1).ok()?;
+        let size = ScreenSize::new(self.drawn_part(last_row).len(), last_row + 1).ok()?;
         let pixels = self.screen.pixels(size.height, size.width);
         let (top, left) = size.gps_corner();
         let gps = Gps::read(pixels.slice(s![top.., left..]))?;

@@ -121,10 +121,10 @@ impl Zoom {
     }
 }
 
-/// The GPS box shows blanks beyond the outer wall, which are no part of the maze.
+/// How far the picture reaches: to the wall behind the exit, or further if the maze does.
 fn south_east_corner(map: &Map) -> Cell {
-    let walls = map.grid().cells().filter(|&cell| map.is_wall(cell));
-    walls.fold(map.exit().offset(1, 1), |a, b| Cell::new(a.x.max(b.x), a.y.max(b.y)))
+    let charted = map.grid().cells().filter(|&cell| map.is_charted(cell));
+    charted.fold(map.exit().offset(1, 1), |a, b| Cell::new(a.x.max(b.x), a.y.max(b.y)))
 }
 
 fn ahead_of(player: Cell, route: &[Cell]) -> &[Cell] {

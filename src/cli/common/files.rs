@@ -11,7 +11,7 @@ use super::status::BadInput;
 
 /// Opens an input file; `-` is stdin.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
-    if path == Path::new("-") {
+    if path == "-" {
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).map_err(|error| BadInput::in_file(path, error))?))
@@ -33,7 +33,9 @@ pub fn check_outputs<'a>(
     outputs: impl IntoIterator<Item = &'a Path>,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), BadInput> {
-    let inputs: Vec<_> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    // Where stdin is redirected from a file, this name leads to it.
+    let named = |path: &'a Path| if path == "-" { Path::new("/dev/stdin") } else { path };
+    let inputs = Vec::from_iter(inputs.into_iter().flat_map(|path| named(path).canonicalize()));
     let mut claimed = Vec::new();
     for path in outputs {
         let refuse = |cause: &str| Err(BadInput::in_file(path, cause));
@@ -43,7 +45,9 @@ pub fn check_outputs<'a>(
             return refuse("its folder does not exist");
         };
         let real = path.canonicalize().unwrap_or_else(|_| folder.join(name));
-        if path.exists() && !path.is_file() {
+        if path == "-" {
+            return refuse("an output must be a file, since stdout is for the result");
+        } else if path.exists() && !path.is_file() {
             return refuse("is not a regular file");
         } else if inputs.contains(&real) {
             return refuse("is also an input; choose another name for the output");

@@ -4,6 +4,7 @@ pub mod audience;
 pub mod bot;
 pub mod files;
 pub mod logging;
+pub mod loss;
 pub mod maze;
 pub mod record;
 pub mod server;

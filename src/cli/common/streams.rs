@@ -27,6 +27,15 @@ pub fn print_json(result: &impl Serialize) -> anyhow::Result<()> {
     print(&serde_json::to_string(result)?.chars().map(escaped).collect::<String>())
 }
 
+/// Prints the result of a game: all of its `summary` as JSON, or else just its `flag`.
+pub fn print_flag_or_json(
+    flag: Option<&str>,
+    summary: &impl Serialize,
+    as_json: bool,
+) -> anyhow::Result<()> {
+    if as_json { print_json(summary) } else { flag.map_or(Ok(()), print) }
+}
+
 /// Prints a summary or a warning, unless the user asked for quiet.
 pub fn remark(words: &str) {
     if !logging::is_quiet() {

@@ -10,7 +10,7 @@ use super::watchdog;
 use crate::cli::common::record::RecordArgs;
 use crate::cli::common::server::{PatienceArgs, ServerArgs, block_on};
 use crate::cli::common::status::{BadInput, Ending, Status};
-use crate::cli::common::{files, streams};
+use crate::cli::common::{files, loss, streams};
 use crate::dice::random_seed;
 use crate::link::{self, Target, Traffic, Trip};
 use crate::reaper::{Outcome, Player, Puzzle, Report};
@@ -112,11 +112,7 @@ impl Args {
         if bytes_received > 0 {
             streams::remark(&summary.in_words());
         }
-        if self.json {
-            streams::print_json(&summary)?;
-        } else if let Some(flag) = &summary.report.flag {
-            streams::print(flag)?;
-        }
+        streams::print_flag_or_json(summary.report.flag.as_deref(), &summary, self.json)?;
         match outcome {
             Outcome::Won => Ok(Status::Done),
             Outcome::Interrupted => Ok(Status::Interrupted),
@@ -152,13 +148,8 @@ impl Summary {
 
     /// Names the outcome and its reason, and quotes the server's last lines.
     fn failure(&self, outcome: Outcome, last_text: &str) -> anyhow::Error {
-        let reason = self.report.reason.as_deref().unwrap_or("the run ended");
-        let mut words = format!("{reason} ({outcome})");
-        let lines = Vec::from_iter(last_text.lines());
-        if !lines.is_empty() {
-            let quoted = lines[lines.len().saturating_sub(LINES_QUOTED)..].join("\n  ");
-            words += &format!("\nThe server's text ended with:\n  {quoted}");
-        }
+        let mut words = loss::headline(self.report.reason.as_deref(), outcome);
+        words += &loss::quote_end("The server's text", last_text, LINES_QUOTED);
         if let Some(path) = &self.saved_puzzle {
             words += &format!("\nThe puzzle is saved as {path}");
         }

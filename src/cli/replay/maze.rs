@@ -9,7 +9,6 @@ use crate::bot::Settings;
 use crate::cli::common::bot::read_params;
 use crate::cli::common::server::block_on;
 use crate::cli::common::status::{BadInput, Ending, Status};
-use crate::cli::common::streams;
 use crate::recording::{Format, Header, Recording};
 use crate::retrace::{Replay, Retrace, Understudy};
 use crate::view::Scene;
@@ -40,9 +39,7 @@ pub fn replay(args: &Args, source: &Source, recording: Recording) -> Ending {
     let leaving = if args.show.watch { watch(source, settings, run)? } else { Leaving::Quit };
 
     let summary = Summary::of(&replay, &format, header.as_ref(), verifies);
-    for warning in &replay.warnings {
-        streams::remark(&format!("warning: {}: {warning}", args.file.display()));
-    }
+    args.warn(&replay.warnings);
     summary.print(args.json)?;
     exports.save(run)?;
     album.save(run)?;

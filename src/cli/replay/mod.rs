@@ -8,9 +8,9 @@ mod summary;
 
 use std::path::PathBuf;
 
-use super::common::files;
 use super::common::show::ShowArgs;
 use super::common::status::{BadInput, Ending};
+use super::common::{files, streams};
 use crate::recording::GameKind;
 use exports::ExportArgs;
 use source::Source;
@@ -63,6 +63,12 @@ impl Args {
     /// Says what was `found` in place of a recording, and what would do.
     fn no_recording(&self, found: impl std::fmt::Display) -> BadInput {
         self.bad_file(format!("{found}\n{ACCEPTED}"))
+    }
+
+    fn warn(&self, warnings: &[String]) {
+        for warning in warnings {
+            streams::remark(&format!("warning: {}: {warning}", self.file.display()));
+        }
     }
 
     fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {

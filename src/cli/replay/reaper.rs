@@ -55,18 +55,12 @@ pub fn replay(args: &Args, recording: Recording) -> Ending {
     let summary = audit.conclude(damage, args.verify);
 
     let Summary { outcome, rounds, wrong, .. } = &summary;
-    for warning in &summary.warnings {
-        streams::remark(&format!("warning: {}: {warning}", args.file.display()));
-    }
+    args.warn(&summary.warnings);
     streams::remark(&format!(
         "Outcome: {outcome}. {} of {rounds} answers are right.",
         rounds - wrong
     ));
-    if args.json {
-        streams::print_json(&summary)?;
-    } else if let Some(flag) = &summary.flag {
-        streams::print(flag)?;
-    }
+    streams::print_flag_or_json(summary.flag.as_deref(), &summary, args.json)?;
     match summary.difference {
         Some(difference) if *wrong > 0 || args.verify => Err(anyhow::Error::msg(difference)),
         _ => Ok(Status::Done),

@@ -68,7 +68,7 @@ impl<'a> Summary<'a> {
         if let Some(Verification { verified: true, keys_matched, .. }) = self.verification {
             streams::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
         }
-        if as_json { streams::print_json(self) } else { self.flag.map_or(Ok(()), streams::print) }
+        streams::print_flag_or_json(self.flag, self, as_json)
     }
 
     /// Fails if the bot was verified against the recording, and acted differently.

@@ -17,6 +17,7 @@ use super::common::status::{BadInput, Ending, Status};
 use super::common::{files, streams};
 use crate::bot::Settings;
 use crate::geometry::{Motion, ScreenSize};
+use crate::link::interrupted;
 use crate::tune::{Arena, Axis, Effects, Journal, Page, Space, Study};
 use recordings::Recordings;
 use summary::Summary;
@@ -99,7 +100,7 @@ impl Args {
             tokio::select! {
                 // In this order, so that Ctrl-C is ours before any work begins.
                 biased;
-                Ok(()) = tokio::signal::ctrl_c() => {
+                () = interrupted() => {
                     progress.finish_and_clear();
                     streams::remark(farewell);
                     Ok(Status::Interrupted)
@@ -165,9 +166,6 @@ impl Args {
 }
 
 fn open_journal(path: &Path, study: &Study) -> anyhow::Result<Journal> {
-    if path == Path::new("-") {
-        return Err(BadInput::in_file(path, "a journal must be a file").into());
-    }
     let text =
         if path.exists() { files::read_text(path, JOURNAL_LIMIT_MIB)? } else { String::new() };
     let (journal, mended) =

@@ -71,7 +71,8 @@ impl FromStr for Layout {
         let sides = SHORTEST_SIDE..=Cell::LONGEST_SIDE as usize;
         let limits = format!("a map has {} to {}", sides.start(), sides.end());
         let mut rows: Vec<(usize, Vec<u8>)> = Vec::new();
-        for (text, line) in text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()) {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        for (text, line) in lines.zip(1..).filter(|(text, _)| !text.trim().is_empty()) {
             let fault = |cause| BadMap { line, cause };
             let row = read_row(text).map_err(fault)?;
             let (count, width) = (row.len(), rows.first().map_or(row.len(), |(_, top)| top.len()));
@@ -119,6 +120,7 @@ mod tests {
         let clean: Layout = SMALL.parse().unwrap();
         let untidy = "\r\n 11111 \r\n\r\n1 0 2 0 1\r\n10001\t\r\n11111";
         assert_eq!(untidy.parse::<Layout>().unwrap(), clean);
+        assert_eq!(SMALL.replace('\n', "\r").parse::<Layout>().unwrap(), clean);
         assert_eq!(clean.exit(), Cell::new(3, 2));
     }
 

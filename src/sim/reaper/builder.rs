@@ -15,7 +15,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(dice: Dice) -> Self {
-        Self { dice, puzzle: Puzzle { rooms: 1, ..Puzzle::default() } }
+        Self { dice, puzzle: Puzzle::bare(1) }
     }
 
     /// Adds a row of `length` rooms that leads on from `room`, and returns the last.

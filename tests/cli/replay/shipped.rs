@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Value, json};
+
+use crate::harness::{finish, mazebot};
 
 #[test]
 fn every_recording_replays_as_it_was_recorded() {
@@ -12,10 +13,9 @@ fn every_recording_replays_as_it_was_recorded() {
     let paths = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
     assert!(!paths.is_empty());
     for path in paths {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mazebot"));
-        let output = command.args(["replay", "--json"]).arg(&path).output().unwrap();
-        assert!(output.status.success(), "{path:?}: {}", String::from_utf8_lossy(&output.stderr));
-        let replay: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let ended = finish(mazebot("replay --json").arg(&path));
+        assert_eq!(ended.status, 0, "{path:?}: {}", ended.stderr);
+        let replay = ended.json();
         for (field, value) in claims(&path).as_object().unwrap() {
             assert_eq!(&replay[field], value, "{field} of {path:?}");
         }

@@ -1,10 +1,10 @@
-//! The practice servers, under a bounded load.
+//! `mazebot serve`, under a bounded load.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
-use crate::{Server, finish, mazebot};
+use crate::harness::{Server, run};
 
 fn connect(server: &Server) -> TcpStream {
     let client = TcpStream::connect(&server.address).unwrap();
@@ -49,13 +49,13 @@ fn each_server_holds_200_clients_and_turns_the_next_away() {
             client
         };
         let crowd = Vec::from_iter((0..200).map(|_| seated()));
-        assert_eq!(finish(&mut mazebot(&format!("{command} {}", server.address))).status, 0);
+        assert_eq!(run(&format!("{command} {}", server.address)).status, 0);
         // The bot's seat may take a moment to come free; either way the second of these is one too many.
-        let [_first, second] = [connect(&server), connect(&server)];
+        let [first, second] = [connect(&server), connect(&server)];
         second.shutdown(Shutdown::Write).unwrap();
         let said = all_it_says(second);
         assert!(
-            said.contains("The server is full") || all_it_says(_first).contains("full"),
+            said.contains("The server is full") || all_it_says(first).contains("full"),
             "{said}"
         );
         drop(crowd);
@@ -83,7 +83,7 @@ fn a_client_that_floods_and_never_reads_is_dropped_and_harms_no_other() {
     let mut flooder = enter_maze(&server, ["211\n", "57\n"]);
     flooder.set_write_timeout(Some(Duration::from_secs(60))).unwrap();
     let flood = std::thread::spawn(move || io::copy(&mut io::repeat(b'a'), &mut flooder));
-    assert_eq!(finish(&mut mazebot(&format!("run {}", server.address))).status, 0);
+    assert_eq!(run(&format!("run {}", server.address)).status, 0);
     let ending = flood.join().unwrap().unwrap_err().kind();
     assert!([io::ErrorKind::ConnectionReset, io::ErrorKind::BrokenPipe].contains(&ending));
 }

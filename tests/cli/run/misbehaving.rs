@@ -5,19 +5,14 @@ use std::net::{TcpListener, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use crate::{Ended, Server, finish, mazebot};
+use crate::harness::{Ended, Server, run, with_mock};
 
 const HANDSHAKE: &str = "width: height: ";
 const WIN: &str = "You saved Christmas, here is your reward:\n";
 
 /// Runs against a server that does `script` and closes.
 fn against(flags: &str, script: impl FnOnce(&mut TcpStream) -> io::Result<()> + Send) -> Ended {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let args = format!("run {} --json {flags}", listener.local_addr().unwrap());
-    thread::scope(|scope| {
-        scope.spawn(|| script(&mut listener.accept()?.0));
-        finish(&mut mazebot(&args))
-    })
+    with_mock(script, |address| run(&format!("run {address} --json {flags}")))
 }
 
 /// Runs against a real game whose output goes through `relay`.
@@ -63,8 +58,7 @@ fn frame(x: usize) -> String {
 #[test]
 fn a_refused_connection_is_closed() {
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    finish(&mut mazebot(&format!("run {address} --json")))
-        .assert_lost("closed", "cannot connect to");
+    run(&format!("run {address} --json")).assert_lost("closed", "cannot connect to");
 }
 
 #[test]

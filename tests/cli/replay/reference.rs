@@ -1,12 +1,15 @@
-use std::path::Path;
+//! Captures of the original server.
 
-use super::*;
+use std::fs;
+
+use serde_json::Value;
+
+use crate::harness::{Desk, reference};
 
 #[test]
 #[ignore = "needs the original server's captures, under MAZEBOT_REFERENCE"]
 fn the_original_servers_captures_replay() {
-    let reference = std::env::var("MAZEBOT_REFERENCE").unwrap();
-    let files = fs::read_dir(Path::new(&reference).join("otw/captures")).unwrap();
+    let files = fs::read_dir(reference("otw/captures")).unwrap();
     let files = files.map(|entry| entry.unwrap().path());
     let captures = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "zst"));
     assert!(!captures.is_empty());

@@ -1,6 +1,8 @@
-use std::fs::File;
+//! What a replay accepts, and how it refuses the rest.
 
-use super::*;
+use std::fs;
+
+use crate::harness::{Desk, events, finish, run_with_stdin, utf16};
 
 #[test]
 fn other_tools_files_replay_like_our_own() {
@@ -9,12 +11,13 @@ fn other_tools_files_replay_like_our_own() {
     let raw = events(&desk.text("run.cast"), "o").concat();
     let on_a_terminal = raw.replace('\n', "\r\n").replace("\x1b[2J", "w\r\n\x1b[2J");
     let event = serde_json::json!([0.5, "o", on_a_terminal]);
-    let utf16 = format!("\u{feff}{raw}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (format, contents) in [
         ("raw dump", raw.clone().into_bytes()),
         ("raw dump", raw[raw.find("\x1b[2J").unwrap()..].trim_end().into()),
         ("raw dump", zstd::encode_all(raw.as_bytes(), 1).unwrap()),
-        ("raw dump", utf16),
+        ("raw dump", utf16(&raw)),
+        ("raw dump", raw.replace('\n', "  \n").into()),
+        ("raw dump", raw.replace('\n', " \t\r\n").into()),
         ("typescript", format!("Script started on Monday\n{on_a_terminal}").into()),
         ("asciicast v2", format!("{{\"version\": 2}}\n{event}\n").into()),
         ("asciicast v3", format!("{{\"version\": 3}}\n# note\n{event}\n[0,\"x\",\"0\"]").into()),
@@ -32,9 +35,17 @@ fn other_tools_files_replay_like_our_own() {
 #[test]
 fn stdin_is_read_and_stdout_gets_only_the_flag() {
     let (desk, run) = Desk::with_a_run();
-    let file = File::open(desk.path("run.cast")).unwrap();
-    let output = desk.command("replay -").stdin(file).output().unwrap();
-    assert_eq!(output.stdout, format!("{}\n", run["flag"].as_str().unwrap()).as_bytes());
+    let replay = run_with_stdin("replay -", desk.read("run.cast"));
+    assert_eq!(replay.stdout, format!("{}\n", run["flag"].as_str().unwrap()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_on_stdin_is_not_overwritten() {
+    let (desk, _) = Desk::with_a_run();
+    let stdin = fs::File::open(desk.path("run.cast")).unwrap();
+    finish(desk.command("replay - --cast run.cast").stdin(stdin))
+        .assert_failed(2, "is also an input");
 }
 
 #[test]
@@ -75,7 +86,7 @@ fn a_file_with_no_frame_is_described() {
         desk.fails("replay odd --png map.png --cast out.cast", 2, found);
         desk.fails("replay odd", 2, "Accepted: asciicast v2 or v3");
     }
-    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 1, "no output is left behind");
+    assert_eq!(fs::read_dir(desk.path(".")).unwrap().count(), 1, "no output is left behind");
 }
 
 #[test]
@@ -90,7 +101,7 @@ fn a_small_file_that_expands_hugely_is_refused() {
 #[test]
 fn format_1_stays_readable() {
     let desk = Desk::new();
-    desk.write("old.cast", include_bytes!("../fixtures/recording-format-1.cast"));
+    desk.write("old.cast", include_bytes!("../../fixtures/recording-format-1.cast"));
     let replay = desk.json("replay old.cast");
     let expected = serde_json::json!({
         "outcome": "won", "flag": "MAZEBOT{found_a_way_out_c14e0240}", "position": [3, 2],

@@ -1,12 +1,14 @@
+//! `play` and `--watch`, on a pseudo-terminal.
+
 use std::fs::File;
 use std::io::{Read, Write};
 use std::process::{Child, Stdio};
 
 use nix::pty::{Winsize, openpty};
 use nix::sys::termios::{LocalFlags, tcgetattr};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use super::*;
+use crate::harness::{Desk, events, signal};
 
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
 
@@ -81,7 +83,7 @@ fn a_watched_replay_gives_the_terminal_back_when_it_is_terminated() {
     let (desk, _) = Desk::with_a_run();
     let mut session = Session::start(&desk, "replay run.cast --watch");
     session.wait_for("recoveries").press("\x1b[F").wait_for("MAZEBOT{");
-    kill_process(Pid::from_child(&session.child), Signal::TERM).unwrap();
+    signal(&session.child, Signal::TERM);
     assert_eq!(session.end().0, Some(130));
 }
 

@@ -1,7 +1,9 @@
+//! `--record`
+
 use std::io::{Read, Write};
 use std::net::TcpListener;
 
-use super::*;
+use crate::harness::{Desk, SHORT_RUN, events};
 
 #[test]
 fn a_replay_agrees_with_its_run() {
@@ -88,11 +90,10 @@ fn a_killed_run_keeps_all_that_it_had_answered() {
 fn a_full_disk_costs_the_rest_of_the_recording_but_not_the_flag() {
     let desk = Desk::new();
     let script = format!("trap '' XFSZ; ulimit -f 400; exec \"$0\" {SHORT_RUN} --record full.cast");
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_mazebot")]).current_dir(&desk.0);
-    let output = shell.output().unwrap();
-    assert!(output.stdout.starts_with(b"MAZEBOT{"));
-    assert!(stderr(&output).contains("the recording full.cast stops short"));
-    assert_eq!(output.status.code(), Some(1));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, crate::harness::BINARY]).current_dir(desk.path("."));
+    let run = crate::harness::finish(&mut shell);
+    assert!(run.stdout.starts_with("MAZEBOT{"));
+    run.assert_failed(1, "the recording full.cast stops short");
     assert_eq!(desk.json("replay full.cast --verify")["outcome"], "unfinished");
 }

@@ -1,6 +1,8 @@
+//! `--png`, `--gif`, `--frame-png` and `--cast`
+
 use image::{Rgb, RgbImage};
 
-use super::*;
+use crate::harness::{Desk, events};
 
 const TRAIL: Rgb<u8> = Rgb([255, 200, 70]);
 

@@ -1,24 +1,21 @@
 //! Maps and parameter files, as people save them.
 
-use std::fs;
-
-use crate::{Ended, finish, mazebot};
+use crate::harness::{Desk, Ended, run, utf16};
 
 const MAP: &str = "1111111\n1000201\n1230001\n1000401\n1111111\n";
 const PARAMS: &str = "# clumsy\npresses_per_cell = 2\npresses_per_turn = 7\n";
 
 fn run_with(flags: &str, contents: &[u8]) -> Ended {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("file"), contents).unwrap();
-    finish(mazebot(&format!("run --json --seed 1 {flags} file")).current_dir(&folder))
+    let desk = Desk::new();
+    desk.write("file", contents);
+    desk.run(&format!("run --json --seed 1 {flags} file"))
 }
 
 fn as_people_save_it(text: &str) -> [Vec<u8>; 6] {
     let windows = text.replace('\n', "\r\n");
-    let utf16 = format!("\u{feff}{windows}");
     [
-        utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        utf16.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        utf16(&windows),
+        format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         format!("\u{feff}{text}").into(),
         format!("\n{}", text.replace('\n', " \n\n\t")).into(),
         text.trim_end().into(),
@@ -49,7 +46,7 @@ fn a_bad_file_is_named_with_its_line() {
         .assert_failed(2, r"file: line 3: `\u{1b}` is not");
     run_with("--params", b"\nnudge = 0")
         .assert_failed(2, "file: line 2: `nudge` is 0, but must be");
-    finish(&mut mazebot("run --map no-such.map")).assert_failed(2, "no-such.map: ");
+    run("run --map no-such.map").assert_failed(2, "no-such.map: ");
 }
 
 #[test]

@@ -1,4 +1,6 @@
-use super::*;
+//! `--verify`
+
+use crate::harness::{Desk, events};
 
 #[test]
 fn each_bot_reproduces_its_own_run() {

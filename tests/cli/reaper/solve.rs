@@ -1,35 +1,30 @@
 //! `mazebot reaper solve` and `bench`, as a user runs them.
 
 use std::fs;
-use std::path::PathBuf;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
+
+use crate::harness::{Desk, reference, run_with_stdin, utf16};
 
 const THREE_MOVES: &str = "3 2 1 1\n1 2\n0 1\n1 2\n0 a\n2 A\n";
 const NO_WAY: &str = "2 0 0 0\n1 2\n";
 
 /// The exit status, stdout and stderr of `mazebot reaper ...`.
-fn reaper(args: &[&str], stdin: impl Into<Vec<u8>>) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_mazebot"));
-    let output = command.arg("reaper").args(args).write_stdin(stdin).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+fn reaper(words: &str, stdin: impl AsRef<[u8]>) -> (i32, String, String) {
+    let ended = run_with_stdin(&format!("reaper {words}"), stdin);
+    (ended.status, ended.stdout, ended.stderr)
 }
 
 #[test]
 fn each_puzzle_gets_a_line_with_its_route_on_request() {
     let both = [THREE_MOVES, NO_WAY].concat();
-    assert_eq!(reaper(&["solve", "-"], &*both), (0, "3\n-1\n".into(), String::new()));
-    assert_eq!(
-        reaper(&["solve", "--route", "--solver=bfs", "-"], both).1,
-        "3: 1 0[a] 1 2[A]\n-1\n"
-    );
+    assert_eq!(reaper("solve -", &*both), (0, "3\n-1\n".into(), String::new()));
+    assert_eq!(reaper("solve --route --solver=bfs -", both).1, "3: 1 0[a] 1 2[A]\n-1\n");
 }
 
 #[test]
 fn json_has_the_route_its_keys_and_its_doors() {
-    let stdout = reaper(&["solve", "--json", "-"], [THREE_MOVES, NO_WAY].concat()).1;
+    let stdout = reaper("solve --json -", [THREE_MOVES, NO_WAY].concat()).1;
     let lines: Vec<Value> = stdout.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!((&lines[0]["answer"], &lines[0]["route"]), (&json!(3), &json!([1, 0, 1, 2])));
     assert_eq!(lines[0]["keys"], json!([{"letter": "a", "room": 0, "step": 1}]));
@@ -39,22 +34,20 @@ fn json_has_the_route_its_keys_and_its_doors() {
 
 #[test]
 fn a_file_from_a_windows_redirect_reads_the_same() {
-    let text = format!("\u{feff}{}", THREE_MOVES.replace('\n', " \r\n"));
-    let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    assert_eq!(reaper(&["solve", "-"], utf16).1, "3\n");
-    assert_eq!(reaper(&["solve", "-"], text).1, "3\n");
+    let text = THREE_MOVES.replace('\n', " \r\n");
+    assert_eq!(reaper("solve -", utf16(&text)).1, "3\n");
+    assert_eq!(reaper("solve -", format!("\u{feff}{text}")).1, "3\n");
 }
 
 #[test]
 fn bad_input_names_the_file_and_line_and_keeps_earlier_answers() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let name = file.path().to_str().unwrap();
-    fs::write(name, format!("{THREE_MOVES}2 0 0 0\n0 7\n")).unwrap();
-    let (status, stdout, stderr) = reaper(&["solve", name], "");
-    assert_eq!((status, &*stdout), (2, "3\n"));
-    assert!(stderr.contains(&format!("{name}: line 8: room 7 is out of range")), "{stderr}");
+    let desk = Desk::new();
+    desk.write("two.txt", format!("{THREE_MOVES}2 0 0 0\n0 7\n"));
+    let ended = desk.run("reaper solve two.txt");
+    ended.assert_failed(2, "two.txt: line 8: room 7 is out of range");
+    assert_eq!(ended.stdout, "3\n");
 
-    let (status, _, stderr) = reaper(&["solve", "-"], "Dear diary\n");
+    let (status, _, stderr) = reaper("solve -", "Dear diary\n");
     assert!(status == 2 && stderr.contains("no puzzle found"), "{stderr}");
 }
 
@@ -65,32 +58,31 @@ fn past_the_memory_limit_there_is_no_answer() {
     let keys = String::from_iter((1..).zip('a'..='t').map(|(room, key)| format!("{room} {key}\n")));
     let doors = String::from_iter(('A'..='T').map(|door| format!("21 {door}\n")));
     let star = format!("22 21 20 20\n0 21\n{spokes}{keys}{doors}");
-    assert_eq!(reaper(&["solve", "--memory-limit=1", "-"], &*star).1, "41\n");
-    let (status, stdout, stderr) =
-        reaper(&["solve", "--memory-limit=1", "--solver=bfs", "-"], star);
+    assert_eq!(reaper("solve --memory-limit=1 -", &*star).1, "41\n");
+    let (status, stdout, stderr) = reaper("solve --memory-limit=1 --solver=bfs -", star);
     assert_eq!((status, &*stdout), (1, ""));
     assert!(stderr.contains("puzzle 1: no answer within the memory limit of 1 MiB"), "{stderr}");
 }
 
 #[test]
 fn the_benchmark_counts_what_was_answered() {
-    let args = ["bench", "--json", "--family=collect,random", "--puzzles=2", "--memory-limit=1"];
+    let bench = "bench --json --family=collect,random --puzzles=2 --memory-limit=1";
     let answered = |solver| {
-        let report: Value = reaper(&[&args[..], &[solver]].concat(), "").1.parse().unwrap();
+        let report: Value = reaper(&format!("{bench} {solver}"), "").1.parse().unwrap();
         report["families"][0]["answered"].clone()
     };
     assert_eq!((answered("--solver=fast"), answered("--solver=bfs")), (json!(2), json!(0)));
-    assert_eq!(reaper(&["bench", "--rooms=10"], "").0, 2);
+    assert_eq!(reaper("bench --rooms=10", "").0, 2);
 }
 
 #[test]
 #[ignore = "needs MAZEBOT_REFERENCE"]
 fn every_reference_puzzle_gets_its_known_answer() {
-    let cases = PathBuf::from(std::env::var_os("MAZEBOT_REFERENCE").unwrap()).join("reaper/cases");
+    let cases = reference("reaper/cases");
     let answers = fs::read_to_string(cases.join("answers.tsv")).unwrap();
     assert!(answers.lines().count() >= 63);
     for (name, answer) in answers.lines().map(|line| line.split_once('\t').unwrap()) {
         let puzzle = fs::read(cases.join(format!("{name}.txt"))).unwrap();
-        assert_eq!(reaper(&["solve", "-"], puzzle).1.trim(), answer, "{name}");
+        assert_eq!(reaper("solve -", puzzle).1.trim(), answer, "{name}");
     }
 }

@@ -1,5 +1,8 @@
 //! A server that runs as a child process and does not outlive the run.
 
+#[cfg(unix)]
+mod group;
+
 use std::io;
 use std::process::Stdio;
 use std::time::Duration;
@@ -17,6 +20,8 @@ const COMPLAINT_BYTES_KEPT: u64 = 2048;
 pub struct Child {
     process: tokio::process::Child,
     complaints: JoinHandle<Vec<u8>>,
+    #[cfg(unix)]
+    group: group::Group,
 }
 
 impl Child {
@@ -25,17 +30,24 @@ impl Child {
         shell.args([SHELL[1], command]).kill_on_drop(true);
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
-        shell.process_group(0);
+        let group = group::Group::around(&mut shell)?;
         let mut process = shell.spawn()?;
         let stdin = process.stdin.take().expect("stdin is piped");
         let stdout = process.stdout.take().expect("stdout is piped");
         let stderr = process.stderr.take().expect("stderr is piped");
-        Ok((Self { process, complaints: tokio::spawn(first_complaints(stderr)) }, stdout, stdin))
+        let child = Self {
+            process,
+            complaints: tokio::spawn(first_complaints(stderr)),
+            #[cfg(unix)]
+            group,
+        };
+        Ok((child, stdout, stdin))
     }
 
     /// Kills the child and all that it started, then logs what it wrote to stderr.
     pub async fn end(mut self) {
-        self.kill_group();
+        #[cfg(unix)]
+        drop(self.group);
         let _ = self.process.kill().await;
         // A daemon that left the group could hold the pipe open for ever.
         let complaints = tokio::time::timeout(Duration::from_millis(200), &mut self.complaints);
@@ -44,22 +56,6 @@ impl Child {
                 warn!("the command said: {}", printable(line));
             }
         }
-    }
-
-    fn kill_group(&self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            if let Some(group) = self.process.id().and_then(|id| Pid::from_raw(id as i32)) {
-                let _ = kill_process_group(group, Signal::KILL);
-            }
-        }
-    }
-}
-
-impl Drop for Child {
-    fn drop(&mut self) {
-        self.kill_group();
     }
 }
 

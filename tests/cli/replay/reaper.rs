@@ -2,34 +2,27 @@
 
 use std::fs;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
 
-fn mazebot() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_mazebot"))
-}
+use crate::harness::{Desk, run_with_stdin};
 
 /// The exit status, JSON and stderr of replaying `recording`.
-fn replay(recording: impl Into<Vec<u8>>, flags: &[&str]) -> (i32, Value, String) {
-    let output =
-        mazebot().args(["replay", "-", "--json"]).args(flags).write_stdin(recording).output();
-    let output = output.unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).expect(&stderr), stderr)
+fn replay(recording: impl AsRef<[u8]>, flags: &str) -> (i32, Value, String) {
+    let ended = run_with_stdin(&format!("replay - --json {flags}"), recording);
+    (ended.status, ended.json(), ended.stderr)
 }
 
 fn fresh_recording() -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("game.cast");
-    mazebot().args(["reaper", "run", "--seed=3", "--record"]).arg(&path).assert().success();
-    fs::read_to_string(path).unwrap()
+    let desk = Desk::new();
+    desk.json("reaper run --seed 3 --record game.cast");
+    desk.text("game.cast")
 }
 
 #[test]
 fn a_fresh_recording_and_the_shipped_one_verify() {
     let shipped = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/recordings/reaper.cast.zst"));
     for (recording, seed) in [(fresh_recording().into_bytes(), 3), (shipped.unwrap(), 1)] {
-        let (status, json, stderr) = replay(recording, &["--verify"]);
+        let (status, json, stderr) = replay(recording, "--verify");
         assert_eq!(
             (status, &json["verified"], &json["rounds"]),
             (0, &json!(true), &json!(50)),
@@ -43,7 +36,7 @@ fn a_fresh_recording_and_the_shipped_one_verify() {
 #[test]
 fn a_wrong_answer_is_named_and_fails_the_replay() {
     let (status, json, stderr) =
-        replay(fresh_recording().replacen(r#""-1\n""#, r#""77\n""#, 1), &[]);
+        replay(fresh_recording().replacen(r#""-1\n""#, r#""77\n""#, 1), "");
     assert_eq!((status, &json["wrong"], &json["rounds"]), (1, &json!(1), &json!(50)));
     assert!(stderr.contains("the recording has `77`, but `-1` is right"), "{stderr}");
 }
@@ -52,8 +45,8 @@ fn a_wrong_answer_is_named_and_fails_the_replay() {
 fn a_cut_recording_is_checked_as_far_as_it_goes_but_does_not_verify() {
     let whole = fresh_recording();
     let cut = &whole[..whole.find("Challenge 31").unwrap()];
-    let (status, json, stderr) = replay(cut, &[]);
+    let (status, json, stderr) = replay(cut, "");
     assert_eq!((status, &json["outcome"], &json["rounds"]), (0, &json!("unfinished"), &json!(30)));
     assert!(stderr.contains("warning"), "{stderr}");
-    assert_eq!(replay(cut, &["--verify"]).0, 1);
+    assert_eq!(replay(cut, "--verify").0, 1);
 }

@@ -1,4 +1,6 @@
-use crate::{finish, mazebot};
+//! `mazebot bench`
+
+use crate::harness::{finish, mazebot, reference, run};
 
 #[test]
 fn the_same_seed_gives_the_same_figures_on_any_number_of_cores() {
@@ -14,8 +16,8 @@ fn the_same_seed_gives_the_same_figures_on_any_number_of_cores() {
 
 #[test]
 fn a_bench_of_one_maze_is_that_run() {
-    let bench = finish(&mut mazebot("bench --mazes 1 --rooms 9 --seed 8 --json")).json();
-    let run = finish(&mut mazebot("run --rooms 9 --seed 8 --json")).json();
+    let bench = run("bench --mazes 1 --rooms 9 --seed 8 --json").json();
+    let run = run("run --rooms 9 --seed 8 --json").json();
     for field in ["keys", "round_trips", "cells_walked"] {
         assert_eq!(bench[format!("mean_{field}")].as_f64(), run[field].as_f64(), "{field}");
     }
@@ -23,19 +25,18 @@ fn a_bench_of_one_maze_is_that_run() {
 
 #[test]
 fn classic_stands_beside_the_default_and_needs_more_keys() {
-    let json = finish(&mut mazebot("bench --classic --mazes 4 --rooms 9 --json")).json();
+    let json = run("bench --classic --mazes 4 --rooms 9 --json").json();
     assert!(
         json["mean_keys"].as_f64().unwrap() > 1.3 * json["default"]["mean_keys"].as_f64().unwrap()
     );
-    let table = finish(&mut mazebot("bench --classic --mazes 4 --rooms 9")).stdout;
+    let table = run("bench --classic --mazes 4 --rooms 9").stdout;
     assert_eq!(table.matches("4 of 4").count(), 2, "{table}");
 }
 
 #[test]
 fn inexact_moves_cost_less_than_half_as_much_again() {
     let keys = |flaws: &str| {
-        let json =
-            finish(&mut mazebot(&format!("bench --mazes 8 --rooms 11 --json {flaws}"))).json();
+        let json = run(&format!("bench --mazes 8 --rooms 11 --json {flaws}")).json();
         assert_eq!(json["won"], 8, "{flaws}");
         json["mean_keys"].as_f64().unwrap()
     };
@@ -44,4 +45,15 @@ fn inexact_moves_cost_less_than_half_as_much_again() {
         assert!(keys(flaws) < 1.5 * exact, "{flaws}");
     }
     assert!(keys("--drift 0.2 --size 19x14") > exact);
+}
+
+#[test]
+#[ignore = "needs MAZEBOT_REFERENCE"]
+fn both_bots_win_every_layout_within_their_key_budgets() {
+    let maps = reference("otw/maps").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let classic = finish(mazebot("bench --classic --json").args(maps)).json();
+    for (figures, budget) in [(&classic, 16_402.0), (&classic["default"], 3200.0)] {
+        assert_eq!(figures["won"], 14);
+        assert!(figures["mean_keys"].as_f64().unwrap() < budget, "{figures}");
+    }
 }

@@ -1,0 +1,42 @@
+//! Servers on loopback: our own, and scripted ones.
+
+use std::io::{self, BufRead, BufReader};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::process::{Child, Stdio};
+use std::thread;
+
+use super::mazebot;
+
+/// A practice server on a free port, which ends when this is dropped.
+pub struct Server {
+    process: Child,
+    pub address: String,
+}
+
+impl Server {
+    pub fn start(args: &str) -> Self {
+        let mut command = mazebot(&format!("serve {args} -q --listen 127.0.0.1:0"));
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let first_line = BufReader::new(process.stdout.take().unwrap()).lines().next();
+        let address = first_line.unwrap().unwrap().rsplit(' ').next().unwrap().to_owned();
+        Self { process, address }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
+/// Gives `client` the address of a server that does `script` and closes.
+pub fn with_mock<T>(
+    script: impl FnOnce(&mut TcpStream) -> io::Result<()> + Send,
+    client: impl FnOnce(SocketAddr) -> T,
+) -> T {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    thread::scope(|scope| {
+        scope.spawn(|| script(&mut listener.accept()?.0));
+        client(listener.local_addr().unwrap())
+    })
+}

@@ -1,0 +1,15 @@
+//! The `mazebot` binary as a user runs it: one module a command.
+
+mod harness;
+
+mod bench;
+mod reaper;
+mod replay;
+mod run;
+mod serve;
+mod tune;
+
+// What several commands share.
+#[cfg(unix)]
+mod terminal;
+mod usage;

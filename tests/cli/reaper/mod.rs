@@ -1,0 +1,4 @@
+//! `mazebot reaper`
+
+mod run;
+mod solve;

@@ -1,0 +1,40 @@
+//! Bad usage, `--help` and completions.
+
+use crate::harness::{Desk, run};
+
+#[test]
+fn bad_usage_is_status_2() {
+    for (args, words) in [
+        ("run localhost", "no server address"),
+        ("run 127.0.0.1:99999", "no server address"),
+        ("run --size 18x14", "from 19x14 to 211x57"),
+        ("run --drift 2", "from 0 to 0.5"),
+        ("run --timeout 0", "positive number"),
+        ("run 127.0.0.1:1 --family halls", "cannot be used with a server"),
+        ("serve maze --listen nonsense", "expected host:port"),
+    ] {
+        run(args).assert_failed(2, words);
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let script = run("completions bash").stdout;
+    let commands =
+        "run,play,replay,tune,bench,reaper run,reaper solve,reaper bench,serve maze,serve reaper";
+    for command in commands.split(',') {
+        let help = run(&format!("{command} --help")).stdout;
+        let examples = help.split_once("Example").expect(command).1;
+        assert!(examples.contains(&format!("mazebot {command}")), "{command}");
+        assert!(script.contains(command.rsplit(' ').next().unwrap()), "{command}");
+    }
+}
+
+#[test]
+fn a_dash_is_not_taken_for_an_output_s_name() {
+    let desk = Desk::new();
+    for flag in ["run --png", "run --record", "reaper run --record", "tune --out", "tune --journal"]
+    {
+        desk.fails(&format!("{flag} -"), 2, "-: an output must be a file");
+    }
+}
