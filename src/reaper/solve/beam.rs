@@ -48,14 +48,14 @@ pub fn sweep(
         for set in sets {
             let first_number = followed.len() as u32;
             followed.extend(set);
-            roamer.roam(set, first_number, record.moves, |arrival| {
+            for arrival in roamer.roam(set, first_number, record.moves) {
                 if arrival.state.node() == graph.exit {
                     *record = Record { moves: arrival.moves, stops: stops_to(arrival, &followed) };
                 } else {
                     waiting[arrival.state.held.len()].push(arrival);
                     stored += 1;
                 }
-            });
+            }
             budget.allow(stored)?;
         }
     }

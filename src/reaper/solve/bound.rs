@@ -11,7 +11,7 @@
 //! So at any prices, the cheapest relaxed route costs no more than the shortest real one. Tolls are
 //! what charges a key that is not needed for the detour that leaving it behind would cause.
 
-use super::dijkstra::{Cost, Ways};
+use super::dijkstra::{Cost, Ways, cheaper};
 use super::graph::Graph;
 use super::legs::Legs;
 use super::outlook::Outlook;
@@ -95,10 +95,13 @@ impl<'a> Bound<'a> {
     pub fn outlook(&self, held: Keys) -> Outlook<'_> {
         let (legs, earned) = (self.legs, total(&self.tolls, held));
         let refund = earned + total(&self.fees, legs.keys - held);
-        let tree = self.spanning.through(legs.needed - held);
+        let missing = legs.needed - held;
+        let tree = self.spanning.through(missing);
         let mut rest = [Cost::INFINITY; LETTERS];
         for key in legs.next_keys(held) {
-            let floor = if legs.needed.has(key) { tree(key) } else { 0.0 };
+            let firsts = missing.letters().map(|first| legs.from_key[key][first] + tree(first));
+            let floor =
+                if missing.has(key) { tree(key) } else { firsts.reduce(cheaper).unwrap_or(0.0) };
             rest[key] = (self.tours.rest(held, key) - refund).max(floor).max(legs.to_exit[key]);
         }
         Outlook::new(legs, rest, held.covers(legs.needed).then_some((&self.last_leg, earned)))

@@ -19,7 +19,7 @@ use crate::reaper::keys::LETTERS;
 const EASY_STATES_PER_ROOM: usize = 4;
 /// In a large maze a step of the prices is slow and gains little. This many arcs may be spent on
 /// steps for each place in the beam.
-const PRICING_ARCS_PER_WIDTH: usize = 10_000;
+const PRICING_ARCS_PER_WIDTH: usize = 1_000;
 
 /// One try at a proof.
 struct Effort {
@@ -71,10 +71,6 @@ fn unbeatable_record(graph: &Graph, budget: Budget) -> Result<Record, Halt> {
     let (mut prices, mut record) = (vec![0.0; LETTERS + graph.len()], Record::NONE);
     for Effort { memory, steps, width } in EFFORTS {
         let steps = steps.min(width.saturating_mul(PRICING_ARCS_PER_WIDTH) / graph.arc_count());
-        if steps <= 1 && !record.stops.is_empty() {
-            // At the same prices, this beam would do little but repeat the one before.
-            continue;
-        }
         let budget = budget.less(Tours::bytes(&legs, memory))?;
         let mut bound = Bound::new(graph, &legs, memory);
         let at_least = prices::raise(&mut bound, &mut prices, steps, record.moves, budget)?;

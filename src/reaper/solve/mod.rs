@@ -16,6 +16,7 @@ mod roam;
 mod spanning;
 mod tours;
 mod trim;
+mod wave;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

@@ -3,7 +3,7 @@
 use super::dijkstra::{Cost, Ways};
 use super::graph::Node;
 use super::legs::Legs;
-use crate::reaper::keys::{LETTERS, Letter};
+use crate::reaper::keys::{Keys, LETTERS, Letter};
 
 pub struct Outlook<'a> {
     legs: &'a Legs,
@@ -19,6 +19,11 @@ impl<'a> Outlook<'a> {
     pub fn new(legs: &'a Legs, rest: [Cost; LETTERS], leaving: Option<(&'a Ways, Cost)>) -> Self {
         let whole_rest = rest.map(|rest| (rest as i32).min(i32::MAX / 2));
         Self { legs, rest, whole_rest, leaving }
+    }
+
+    /// Where the keys lie that may come next.
+    pub fn goals(&self, held: Keys) -> impl Iterator<Item = Node> {
+        self.legs.next_keys(held).flat_map(|key| self.legs.places[key].iter().copied())
     }
 
     pub fn moves_left_after(&self, key: Letter) -> Cost {

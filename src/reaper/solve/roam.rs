@@ -1,11 +1,18 @@
 //! Where a walker can get to with the keys it has, before it finds another.
-
-use std::cmp::Reverse;
-
-use radix_heap::RadixHeapMap;
+//!
+//! The search spreads from the starts. If it grows large, small searches from the goals come to
+//! meet it, which in a well-connected maze spares nearly all of the rooms.
 
 use super::bound::Bound;
 use super::graph::{Graph, Node, State};
+use super::outlook::Outlook;
+use super::wave::{Wave, Way};
+use crate::reaper::keys::Keys;
+
+/// How many nodes are settled before the goals get their first turn. The tests' mazes are small.
+const HEAD_START: usize = if cfg!(test) { 2 } else { 400 };
+/// On each turn, the goals may settle this many nodes for each that the starts have.
+const GOALS_SHARE: usize = 6;
 
 /// The end of a leg: a walker has just picked up a new key, or come to the exit.
 #[derive(Clone, Copy)]
@@ -18,69 +25,106 @@ pub struct Arrival {
     pub came_from: u32,
 }
 
-/// Dijkstra's algorithm, with its working space kept from one set of keys to the next.
 pub struct Roamer<'a> {
     graph: &'a Graph,
     bound: &'a Bound<'a>,
-    moves: Vec<u32>,
-    came_from: Vec<u32>,
-    touched: Vec<Node>,
-    queue: RadixHeapMap<Reverse<u32>, u32>,
+    outward: Wave,
+    inward: Wave,
+}
+
+/// What one search is after.
+struct Errand<'a> {
+    graph: &'a Graph,
+    held: Keys,
+    outlook: Outlook<'a>,
+    to_beat: u32,
 }
 
 impl<'a> Roamer<'a> {
     pub fn new(graph: &'a Graph, bound: &'a Bound<'a>) -> Self {
-        let (moves, came_from) = (vec![u32::MAX; graph.len()], vec![0; graph.len()]);
-        Self { graph, bound, moves, came_from, touched: Vec::new(), queue: RadixHeapMap::new() }
+        Self { graph, bound, outward: Wave::new(graph.len()), inward: Wave::new(graph.len()) }
     }
 
     /// Finds the legs that begin at `starts` and may be part of a route shorter than `to_beat`.
     ///
     /// The starts all hold the same keys, and are numbered from `first_number`.
-    pub fn roam(
-        &mut self,
-        starts: &[Arrival],
-        first_number: u32,
-        to_beat: u32,
-        mut arrive: impl FnMut(Arrival),
-    ) {
+    pub fn roam(&mut self, starts: &[Arrival], first_number: u32, to_beat: u32) -> Vec<Arrival> {
         let (graph, held) = (self.graph, starts[0].state.held);
-        let outlook = self.bound.outlook(held);
-        for (number, start) in (first_number..).zip(starts) {
-            self.offer(start.state.node(), start.moves, number);
+        let errand = Errand { graph, held, outlook: self.bound.outlook(held), to_beat };
+        self.outward.clear();
+        for (origin, start) in (first_number..).zip(starts) {
+            self.outward.offer(start.state.node(), Way { moves: start.moves, origin });
         }
-        while let Some((Reverse(moves), node)) = self.queue.pop() {
-            let node = node as Node;
-            if moves > self.moves[node] {
-                continue;
-            }
-            let (state, came_from) = (graph.stand(node, held), self.came_from[node]);
-            let Some(spare) = (to_beat - 1).checked_sub(moves) else { break };
-            let left = match (state.held - held).first() {
-                _ if node == graph.exit => 0.0,
-                Some(new_key) => outlook.moves_left_after(new_key),
-                None if outlook.may_finish(node, spare) => {
-                    let is_open = |&(next, _): &(Node, u32)| held.covers(graph.locks[next]);
-                    for (next, length) in graph.arcs(node).filter(is_open) {
-                        self.offer(next, moves + length, came_from);
-                    }
-                    continue;
+        let (mut arrivals, mut settled, mut next_turn, mut radius) = (Vec::new(), 0, HEAD_START, 0);
+        while let Some((node, way)) = self.outward.settle().filter(|(_, way)| way.moves < to_beat) {
+            if way.moves > radius && settled >= next_turn {
+                if let Some(rest) = self.meet(&errand, way.moves, GOALS_SHARE * settled) {
+                    arrivals.extend(rest);
+                    break;
                 }
-                None => continue,
-            };
-            if left <= spare.into() {
-                arrive(Arrival { state, moves, at_least: moves as f32 + left as f32, came_from });
+                next_turn = 3 * settled;
+            }
+            (settled, radius) = (settled + 1, way.moves);
+            if errand.ends_at(node) {
+                arrivals.extend(errand.arrival(node, way));
+            } else if errand.outlook.may_finish(node, to_beat - 1 - way.moves) {
+                for (next, length) in graph.arcs(node).filter(|&(next, _)| errand.may_enter(next)) {
+                    self.outward.offer(next, way.longer_by(length));
+                }
             }
         }
-        self.queue.clear();
-        self.touched.drain(..).for_each(|node| self.moves[node] = u32::MAX);
+        arrivals
     }
 
-    fn offer(&mut self, node: Node, moves: u32, came_from: u32) {
-        if moves < self.moves[node] {
-            (self.moves[node], self.came_from[node]) = (moves, came_from);
-            self.touched.push(node);
-            self.queue.push(Reverse(moves), node as u32);
+    /// The legs of `radius` moves or more, once the outward search has settled all that is nearer.
+    ///
+    /// It is `None` if finding them takes more than `effort` nodes.
+    fn meet(&mut self, errand: &Errand, radius: u32, mut effort: usize) -> Option<Vec<Arrival>> {
+        let mut arrivals = Vec::new();
+        for goal in errand.outlook.goals(errand.held).chain([self.graph.exit]) {
+            effort = effort.checked_sub(1)?;
+            let mut best = self.outward.way_to(goal);
+            if best.moves < radius || !errand.may_enter(goal) {
+                continue;
+            }
+            self.inward.clear();
+            self.inward.offer(goal, Way { moves: 0, origin: 0 });
+            while let Some((node, back)) = self.inward.settle() {
+                let at_least = back.longer_by(radius);
+                if at_least.moves >= best.moves || errand.arrival(goal, at_least).is_none() {
+                    break;
+                }
+                effort = effort.checked_sub(1)?;
+                for (from, length) in self.graph.arcs(node).filter(|arc| !errand.ends_at(arc.0)) {
+                    let through = self.outward.way_to(from).longer_by(length + back.moves);
+                    best = if through.moves < best.moves { through } else { best };
+                    if errand.may_enter(from) {
+                        self.inward.offer(from, back.longer_by(length));
+                    }
+                }
+            }
+            arrivals.extend(errand.arrival(goal, best));
         }
+        Some(arrivals)
+    }
+}
+
+impl Errand<'_> {
+    fn may_enter(&self, node: Node) -> bool {
+        self.held.covers(self.graph.locks[node])
+    }
+
+    fn ends_at(&self, node: Node) -> bool {
+        node == self.graph.exit || !self.held.covers(self.graph.keys[node])
+    }
+
+    /// The end of a leg at `goal`, unless it is too late to beat the record.
+    fn arrival(&self, goal: Node, Way { moves, origin }: Way) -> Option<Arrival> {
+        let state = self.graph.stand(goal, self.held);
+        let new_key = (state.held - self.held).first().filter(|_| goal != self.graph.exit);
+        let left = new_key.map_or(0.0, |key| self.outlook.moves_left_after(key));
+        let spare = (self.to_beat - 1).checked_sub(moves)?;
+        let at_least = moves as f32 + left as f32;
+        (left <= spare.into()).then_some(Arrival { state, moves, at_least, came_from: origin })
     }
 }
