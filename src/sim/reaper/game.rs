@@ -42,7 +42,7 @@ impl ReaperGame {
     }
 
     pub fn flag(&self) -> String {
-        format!("mazebot{{outran_the_reaper_with_seed_{}}}", self.seed)
+        format!("MAZEBOT{{outran_the_reaper_with_seed_{}}}", self.seed)
     }
 
     fn puzzle(&self, round: u32) -> Puzzle {

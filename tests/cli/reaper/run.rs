@@ -37,7 +37,7 @@ fn the_built_in_game_is_won_and_its_seed_reported() {
 fn the_practice_server_hosts_the_same_game() {
     let server = Server::start("reaper --seed 7");
     let flag = run(&format!("reaper run {}", server.address)).stdout;
-    assert_eq!(flag, "mazebot{outran_the_reaper_with_seed_7}\n");
+    assert_eq!(flag, "MAZEBOT{outran_the_reaper_with_seed_7}\n");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_fresh_recording_and_the_shipped_one_verify() {
             (0, &json!(true), &json!(50)),
             "{stderr}"
         );
-        assert_eq!(json["flag"], format!("mazebot{{outran_the_reaper_with_seed_{seed}}}"));
+        assert_eq!(json["flag"], format!("MAZEBOT{{outran_the_reaper_with_seed_{seed}}}"));
         assert_eq!((&json["outcome"], &json["seed"]), (&json!("won"), &json!(seed)));
     }
 }
