@@ -10,6 +10,7 @@ fn bad_usage_is_status_2() {
         ("run --size 18x14", "from 19x14 to 211x57"),
         ("run --drift 2", "from 0 to 0.5"),
         ("run --timeout 0", "positive number"),
+        ("run --timeout 1e19", "up to a billion"),
         ("run 127.0.0.1:1 --family halls", "cannot be used with a server"),
         ("serve maze --listen nonsense", "expected host:port"),
     ] {

@@ -60,7 +60,8 @@ impl PatienceArgs {
 /// Parses a flag's value as a span of time.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e9);
-    seconds.map(Duration::from_secs_f64).ok_or("expected a positive number of seconds".into())
+    let expected = "expected a positive number of seconds, up to a billion";
+    seconds.map(Duration::from_secs_f64).ok_or(expected.into())
 }
 
 /// Runs a command's networking on this thread.
