@@ -65,7 +65,7 @@ pub fn map(bytes: &[u8]) {
 pub fn recording(bytes: &[u8]) {
     let Ok(recording) = Recording::open(Cursor::new(bytes.to_vec())) else { return };
     let settings = recording.header.as_ref().and_then(|h| Settings::deserialize(&h.settings).ok());
-    Replay::new(recording, settings).with_poses().for_each(drop);
+    Replay::new(recording).verifying(settings).for_each(drop);
 }
 
 fn read_size(bytes: &[u8]) -> usize {

@@ -5,6 +5,7 @@ pub mod bot;
 pub mod explore;
 pub mod file;
 pub mod geometry;
+pub mod ledger;
 pub mod localization;
 pub mod map;
 pub mod mapper;

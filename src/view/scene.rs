@@ -21,6 +21,8 @@ pub struct Scene {
     pub(super) cells_known: usize,
     pub(super) cells_walked: u64,
     pub(super) counters: Counters,
+    pub(super) round_trips: u64,
+    pub(super) recoveries: u64,
     /// The flag, or failing that a word, once the game is won.
     pub(super) win: Option<String>,
 }
@@ -34,12 +36,14 @@ impl Scene {
             depths: DepthBuffer::of(&event.seen.camera),
             map: MapLayers::of(run),
             balance: event.seen.camera.balance(&RowWeights::EVEN),
-            position: run.trail.head()?,
+            position: run.trail().head()?,
             arrow: event.arrow,
-            cells_known: run.map.cells_known(),
-            cells_walked: run.trail.cells_walked(),
-            counters: run.counters,
-            win: run.won.then(|| run.flag.as_deref().map_or("Escaped".into(), printable)),
+            cells_known: run.map().cells_known(),
+            cells_walked: run.trail().cells_walked(),
+            counters: run.counters(),
+            round_trips: run.ledger().writes(),
+            recoveries: run.ledger().recoveries(),
+            win: run.has_won().then(|| run.flag().map_or("Escaped".into(), printable)),
         })
     }
 

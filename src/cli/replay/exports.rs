@@ -70,7 +70,7 @@ impl Exports<'_> {
             written.with_context(|| failed(&self.args.csv))?.commit()?;
         }
         let Some(cast) = self.cast else { return Ok(()) };
-        cast.finish(whole_run.flag.as_deref()).with_context(|| failed(&self.args.cast))?.commit()
+        cast.finish(whole_run.flag()).with_context(|| failed(&self.args.cast))?.commit()
     }
 }
 

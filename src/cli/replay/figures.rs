@@ -48,9 +48,10 @@ pub struct ListedDetour {
 impl RunFigures {
     pub fn of(replay: &Replay) -> Self {
         let run = &replay.mapper;
-        let has_keys = run.counters.keys > 0 || replay.is_ours;
+        let has_keys = run.ledger().sent() > 0 || replay.is_ours;
         // In the middle of a batch, some keys have yet to be drawn.
-        let keys = if replay.has_ended() { run.counters.keys } else { run.keys_answered() as u64 };
+        let keys =
+            if replay.has_ended() { run.ledger().sent() } else { run.ledger().answered() } as u64;
         let keys = has_keys.then_some(keys);
         let wasted_keys = keys.and_then(|keys| Some(keys.saturating_sub(best_keys(run)?)));
         let listed = |detour @ Detour { from, first_frame, last_frame }| ListedDetour {
@@ -61,21 +62,21 @@ impl RunFigures {
         };
         Self {
             outcome: replay.outcome().map_or("unfinished".to_owned(), |known| known.to_string()),
-            flag: run.flag.clone(),
+            flag: run.flag().map(Into::into),
             position: run.frame().and_then(|frame| frame.position()),
-            frames: run.counters.frames,
-            cells_known: run.map.cells_known(),
-            cells_walked: run.trail.cells_walked(),
+            frames: run.counters().frames,
+            cells_known: run.map().cells_known(),
+            cells_walked: run.trail().cells_walked(),
             recoveries: replay.recoveries,
             keys,
-            round_trips: has_keys.then_some(run.counters.round_trips),
+            round_trips: has_keys.then_some(run.ledger().writes()),
             seconds: replay.clock.now.map(|time| time.as_secs_f64()),
             wasted_keys,
             waste: wasted_keys.map(|keys| Waste::of(keys, replay)),
             detours: run
-                .trail
-                .ledger
+                .trail()
                 .detours()
+                .longest_first()
                 .into_iter()
                 .take(DETOURS_LISTED)
                 .map(listed)
@@ -86,21 +87,22 @@ impl RunFigures {
 
 /// The keys of the best route on the run's own map, from its start to where it has got.
 fn best_keys(run: &Mapper) -> Option<u64> {
-    let stride = run.tracker.motion().stride;
-    fewest_keys(&run.map, run.trail.start()?, run.trail.head()?, stride).map(|keys| keys as u64)
+    let stride = run.tracker().motion().stride;
+    fewest_keys(run.map(), run.trail().start()?, run.trail().head()?, stride)
+        .map(|keys| keys as u64)
 }
 
 impl Waste {
     /// A detour or a recovery may leave the player better placed, so no part is given more than is left.
     fn of(wasted_keys: u64, replay: &Replay) -> Self {
-        let (ledger, mut rest) = (&replay.mapper.trail.ledger, wasted_keys);
+        let (detours, mut rest) = (replay.mapper.trail().detours(), wasted_keys);
         let mut take = |keys: u64| {
             let taken = keys.min(rest);
             rest -= taken;
             taken
         };
-        let on_the_path = ledger.on_the_path();
-        let wrong_branches = take(ledger.total.frames - on_the_path.frames);
+        let on_the_path = detours.on_the_path();
+        let wrong_branches = take(detours.total().frames - on_the_path.frames);
         let bumps = take(on_the_path.bumps);
         let recovery = replay.is_ours.then(|| take(on_the_path.recovery));
         Self { wrong_branches, bumps, recovery, other: rest }

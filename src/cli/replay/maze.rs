@@ -25,7 +25,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     let mut rival =
         args.against.as_deref().map(|path| Rival::open([&args.file, path])).transpose()?;
 
-    let mut replay = Replay::new(recording, settings).with_poses();
+    let mut replay = Replay::new(recording).verifying(settings);
     let (mut maps, mut pictures) = (args.maps.open()?, args.show.pictures());
     let (mut exports, mut as_of_the_frame) = (args.exports.start()?, None);
     while let Some(frame) = replay.next().transpose().map_err(|refusal| args.bad_file(refusal))? {
@@ -43,7 +43,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     }
     check_for_frames(&args.file, &format, &replay)?;
     if let (Some(frame), None) = (args.frame, &as_of_the_frame) {
-        let last = replay.mapper.counters.frames;
+        let last = replay.mapper.counters().frames;
         return Err(BadInput(format!("there is no frame {frame}: the last is {last}")).into());
     }
 
@@ -56,7 +56,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         pictures.add_rival(rival.mapper());
     }
     let leaving = if args.show.watch { watch(file, &replay, args.frame)? } else { Leaving::Quit };
-    summary.print(replay.mapper.flag.as_deref(), args.json)?;
+    summary.print(replay.mapper.flag(), args.json)?;
     exports.save(&replay.mapper)?;
     maps.save(&replay.mapper, &[&args.file])?;
     pictures.save(&replay.mapper)?;
@@ -85,7 +85,7 @@ pub fn check_for_frames(path: &Path, format: &Format, replay: &Replay) -> Result
     if replay.mapper.frame().is_some() {
         return Ok(());
     }
-    let screen = replay.mapper.reader.screen().text();
+    let screen = replay.mapper.screen().text();
     if screen.contains("[ GPS ]") && screen.contains("end:") && !screen.contains(['▄', '▀', '█'])
     {
         let cause = "the GPS box has lost its block characters, so the capture was saved in another \
@@ -103,6 +103,6 @@ pub fn check_for_frames(path: &Path, format: &Format, replay: &Replay) -> Result
 
 fn watch(file: &RecordingFile, run: &Replay, paused_at: Option<u64>) -> anyhow::Result<Leaving> {
     let Some(last) = Scene::of(&run.mapper) else { return Ok(Leaving::Quit) };
-    let rewind = || Ok(Replay::new(file.open()?, None).with_poses());
+    let rewind = || Ok(Replay::new(file.open()?));
     block_on(watch_recording(Timeline::new(run, last, rewind)?, paused_at))?
 }

@@ -40,7 +40,7 @@ impl<'a> Rival<'a> {
         let recording =
             RecordingFile::Path(path).open().map_err(|fault| no_recording(path, fault))?;
         let (format, header) = (recording.format.clone(), recording.header.clone());
-        let replay = Replay::new(recording, None).with_poses();
+        let replay = Replay::new(recording);
         Ok(Self { paths, format, header, replay, parting_frame: None })
     }
 

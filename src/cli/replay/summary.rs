@@ -43,9 +43,9 @@ impl RunSummary {
             built_in: header.and_then(|header| header.built_in.clone()),
             warnings: replay.warnings().to_vec(),
             verification: replay.verifier.as_ref().map(|verifier| Verification {
-                verified: verifier.difference.is_none(),
-                keys_matched: verifier.keys_matched,
-                difference: verifier.difference.clone(),
+                verified: verifier.difference().is_none(),
+                keys_matched: verifier.keys_matched(),
+                difference: verifier.difference().cloned(),
             }),
             comparison: None,
         }

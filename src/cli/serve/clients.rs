@@ -29,10 +29,10 @@ pub async fn serve_original(client: TcpStream, original: Target, limits: ClientL
     };
     let ending = relay(client, original, limits, MazeGame::TIME_LIMIT, watch).await;
     let run = Run {
-        won: mapper.won,
-        keys: mapper.counters.keys,
-        round_trips: mapper.counters.round_trips,
-        cells_walked: mapper.trail.cells_walked(),
+        won: mapper.has_won(),
+        keys: mapper.ledger().sent() as u64,
+        round_trips: mapper.ledger().writes(),
+        cells_walked: mapper.trail().cells_walked(),
         bytes_received,
         ..Run::default()
     };

@@ -45,7 +45,7 @@ impl Estimator {
         self.frames_without_key += usize::from(frame.key.is_none());
         self.shows_camera = camera.depths(1).next().is_some();
         if let Some(key) = key {
-            self.estimates.push(mapper.tracker.motion());
+            self.estimates.push(mapper.tracker().motion());
             self.turns += usize::from(key.is_turn());
         }
         let before = std::mem::replace(&mut self.last_pose, frame.pose);

@@ -44,8 +44,7 @@ pub enum NoMotion {
 impl Calibration {
     pub fn of(recording: Recording) -> Result<Self, Fault> {
         let noted = recording.header.as_ref().and_then(|header| header.built_in.as_ref()?.motion());
-        let (mut replay, mut estimator) =
-            (Replay::new(recording, None).with_poses(), Estimator::default());
+        let (mut replay, mut estimator) = (Replay::new(recording), Estimator::default());
         // After a gap, no key can be matched with its frame.
         while !estimator.has_enough()
             && let Some(frame) = replay.next().transpose()?

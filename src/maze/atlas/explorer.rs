@@ -49,13 +49,9 @@ impl AtlasExplorer {
         self.candidates.extend_from_slice(entries);
     }
 
-    pub fn entries(&self) -> &[Arc<Entry>] {
-        &self.entries
-    }
-
     /// The map that the last leg was chosen on, if that holds more than the screen has shown.
-    pub fn assumed_map(&mut self) -> Option<&mut Map> {
-        self.followed.as_mut().map(|followed| &mut followed.map)
+    pub fn assumed_map(&self) -> Option<&Map> {
+        self.followed.as_ref().map(|followed| &followed.map)
     }
 
     /// The markers of the entries that were first used since the last call.

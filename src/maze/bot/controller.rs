@@ -48,13 +48,9 @@ pub struct Controller {
 }
 
 impl Controller {
-    pub fn new(settings: Settings, mapper: &mut Mapper) -> Self {
-        let navigator = Navigator::new(settings);
-        mapper.reader.ignores_gps = settings.camera_only;
-        mapper.tracker.seed = settings.seed;
-        mapper.tracker.needs_pose |= navigator.pilot.needs_pose();
+    pub fn new(settings: Settings) -> Self {
         Self {
-            navigator,
+            navigator: Navigator::new(settings),
             report: Report::default(),
             reply: Vec::new(),
             markers: Vec::new(),
@@ -82,8 +78,8 @@ impl Controller {
             Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
             Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
             Stage::Walking if mapper.frame().is_none() => "the first frame".into(),
-            Stage::Walking if !self.autopilot && !mapper.tracker.keys.is_waiting() => return None,
-            Stage::Walking => format!("frame {}", mapper.counters.frames + 1),
+            Stage::Walking if !self.autopilot && !mapper.ledger().is_waiting() => return None,
+            Stage::Walking => format!("frame {}", mapper.counters().frames + 1),
             Stage::AwaitingFlag | Stage::Over => "the flag".into(),
         })
     }
@@ -93,7 +89,7 @@ impl Controller {
         match (event, self.stage) {
             (_, Stage::Over) => return,
             (Event::WidthPrompt, Stage::AwaitingWidthPrompt) => {
-                self.markers.extend(mapper.reader.ignores_gps.then(|| CAMERA_ONLY_MARKER.into()));
+                self.markers.extend(mapper.config().ignores_gps.then(|| CAMERA_ONLY_MARKER.into()));
                 self.send(format!("{}\n", self.size.width).as_bytes(), None, mapper);
                 self.stage = Stage::AwaitingHeightPrompt;
             }
@@ -115,15 +111,17 @@ impl Controller {
                 self.markers.push("won".to_owned());
                 (self.report.outcome, self.stage) = (Some(Outcome::Won), Stage::AwaitingFlag);
             }
-            (Event::Flag, _) => (self.report.flag, self.stage) = (mapper.flag.clone(), Stage::Over),
+            (Event::Flag, _) => {
+                (self.report.flag, self.stage) = (mapper.flag().map(Into::into), Stage::Over)
+            }
         }
-        self.report.position = mapper.trail.head().map(Into::into);
-        self.report.cells_walked = mapper.trail.cells_walked();
+        self.report.position = mapper.trail().head().map(Into::into);
+        self.report.cells_walked = mapper.trail().cells_walked();
     }
 
     /// Acts on a silence in which frames were due.
     pub fn quiet(&mut self, mapper: &mut Mapper) {
-        if !self.is_in_the_maze() || !mapper.tracker.keys.is_waiting() {
+        if !self.is_in_the_maze() || !mapper.ledger().is_waiting() {
             return;
         }
         self.markers.push(QUIET_MARKER.to_owned());
@@ -133,8 +131,8 @@ impl Controller {
             (self.ends_lines, self.longest_burst) = (true, self.longest_burst.min(LONGEST_LINE));
             return self.send_keys(&[], self.reason, mapper);
         }
-        debug!(keys = mapper.tracker.keys.unanswered(), "no frame came");
-        mapper.tracker.keys.stop_waiting();
+        debug!("no frame came");
+        mapper.quiet();
         self.queued.clear();
         if self.silences == 1 {
             self.carry_on(mapper);
@@ -161,7 +159,7 @@ impl Controller {
 
     /// Sends the next keys once every frame of the last ones is in.
     fn carry_on(&mut self, mapper: &mut Mapper) {
-        if !self.autopilot || mapper.tracker.keys.is_waiting() {
+        if !self.autopilot || mapper.ledger().is_waiting() {
             return;
         }
         let mut recovery = None;
@@ -199,9 +197,9 @@ impl Controller {
     fn send(&mut self, bytes: &[u8], reason: Option<Reason>, mapper: &mut Mapper) {
         self.reply.extend_from_slice(bytes);
         mapper.sent(bytes, reason);
-        let (report, counters) = (&mut self.report, mapper.counters);
+        let (report, ledger) = (&mut self.report, mapper.ledger());
         (report.keys, report.round_trips, report.recoveries) =
-            (counters.keys, counters.round_trips, counters.recoveries);
+            (ledger.sent() as u64, ledger.writes(), ledger.recoveries());
     }
 
     fn is_in_the_maze(&self) -> bool {

@@ -49,15 +49,15 @@ pub fn round(mapper: &Mapper) -> Option<Turns> {
     if unknown.is_empty() {
         return None;
     }
-    let (pose, stride) = (mapper.tracker.pose(), mapper.tracker.motion().stride);
+    let (pose, stride) = (mapper.tracker().pose(), mapper.tracker().motion().stride);
     let presses_to = |cell: &Cell| {
         let bearing = libm::atan2f(cell.y as f32 + 0.5 - pose.y, cell.x as f32 + 0.5 - pose.x);
         (((bearing - pose.heading + PI).rem_euclid(TAU) - PI) / stride.turn).round() as i32
     };
     let turns = Turns::covering(unknown.iter().map(presses_to));
     let faces_it_already = turns == Turns::default();
-    // A wall may stop either step, so they take turns in no fixed rhythm.
-    let step = Some(Key::ALL[mapper.counters.round_trips.count_ones() as usize % 2]);
+    // A wall may stop either step, so it alternates between them by the Thue-Morse sequence.
+    let step = Some(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
     Some(if faces_it_already { Turns { left: 1, right: 1, step } } else { turns })
 }
 
@@ -66,9 +66,9 @@ pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Turns {
     let Some(seen) = mapper.seen().filter(|_| mapper.goes_by_camera()) else {
         return Turns::default();
     };
-    let (map, stride, size) = (&mapper.map, mapper.tracker.motion().stride, seen.camera.size());
+    let (map, stride, size) = (mapper.map(), mapper.tracker().motion().stride, seen.camera.size());
     let press = |pose: Pose, key| pose.after(key, stride.of(key), |cell| map.is_wall(cell));
-    let mut poses = vec![mapper.tracker.pose()];
+    let mut poses = vec![mapper.tracker().pose()];
     keys.iter().for_each(|&key| poses.push(press(poses[poses.len() - 1], key)));
     let end = poses[keys.len()];
     let is_clear = |cell| map.is_floor(cell) || cell == end.cell() || leg.cells().contains(&cell);
@@ -91,7 +91,7 @@ pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Turns {
 /// `leg`, without the stop at which the GPS would show its end: the camera sees round no corner.
 pub fn without_stops(leg: Leg, mapper: &Mapper) -> Leg {
     let last = leg.cells.len() - 1;
-    match mapper.goes_by_camera() && leg.cells[..last].iter().all(|&c| mapper.map.is_floor(c)) {
+    match mapper.goes_by_camera() && leg.cells[..last].iter().all(|&c| mapper.map().is_floor(c)) {
         true => Leg { look_after: last, ..leg },
         false => leg,
     }
@@ -99,6 +99,6 @@ pub fn without_stops(leg: Leg, mapper: &Mapper) -> Leg {
 
 fn unknown_beside(cell: Cell, mapper: &Mapper) -> Vec<Cell> {
     let is_unknown =
-        |&cell: &Cell| cell.x >= 0 && cell.y >= 0 && mapper.map.terrain(cell) == Terrain::Unknown;
+        |&cell: &Cell| cell.x >= 0 && cell.y >= 0 && mapper.map().terrain(cell) == Terrain::Unknown;
     cell.neighbours().into_iter().filter(is_unknown).collect()
 }

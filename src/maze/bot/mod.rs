@@ -7,13 +7,15 @@ mod report;
 mod settings;
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
-use super::atlas::Atlas;
+use super::atlas::{Atlas, Entry};
 use super::explore::Explorer;
-use super::mapper::{Event, FrameEvent, Mapper};
+use super::mapper::{Config, Event, FrameEvent, Mapper};
 use super::pilot::Pilot;
 use crate::conversation::{Conversation, Hangup, Phase};
-pub(crate) use controller::{Controller, QUIET_MARKER};
+use controller::Controller;
+pub(crate) use controller::QUIET_MARKER;
 use navigator::Defeat;
 pub use report::{Outcome, Report};
 pub use settings::Settings;
@@ -35,8 +37,13 @@ impl RefUnwindSafe for Bot {}
 impl Bot {
     /// A bot that has yet to see the server's banner.
     pub fn new(settings: Settings) -> Self {
-        let mut mapper = Mapper::default();
-        Self { controller: Controller::new(settings, &mut mapper), mapper, bytes_since_event: 0 }
+        let controller = Controller::new(settings);
+        let mapper = Mapper::new(Config {
+            seed: settings.seed,
+            needs_pose: controller.navigator.pilot.needs_pose(),
+            ignores_gps: settings.camera_only,
+        });
+        Self { mapper, controller, bytes_since_event: 0 }
     }
 
     /// The same bot, with an explorer of your own in place of the one in its settings.
@@ -47,15 +54,19 @@ impl Bot {
 
     /// The same bot, with a pilot of your own in place of the one in its settings.
     pub fn with_pilot(mut self, pilot: impl Pilot + 'static) -> Self {
-        self.mapper.tracker.needs_pose = pilot.needs_pose();
+        self.mapper.configure(Config { needs_pose: pilot.needs_pose(), ..self.mapper.config() });
         self.controller.navigator.pilot = Box::new(pilot);
         self
     }
 
     /// The same bot, with the mazes of `atlas` to go by.
     pub(crate) fn with_atlas(mut self, atlas: &Atlas) -> Self {
-        self.controller.navigator.explorer.add(&atlas.entries);
+        self.remember(&atlas.entries);
         self
+    }
+
+    pub(crate) fn remember(&mut self, entries: &[Arc<Entry>]) {
+        self.controller.navigator.explorer.add(entries);
     }
 
     /// How the run has gone so far.
@@ -70,7 +81,7 @@ impl Bot {
 
     /// What the server's screen shows, as plain text.
     pub fn screen_text(&self) -> String {
-        self.mapper.reader.screen().text()
+        self.mapper.screen().text()
     }
 
     /// Does what [`Conversation::receive`] does, but stops after a frame and leaves the rest of
@@ -127,7 +138,7 @@ impl Conversation for Bot {
         if self.phase() == Phase::Over {
             return;
         }
-        let is_foreign = self.mapper.frame().is_none() && self.mapper.reader.shows_something_else();
+        let is_foreign = self.mapper.is_another_game();
         if let Some(last_words @ (Event::Won | Event::Flag)) = self.mapper.finish() {
             self.controller.react(last_words, &mut self.mapper);
         }

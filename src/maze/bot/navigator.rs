@@ -55,10 +55,11 @@ impl Navigator {
 
     /// Takes note of the frame that `mapper` has just taken in.
     pub fn follow(&mut self, mapper: &mut Mapper) {
-        let Mapper { movement, map, trail, .. } = mapper;
+        let (movement, head) = (mapper.movement().clone(), mapper.trail().head());
+        let map = mapper.map_mut();
         let has_news = std::mem::replace(&mut self.revision, map.revision()) != self.revision;
         self.frames_without_news = if has_news { 0 } else { self.frames_without_news + 1 };
-        match (movement, trail.head()) {
+        match (movement, head) {
             (Movement::Walked(cells), _) => {
                 cells.windows(2).for_each(|step| self.explorer.walked(step[0], step[1], map));
             }
@@ -74,7 +75,7 @@ impl Navigator {
     pub fn restart(&mut self, mapper: &mut Mapper) {
         self.frames_without_news = 0;
         self.pilot.restart();
-        mapper.map.unseal();
+        mapper.map_mut().unseal();
         mapper.position().into_iter().for_each(|here| self.explorer.restart(here));
     }
 
@@ -82,7 +83,7 @@ impl Navigator {
     pub fn steer(&mut self, mapper: &mut Mapper) -> Result<(Batch, Reason), Defeat> {
         self.check_the_screen_makes_sense(mapper)?;
         let may_be_mistaken =
-            mapper.goes_by_camera() && mapper.counters.fresh_starts < CAMERA_RETRIES;
+            mapper.goes_by_camera() && mapper.counters().fresh_starts < CAMERA_RETRIES;
         match self.steer_by_the_map(mapper) {
             // One wall that the camera got wrong is enough to close the only way.
             Err(Defeat(Outcome::NoRoute, _)) if may_be_mistaken => {
@@ -94,13 +95,13 @@ impl Navigator {
     }
 
     fn steer_by_the_map(&mut self, mapper: &mut Mapper) -> Result<(Batch, Reason), Defeat> {
-        let tracker = &mapper.tracker;
+        let tracker = mapper.tracker();
         let is_glitch = self.pilot.needs_pose() && tracker.is_exact() && !tracker.fits();
-        let Some(here) = mapper.position().filter(|_| mapper.counters.unseen == 0 && !is_glitch)
+        let Some(here) = mapper.position().filter(|_| mapper.counters().unseen == 0 && !is_glitch)
         else {
             return Ok((Batch::new([]), Reason::Look));
         };
-        if here == mapper.map.exit() {
+        if here == mapper.map().exit() {
             return Err(Defeat::bad_screen("the exit was reached, but the game went on"));
         }
         if let Some(turns) = look::round(mapper) {
@@ -115,7 +116,7 @@ impl Navigator {
         let turns = look::on_arrival(&batch.keys, &leg, mapper);
         let batch = self.with_turns(batch, turns);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
-        let goes_back = leg.reason == Reason::Explore && mapper.trail.has_visited(leg.cells[1]);
+        let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
         self.is_certain = batch.is_certain;
         Ok((batch, if goes_back { Reason::Backtrack } else { leg.reason }))
     }
@@ -133,7 +134,7 @@ impl Navigator {
     }
 
     fn next_leg(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Leg, Defeat> {
-        let map = &mut mapper.map;
+        let map = mapper.map_mut();
         if let Some(cells) = map.route(here, map.exit()) {
             return Ok(Leg { reason: Reason::Exit, ..Leg::along(cells) });
         }
@@ -149,14 +150,12 @@ impl Navigator {
     }
 
     /// Lets the pilot plan on the atlas entry, but stakes no key after the winning one on it.
-    fn steer_by_the_atlas(&mut self, leg: &Leg, mapper: &mut Mapper) -> Batch {
+    fn steer_by_the_atlas(&mut self, leg: &Leg, mapper: &Mapper) -> Batch {
         let Some(assumed) = self.explorer.assumed_map() else {
             return self.pilot.steer(leg, mapper);
         };
-        std::mem::swap(assumed, &mut mapper.map);
-        let mut batch = self.pilot.steer(leg, mapper);
-        std::mem::swap(assumed, &mut mapper.map);
-        let safe = keys_before_a_possible_win(mapper.tracker.pose(), &batch.keys, &mapper.map);
+        let mut batch = self.pilot.steer_on(assumed, leg, mapper);
+        let safe = keys_before_a_possible_win(mapper.tracker().pose(), &batch.keys, mapper.map());
         if batch.is_certain && safe < batch.keys.len() {
             batch.keys.truncate(safe);
             self.pilot.restart();
@@ -178,13 +177,13 @@ impl Navigator {
     fn check_the_screen_makes_sense(&self, mapper: &Mapper) -> Result<(), Defeat> {
         // Enough to walk back through everything known, however clumsily.
         let most_frames_without_news = 4000 + 40 * self.revision;
-        let is_blind = mapper.goes_by_camera() && mapper.counters.unseen > MOST_BLANK_IN_A_ROW;
+        let is_blind = mapper.goes_by_camera() && mapper.counters().unseen > MOST_BLANK_IN_A_ROW;
         Err(Defeat::bad_screen(if is_blind {
             "the GPS box is blank, and the screen is too small to go on by the camera: \
              try --camera-only, which asks for a larger one"
-        } else if mapper.counters.unseen > MOST_UNREADABLE_IN_A_ROW {
+        } else if mapper.counters().unseen > MOST_UNREADABLE_IN_A_ROW {
             "the frames hold no GPS box that can be read"
-        } else if mapper.counters.fresh_starts > MOST_FRESH_STARTS {
+        } else if mapper.counters().fresh_starts > MOST_FRESH_STARTS {
             "the GPS box keeps contradicting itself"
         } else if self.frames_without_news > most_frames_without_news {
             "the keys get the player nowhere"
@@ -198,12 +197,12 @@ impl Navigator {
         let Some(here) = mapper.position().filter(|_| !self.is_certain) else { return usize::MAX };
         // No server's step is as long as half a cell.
         let safe_steps = |cells: i32| (2 * cells - 1).max(1) as usize;
-        let in_a_line = safe_steps(here.chebyshev_distance(mapper.map.exit()));
+        let in_a_line = safe_steps(here.chebyshev_distance(mapper.map().exit()));
         if keys.len() <= in_a_line || !self.pilot.needs_pose() {
             return in_a_line;
         }
         // Long batches are worth a closer look: walls are in the way, and no turn can win.
-        let cells = mapper.map.fewest_moves_to_the_exit(here, keys.len() as i32 / 2 + 1);
+        let cells = mapper.map().fewest_moves_to_the_exit(here, keys.len() as i32 / 2 + 1);
         let is_a_step =
             |&index: &usize| Key::from_byte(keys[index]).is_some_and(|key| !key.is_turn());
         (0..keys.len())

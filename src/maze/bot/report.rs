@@ -25,6 +25,13 @@ pub enum Outcome {
     Interrupted,
 }
 
+impl Outcome {
+    /// The outcome that is displayed as `name`.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::deserialize(serde_json::Value::from(name)).ok()
+    }
+}
+
 impl From<Hangup> for Outcome {
     fn from(why: Hangup) -> Self {
         match why {

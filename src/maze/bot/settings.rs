@@ -14,7 +14,7 @@ pub struct Settings {
     pub pilot: PilotKind,
     /// Where to go.
     pub explorer: ExplorerKind,
-    /// The pilots' parameters. The drunk pilot's count for every pilot, as its last resort.
+    /// The pilots' parameters. The drunk pilot's always apply, since `reckon` falls back on it.
     pub params: Params,
     /// The screen to ask the server for.
     pub size: ScreenSize,

@@ -10,7 +10,7 @@ impl MazeFile {
     pub fn seen_by(run: &Mapper) -> Option<Self> {
         let (map, exit) = (run.map(), run.map().exit());
         // After a fresh start, the trail may begin in a maze that is gone.
-        let start = run.trail.start().filter(|&cell| map.is_floor(cell)).or(run.position())?;
+        let start = run.trail().start().filter(|&cell| map.is_floor(cell)).or(run.position())?;
         // Floor on a file's edge would move every cell when the file is read.
         let is_inner = |c: Cell| c.x.min(c.y) > 0 && c.x.max(c.y) < Cell::LONGEST_SIDE - 1;
         let terrain = |cell: Cell| match map.terrain(cell) {

@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
-use super::key_log::KeyLog;
 use super::measurement::Measurement;
 use crate::maze::geometry::{Key, Pose, Stride};
+use crate::maze::ledger::Ledger;
 use crate::maze::map::Map;
 
 /// How many frames to explain afresh: first a few, which is cheap, and then all that are kept.
@@ -106,10 +106,10 @@ impl ExactTracker {
         &mut self,
         measurement: Option<Measurement>,
         counted_key: Option<u8>,
-        keys: &KeyLog,
+        keys: &Ledger,
         map: &Map,
     ) {
-        let (account, sent, overdue) = (self.latest(), keys.sent(), keys.overdue);
+        let (account, sent, overdue) = (self.latest(), keys.sent(), keys.overdue());
         let is_unchanged = self.window.back().is_some_and(|last| last.measurement == measurement);
         let mut frame = Frame { measurement, counted_key, sent, overdue, is_unchanged, account };
         let (likeliest, _) =
@@ -131,7 +131,7 @@ impl ExactTracker {
     }
 
     /// Gives the window's frames from `first` on their cheapest accounts.
-    fn explain_again(&mut self, first: usize, keys: &KeyLog, map: &Map) {
+    fn explain_again(&mut self, first: usize, keys: &Ledger, map: &Map) {
         let before = first.checked_sub(1).map_or(self.origin, |index| self.window[index].account);
         // Each entry is a total cost, an index into the layer before, and a hypothesis.
         let mut layers = vec![vec![(0, 0, before)]];
@@ -183,7 +183,7 @@ impl Frame {
         &self,
         from: Hypothesis,
         stride: Stride,
-        keys: &KeyLog,
+        keys: &Ledger,
         map: &Map,
     ) -> impl Iterator<Item = (Hypothesis, u32)> {
         let due = from.next.max(self.overdue);

@@ -127,7 +127,7 @@ impl Measurement {
         self.depths.is_empty()
     }
 
-    /// Whether a nll is too large for a pose that is even roughly right.
+    /// Whether an nll is too large for a pose that is even roughly right.
     pub fn is_hopeless(nll: f32) -> bool {
         nll >= WRONG_CELL_OR_ARROW
     }

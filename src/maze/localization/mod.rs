@@ -1,7 +1,6 @@
 //! Keeps track of the pose: by exact reckoning while the frames agree, by the camera once they don't.
 
 mod exact;
-mod key_log;
 mod measurement;
 mod particle_filter;
 mod stride_fit;
@@ -9,11 +8,11 @@ mod stride_fit;
 use tracing::{debug, info};
 
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
+use crate::maze::ledger::Ledger;
 use crate::maze::map::Map;
 use crate::maze::perception::Observation;
 use crate::rng::seeded_rng;
 use exact::ExactTracker;
-use key_log::KeyLog;
 use measurement::Measurement;
 use particle_filter::{Effect, ParticleFilter};
 use stride_fit::Opening;
@@ -30,10 +29,9 @@ enum Belief {
 /// Matches frames to keys, and learns where the player is and what a key does.
 #[derive(Default)]
 pub struct Tracker {
-    pub keys: KeyLog,
-    pub seed: u64,
+    seed: u64,
     /// Whether the pose is worth a particle filter's time, where reckoning cannot give it.
-    pub needs_pose: bool,
+    needs_pose: bool,
     belief: Belief,
     opening: Option<Opening>,
     last: Option<Measurement>,
@@ -42,6 +40,10 @@ pub struct Tracker {
 }
 
 impl Tracker {
+    pub fn configure(&mut self, seed: u64, needs_pose: bool) {
+        (self.seed, self.needs_pose) = (seed, needs_pose);
+    }
+
     /// Whether a fixed step and turn explain the frames. Keys may still get lost on the way.
     pub fn is_exact(&self) -> bool {
         matches!(self.belief, Belief::Exact(_))
@@ -84,7 +86,7 @@ impl Tracker {
     }
 
     /// How far the pose may be off, in cells.
-    pub fn doubt(&self) -> f32 {
+    pub fn pose_error(&self) -> f32 {
         match &self.belief {
             Belief::Exact(exact) if exact.matched_key().is_some() => 0.003,
             Belief::Uncertain(filter) => 0.02 + filter.spread() + 0.03 * self.nll,
@@ -103,8 +105,15 @@ impl Tracker {
 
     /// Takes in a frame, or `None` for one that cannot be trusted, and returns the key that drew
     /// it. `map` must hold its GPS window already.
-    pub fn follow(&mut self, seen: Option<&Observation>, map: &Map) -> Option<u8> {
-        let key = self.keys.answer();
+    pub fn follow(
+        &mut self,
+        seen: Option<&Observation>,
+        map: &Map,
+        ledger: &mut Ledger,
+    ) -> Option<u8> {
+        // Without the GPS, the pose is all that there is to go by.
+        self.needs_pose |= seen.is_some_and(|seen| seen.gps.is_none());
+        let key = ledger.answer();
         match (&self.belief, seen) {
             (Belief::None, None) => return key,
             // Every game begins in the middle of a cell, facing east.
@@ -115,24 +124,26 @@ impl Tracker {
                 self.opening = self.needs_pose.then(|| Opening::at(start));
             }
             // With no keys to match and no pose to find, a frame needs no closer look.
-            _ if self.keys.sent() == 0 && !self.needs_pose => self.belief = Belief::None,
+            _ if ledger.sent() == 0 && !self.needs_pose => self.belief = Belief::None,
             _ => {}
         }
         let measurement = seen.map(Measurement::from);
         let Belief::Exact(exact) = &mut self.belief else {
-            self.keys.expects_surplus |= self.contradicts(key, measurement.as_ref());
+            if self.contradicts(key, measurement.as_ref()) {
+                ledger.expect_surplus();
+            }
             self.filter(key, measurement, map);
             return key;
         };
         self.opening = self.opening.take().and_then(|opening| {
-            let key = opening.len().checked_sub(1).and_then(|index| self.keys.get(index));
+            let key = opening.len().checked_sub(1).and_then(|index| ledger.get(index));
             opening.with(key, measurement.clone())
         });
-        exact.follow(measurement, key, &self.keys, map);
+        exact.follow(measurement, key, ledger, map);
         if exact.is_refuted() {
-            self.revise(map);
-        } else if let Some((matched, next)) = exact.matched_key().filter(|_| self.keys.sent() > 0) {
-            self.keys.answered = next.max(self.keys.overdue);
+            self.revise(map, ledger);
+        } else if let Some((matched, next)) = exact.matched_key().filter(|_| ledger.sent() > 0) {
+            ledger.correct(next.max(ledger.overdue()));
             return matched;
         }
         key
@@ -147,15 +158,14 @@ impl Tracker {
     }
 
     /// Tries another stride, and failing that gives up exact reckoning.
-    fn revise(&mut self, map: &Map) {
+    fn revise(&mut self, map: &Map, ledger: &mut Ledger) {
         let Belief::Exact(exact) = std::mem::take(&mut self.belief) else { return };
-        if let Some(opening) = self.opening.as_ref().filter(|it| it.len() <= self.keys.sent() + 1)
+        if let Some(opening) = self.opening.as_ref().filter(|it| it.len() <= ledger.sent() + 1)
             && let Some((stride, pose)) = opening.fit(exact.stride, map)
         {
             debug!(stride.step, stride.turn, "another stride explains the frames");
-            self.keys.answered = opening.len() - 1;
-            self.belief =
-                Belief::Exact(ExactTracker::starting_at(pose, stride, self.keys.answered));
+            ledger.correct(opening.len() - 1);
+            self.belief = Belief::Exact(ExactTracker::starting_at(pose, stride, ledger.answered()));
             return;
         }
         let (pose, frames) = exact.into_history();

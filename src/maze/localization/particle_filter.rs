@@ -20,7 +20,7 @@ const USUAL_LEAP: f32 = 0.1;
 /// Keeps the particles apart in the directions that no key moves them in.
 const JITTER: f32 = 0.006;
 /// What is assumed of a server that has turned out not to be exact.
-const SUSPICION: Motion = Motion { drift: 0.2, lost_keys: 0.05, ..Motion::EXACT };
+const MOTION_PRIOR: Motion = Motion { drift: 0.2, lost_keys: 0.05, ..Motion::EXACT };
 const LEAST_DRIFT: f32 = 0.01;
 const LEAST_LOST_KEYS: f32 = 0.002;
 
@@ -57,7 +57,7 @@ pub struct ParticleFilter {
 impl ParticleFilter {
     /// A filter around a `pose` that may be a little off.
     pub fn around(pose: Pose, rng: Rng) -> Self {
-        let particles = vec![Particle { pose, motion: SUSPICION }; PARTICLES];
+        let particles = vec![Particle { pose, motion: MOTION_PRIOR }; PARTICLES];
         let mut filter = Self { particles, rng, steps_seen: 0, turns_seen: 0 };
         for particle in &mut filter.particles {
             particle.pose = scattered(pose, 0.02, &mut filter.rng);
@@ -128,8 +128,8 @@ impl ParticleFilter {
         self.particles.iter_mut().enumerate().map(guess).collect()
     }
 
-    /// Keeps the particles that explain `measurement`, given each one's prior_nll. Returns the least
-    /// nll among them.
+    /// Keeps the particles that explain `measurement`, given how unlikely each one was before it.
+    /// Returns the least negative log-likelihood (nll) among them.
     pub fn weigh(&mut self, prior_nlls: &[f32], measurement: &Measurement, map: &Map) -> f32 {
         let mut costs = Vec::from_iter(self.particles.iter().map(|p| measurement.nll(p.pose, map)));
         let best = costs.iter().copied().fold(f32::INFINITY, f32::min);

@@ -13,23 +13,23 @@ const RADIANS_PER_CELL: f32 = 0.5;
 
 /// What a frame shows from `pose`, each finding once.
 ///
-/// The pose may be off by `doubt` cells. So each ray is cast from its left and from its right,
+/// The pose may be off by `pose_error` cells. So each ray is cast from its left and from its right,
 /// and only what both find counts. That also settles a ray that grazes a corner.
 pub fn carve(
     depths: impl Iterator<Item = Depth>,
     size: ScreenSize,
     pose: Pose,
-    doubt: f32,
+    pose_error: f32,
     map: &Map,
 ) -> Vec<(Cell, Terrain)> {
     let (east, south) = pose.forward();
-    let sides = [-doubt, doubt].map(|right| {
+    let sides = [-pose_error, pose_error].map(|right| {
         let heading = pose.heading + right * RADIANS_PER_CELL;
         Projection::at(Pose { x: pose.x - south * right, y: pose.y + east * right, heading }, size)
     });
     let mut findings = Vec::new();
     let [mut left, mut right] = [Vec::new(), Vec::new()];
-    for depth in depths.map(|depth| depth.widened(doubt)) {
+    for depth in depths.map(|depth| depth.widened(pose_error)) {
         trace(&sides[0], depth, map, &mut left);
         trace(&sides[1], depth, map, &mut right);
         // Where they part just short of the range, the true wall's corner may lie between them.

@@ -65,15 +65,15 @@ struct Stop {
 
 /// Runs parallel to the trail's path, so a detour within a detour is counted once.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Detours {
     stops: Vec<Stop>,
-    pub total: Tally,
+    total: Tally,
     /// The latest batch that got to another cell.
     moving_batch: Option<u64>,
 }
 
-impl Ledger {
-    pub fn count(&mut self, frame: &FrameEvent, has_moved: bool) {
+impl Detours {
+    pub(super) fn count(&mut self, frame: &FrameEvent, has_moved: bool) {
         if has_moved {
             self.moving_batch = frame.batch;
         }
@@ -108,13 +108,16 @@ impl Ledger {
         stop.detours.truncate(DETOURS_KEPT_A_CELL);
     }
 
+    pub fn total(&self) -> Tally {
+        self.total
+    }
+
     /// The tally of the frames that were on no detour.
     pub fn on_the_path(&self) -> Tally {
         self.stops.iter().fold(self.total, |rest, stop| rest.minus(stop.on_detours))
     }
 
-    /// The longest first.
-    pub fn detours(&self) -> Vec<Detour> {
+    pub fn longest_first(&self) -> Vec<Detour> {
         let mut detours =
             Vec::from_iter(self.stops.iter().flat_map(|stop| stop.detours.iter().copied()));
         detours.sort_by_key(|detour| (Reverse(detour.frames()), detour.first_frame));

@@ -11,7 +11,7 @@ use crate::maze::map::Terrain;
 use crate::maze::perception::{Gps, Observation};
 
 /// One odd frame is a glitch. This many in a row are the truth, and the map was wrong.
-const DOUBTS_TO_START_OVER: u32 = 3;
+const ODD_FRAMES_TO_START_OVER: u32 = 3;
 /// More columns than this cost time and map nothing more.
 const COLUMNS_CARVED: usize = 48;
 
@@ -28,7 +28,7 @@ impl Mapper {
         self.counters.disbelieved += u64::from(!believed);
         self.counters.unseen = if believed { 0 } else { self.counters.unseen + 1 };
         let gps = seen.gps.as_ref();
-        let batch = key.and(self.batches.holding(self.keys_answered()));
+        let batch = key.and(self.ledger.latest_write());
         let mut frame = FrameEvent {
             number: self.counters.frames,
             key: key.map(char::from),
@@ -43,12 +43,12 @@ impl Mapper {
         };
         frame.bumped = (self.frame.as_ref())
             .is_some_and(|before| frame.is_bump(before, self.tracker.motion(), &self.map));
-        self.trail.ledger.count(&frame, !matches!(self.movement, Movement::Stayed));
+        self.trail.count(&frame, !matches!(self.movement, Movement::Stayed));
         self.frame = Some(frame);
     }
 
-    /// The GPS tells the map, and the map the pose. Returns whether the frame is believed, and
-    /// the key that drew it.
+    /// Extends the map, then localizes against it. Returns whether the frame is believed, and the
+    /// key that drew it.
     fn follow_gps(&mut self, gps: &Gps, seen: &Observation) -> (bool, Option<u8>) {
         let believed = self.believes(gps);
         if believed && (self.position != Some(gps.position) || self.goes_by_camera()) {
@@ -56,14 +56,14 @@ impl Mapper {
             self.move_to(gps.position);
             self.position = Some(gps.position);
         }
-        (believed, self.tracker.follow(believed.then_some(seen), &self.map))
+        (believed, self.tracker.follow(believed.then_some(seen), &self.map, &mut self.ledger))
     }
 
-    /// The keys and the map so far tell the pose, and the pose more of the map.
+    /// Localizes against the map, then extends it.
     fn follow_camera(&mut self, seen: &Observation) -> (bool, Option<u8>) {
         let size = seen.camera.size();
         if !size.suits_the_camera() {
-            return (false, self.tracker.follow(None, &self.map));
+            return (false, self.tracker.follow(None, &self.map, &mut self.ledger));
         }
         if self.position.is_none() {
             self.map.set_exit(seen.exit);
@@ -73,11 +73,10 @@ impl Mapper {
             info!(frame = self.counters.frames + 1, "the GPS has failed: going by the camera");
             self.tracker.catch_up(last, &self.map);
         }
-        self.tracker.needs_pose = true;
-        let key = self.tracker.follow(Some(seen), &self.map);
+        let key = self.tracker.follow(Some(seen), &self.map, &mut self.ledger);
         let (pose, depths) = (self.tracker.pose(), seen.camera.depths(COLUMNS_CARVED));
         if self.tracker.fits() {
-            let findings = carve(depths, size, pose, self.tracker.doubt(), &self.map);
+            let findings = carve(depths, size, pose, self.tracker.pose_error(), &self.map);
             self.occupancy.add(&findings, self.tracker.is_exact(), &mut self.map);
         }
         // A pose that is lost may stray through walls that were never mapped.
@@ -94,17 +93,17 @@ impl Mapper {
         let distance = position.chebyshev_distance(gps.position).unsigned_abs();
         let jumped = distance > 1 + self.counters.unseen && !self.frames_are_missing;
         let is_odd = jumped || (last.gps.as_ref() != Some(gps) && self.map.contradicts(gps));
-        self.doubts = if is_odd { self.doubts + 1 } else { 0 };
-        if self.doubts == DOUBTS_TO_START_OVER {
+        self.odd_frames = if is_odd { self.odd_frames + 1 } else { 0 };
+        if self.odd_frames == ODD_FRAMES_TO_START_OVER {
             info!(position = %gps.position, "the screen contradicts the map: starting over");
             self.start_over();
         }
-        self.doubts == 0
+        self.odd_frames == 0
     }
 
     /// Forgets the map. The next frame begins a new one.
     pub(crate) fn start_over(&mut self) {
-        (self.map, self.occupancy, self.seen, self.position, self.doubts) = Default::default();
+        (self.map, self.occupancy, self.seen, self.position, self.odd_frames) = Default::default();
         self.counters.fresh_starts += 1;
     }
 

@@ -1,6 +1,5 @@
 //! From the traffic of a run to its map, pose and trail. Live runs and replays share it.
 
-mod batches;
 mod carving;
 mod detours;
 mod event;
@@ -11,10 +10,11 @@ mod trail;
 use std::sync::Arc;
 
 use super::geometry::{Cell, Direction, Key, Pose};
+use super::ledger::Ledger;
 use super::localization::Tracker;
 use super::map::Map;
 use super::perception::{Observation, Reader, ScreenEvent};
-use batches::{BatchLog, SentBatch};
+use crate::screen::Screen;
 pub use detours::Detour;
 pub use event::{FrameEvent, Reason};
 use occupancy::Occupancy;
@@ -35,7 +35,7 @@ pub enum Event {
 }
 
 /// How the player's cell changed with the latest frame.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Movement {
     #[default]
     Stayed,
@@ -45,6 +45,7 @@ pub enum Movement {
     Jumped,
 }
 
+/// What has become of the frames so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counters {
     pub frames: u64,
@@ -53,29 +54,39 @@ pub struct Counters {
     /// Frames since the last one that was believed.
     pub unseen: u32,
     pub fresh_starts: u32,
-    pub keys: u64,
-    pub round_trips: u64,
-    pub recoveries: u64,
+}
+
+/// All that decides what a mapper makes of the traffic.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Config {
+    /// Decides the particle filter's random numbers.
+    pub seed: u64,
+    /// Whether the pose is worth a particle filter's time, where reckoning cannot give it.
+    pub needs_pose: bool,
+    /// Whether to read nothing inside the GPS box but its `end:` line.
+    pub ignores_gps: bool,
 }
 
 /// All that the screen and the keys have told so far: the map, the pose and the latest frame.
 #[derive(Default)]
 pub struct Mapper {
-    pub(crate) reader: Reader,
-    pub(crate) map: Map,
-    pub(crate) tracker: Tracker,
-    pub(crate) trail: Trail,
-    pub(crate) movement: Movement,
-    pub(crate) counters: Counters,
-    pub(crate) won: bool,
-    pub(crate) flag: Option<String>,
+    config: Config,
+    reader: Reader,
+    ledger: Ledger,
+    map: Map,
+    tracker: Tracker,
+    trail: Trail,
+    movement: Movement,
+    counters: Counters,
+    won: bool,
+    flag: Option<String>,
     frame: Option<FrameEvent>,
     /// The last frame that was believed.
     seen: Option<Arc<Observation>>,
-    batches: BatchLog,
     position: Option<Cell>,
     occupancy: Occupancy,
-    doubts: u32,
+    /// Frames in a row that jumped or contradicted the map.
+    odd_frames: u32,
     frames_are_missing: bool,
 }
 
@@ -104,16 +115,51 @@ impl Mapper {
         self.seen.as_deref()
     }
 
-    /// How many of the keys sent have drawn their frames, or are no longer waited for.
-    pub(crate) fn keys_answered(&self) -> usize {
-        self.tracker.keys.sent() - self.tracker.keys.unanswered()
+    /// For an explorer's virtual walls.
+    pub(crate) fn map_mut(&mut self) -> &mut Map {
+        &mut self.map
+    }
+
+    pub(crate) fn screen(&self) -> &Screen {
+        self.reader.screen()
+    }
+
+    pub(crate) fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    pub(crate) fn tracker(&self) -> &Tracker {
+        &self.tracker
+    }
+
+    pub(crate) fn trail(&self) -> &Trail {
+        &self.trail
+    }
+
+    pub(crate) fn movement(&self) -> &Movement {
+        &self.movement
+    }
+
+    pub(crate) fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    pub(crate) fn has_won(&self) -> bool {
+        self.won
+    }
+
+    pub(crate) fn flag(&self) -> Option<&str> {
+        self.flag.as_deref()
     }
 
     /// The keys of the latest frame's batch that have yet to draw theirs.
     pub(crate) fn keys_ahead(&self) -> impl Iterator<Item = Key> {
-        let batch = self.batches.holding(self.keys_answered()).filter(|_| self.has_had_an_answer());
-        let indices = self.keys_answered()..batch.map_or(0, |batch| batch.end);
-        indices.filter_map(|index| self.tracker.keys.get(index).and_then(Key::from_byte))
+        self.ledger.keys_ahead().filter_map(Key::from_byte)
+    }
+
+    /// Whether the server has shown words that this game would not have, and no frame.
+    pub(crate) fn is_another_game(&self) -> bool {
+        self.frame.is_none() && self.reader.shows_something_else()
     }
 
     /// The GPS arrow of the last frame that was believed, or the one that it would have shown.
@@ -133,6 +179,25 @@ impl Mapper {
     pub(crate) fn has_had_an_answer(&self) -> bool {
         self.counters.frames + self.counters.garbled > 1
     }
+}
+
+/// Taking in the traffic.
+impl Mapper {
+    pub(crate) fn new(config: Config) -> Self {
+        let mut mapper = Self::default();
+        mapper.configure(config);
+        mapper
+    }
+
+    pub(crate) fn config(&self) -> Config {
+        self.config
+    }
+
+    pub(crate) fn configure(&mut self, config: Config) {
+        self.config = config;
+        self.reader.ignores_gps = config.ignores_gps;
+        self.tracker.configure(config.seed, config.needs_pose);
+    }
 
     /// Consumes the server's `bytes` up to the end of the next event, or all of them.
     pub(crate) fn next_event(&mut self, bytes: &mut &[u8]) -> Option<Event> {
@@ -151,32 +216,22 @@ impl Mapper {
 
     /// Takes note of one write to the server. Before the first frame, it answers a prompt.
     pub(crate) fn sent(&mut self, bytes: &[u8], reason: Option<Reason>) {
-        self.counters.round_trips += 1;
-        if self.frame.is_some() {
-            self.counters.keys += bytes.len() as u64;
-            self.counters.recoveries += u64::from(reason.is_some_and(Reason::is_recovery));
-            self.tracker.keys.extend(bytes);
-            let (number, end) = (self.counters.round_trips, self.tracker.keys.sent());
-            self.batches.push(SentBatch { number, reason, end });
-        }
+        self.ledger.enter(if self.frame.is_some() { bytes } else { &[] }, reason);
     }
 
-    /// Takes back the last write, which was `length` bytes long.
-    pub(crate) fn unsend(&mut self, length: usize) {
-        self.counters.round_trips -= 1;
-        if self.frame.is_some() {
-            self.counters.keys = self.counters.keys.saturating_sub(length as u64);
-            self.tracker.keys.retract(length);
-            self.batches.retract();
+    /// Takes note of a silence. Before any answer, a terminal may only be holding the keys back.
+    pub(crate) fn quiet(&mut self) {
+        if self.has_had_an_answer() {
+            self.ledger.stop_waiting();
         }
     }
 
     /// Says that bytes are missing here, so that halves of two frames are not taken for one.
     pub(crate) fn skip(&mut self) {
         if !self.won {
-            let ignores_gps = std::mem::take(&mut self.reader).ignores_gps;
-            (self.reader.ignores_gps, self.frames_are_missing) = (ignores_gps, true);
-            self.tracker.keys.stop_waiting();
+            (self.reader, self.frames_are_missing) = (Reader::default(), true);
+            self.configure(self.config);
+            self.ledger.stop_waiting();
         }
     }
 
@@ -192,7 +247,7 @@ impl Mapper {
             ScreenEvent::Garbled => {
                 self.counters.garbled += 1;
                 self.counters.unseen += 1;
-                self.tracker.follow(None, &self.map);
+                self.tracker.follow(None, &self.map, &mut self.ledger);
                 Event::Garbled
             }
             // Any text may quote the winning message; only a game has frames before it.

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::detours::Ledger;
+use super::FrameEvent;
+use super::detours::Detours;
 use crate::maze::geometry::Cell;
 use crate::maze::map::Marks;
 
@@ -17,7 +18,7 @@ pub struct Trail {
     visited: HashSet<Cell>,
     marks: Marks,
     cells_walked: u64,
-    pub ledger: Ledger,
+    detours: Detours,
 }
 
 impl Trail {
@@ -52,6 +53,14 @@ impl Trail {
         &self.marks
     }
 
+    pub fn detours(&self) -> &Detours {
+        &self.detours
+    }
+
+    pub(super) fn count(&mut self, frame: &FrameEvent, has_moved: bool) {
+        self.detours.count(frame, has_moved);
+    }
+
     pub fn enter(&mut self, cell: Cell) {
         let is_new = self.visited.insert(cell);
         // Where frames are missing, the way is not known.
@@ -61,13 +70,13 @@ impl Trail {
             self.first_steps.extend(is_new.then_some([from, cell]));
         }
         if self.on_path.insert(cell) {
-            self.ledger.push();
+            self.detours.push();
             return self.path.push(cell);
         }
         while let Some(detour) = self.path.pop_if(|last| *last != cell) {
             self.on_path.remove(&detour);
         }
-        self.ledger.go_back(self.path.len(), cell);
+        self.detours.go_back(self.path.len(), cell);
     }
 }
 

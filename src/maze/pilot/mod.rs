@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::maze::explore::Leg;
 use crate::maze::geometry::Key;
+use crate::maze::map::Map;
 use crate::maze::mapper::{Mapper, Reason};
 use drunk::DrunkPilot;
 pub use drunk::alignment;
@@ -45,6 +46,11 @@ pub trait Pilot: Send + Sync {
     /// The next keys along `leg`, which begins in the bot's cell. They need not get far: the pilot
     /// is asked again once all their frames are in.
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch;
+
+    /// The same, where `leg` was chosen on a `map` that holds more than the screen has shown.
+    fn steer_on(&mut self, _map: &Map, leg: &Leg, mapper: &Mapper) -> Batch {
+        self.steer(leg, mapper)
+    }
 
     /// Forgets its last batch, after something else has steered.
     fn restart(&mut self) {}

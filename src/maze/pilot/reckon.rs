@@ -32,12 +32,16 @@ impl Pilot for ReckonPilot {
     }
 
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch {
-        let recovery = self.review_last_batch(leg.cells[0], mapper.tracker.pose());
+        self.steer_on(mapper.map(), leg, mapper)
+    }
+
+    fn steer_on(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Batch {
+        let recovery = self.review_last_batch(leg.cells[0], mapper.tracker().pose());
         if self.drunk_moves_left == 0 {
             let is_stuck = self.batches_in_this_cell >= self.params.batches_before_drunk;
-            if mapper.tracker.fits()
+            if mapper.tracker().fits()
                 && !is_stuck
-                && let Some(batch) = self.plan(leg, mapper)
+                && let Some(batch) = self.plan(map, leg, mapper)
             {
                 return Batch { recovery, ..batch };
             }
@@ -68,32 +72,32 @@ impl ReckonPilot {
         (pose.gap(expected) > ON_COURSE).then_some(Reason::Replan)
     }
 
-    fn plan(&mut self, leg: &Leg, mapper: &Mapper) -> Option<Batch> {
-        let Mapper { tracker, map, .. } = mapper;
+    fn plan(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Option<Batch> {
+        let tracker = mapper.tracker();
         let (pose, motion) = (tracker.pose(), tracker.motion());
         let is_certain =
             tracker.is_exact() && f64::from(motion.lost_keys) <= self.params.ignored_loss;
         let keys = match is_certain {
             true => exact_keys(pose, motion.stride, leg, map)?,
-            false => self.wary_keys(leg, mapper)?,
+            false => self.wary_keys(map, leg, mapper)?,
         };
         let end = reckon(pose, &keys, motion.stride, map).last()?;
         self.expected = Some((leg.cells[0], end));
         Some(Batch { is_certain, ..Batch::new(keys) })
     }
 
-    fn wary_keys(&mut self, leg: &Leg, mapper: &Mapper) -> Option<Vec<Key>> {
-        let Mapper { tracker, map, .. } = mapper;
+    fn wary_keys(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Option<Vec<Key>> {
+        let tracker = mapper.tracker();
         let (poses, motion) = (&tracker.samples(), tracker.motion());
         let Params { caution, clearance_per_doubt, most_clearance, .. } = self.params;
         let (drift, lost_keys) = (motion.drift * caution as f32, motion.lost_keys * caution as f32);
         // The standard deviation of a press, as a share of a whole one.
-        let doubt = (drift * drift + lost_keys).sqrt();
+        let key_noise = (drift * drift + lost_keys).sqrt();
         let Params { bump_cost, camera_bump_cost, .. } = self.params;
         let bump_cost = if mapper.goes_by_camera() { camera_bump_cost } else { bump_cost };
         let search = KeySearch {
             motion: Motion { drift, lost_keys: lost_keys.min(0.75), ..motion },
-            clearance: (doubt * clearance_per_doubt as f32).min(most_clearance as f32),
+            clearance: (key_noise * clearance_per_doubt as f32).min(most_clearance as f32),
             turn_weight: self.params.turn_weight as f32,
             bump_cost: bump_cost as f32,
         };

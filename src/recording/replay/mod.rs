@@ -5,11 +5,9 @@ mod verifier;
 
 use std::io::Read;
 
-use serde::Deserialize;
-
 use super::{Event, Fault, Recording};
 use crate::maze::bot::{Outcome, QUIET_MARKER, Settings};
-use crate::maze::mapper::{self, CAMERA_ONLY_MARKER, FrameEvent, Mapper, Reason};
+use crate::maze::mapper::{self, CAMERA_ONLY_MARKER, Config, FrameEvent, Mapper, Reason};
 use clock::Clock;
 pub use verifier::{Difference, Verifier};
 
@@ -48,17 +46,15 @@ pub struct Replay {
 impl Replay {
     /// Opens a recording in any format that `mazebot replay` accepts.
     pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
-        Ok(Self::new(Recording::open(source)?, None).with_poses())
+        Ok(Self::new(Recording::open(source)?))
     }
 
-    /// With `settings`, a bot that has them follows along, and its keys are compared.
-    pub(crate) fn new(recording: Recording, settings: Option<Settings>) -> Self {
-        let mut mapper = Mapper::default();
+    pub(crate) fn new(recording: Recording) -> Self {
         // The same random numbers give the very poses that the recorded bot believed.
-        mapper.tracker.seed = recording.header.as_ref().and_then(|it| it.seed).unwrap_or_default();
+        let seed = recording.header.as_ref().and_then(|it| it.seed).unwrap_or_default();
         Self {
-            verifier: settings.map(|settings| Verifier::new(settings, &mut mapper)),
-            mapper,
+            mapper: Mapper::new(Config { seed, needs_pose: true, ignores_gps: false }),
+            verifier: None,
             clock: Clock::default(),
             is_ours: recording.header.is_some(),
             recoveries: 0,
@@ -77,10 +73,9 @@ impl Replay {
         }
     }
 
-    /// Finds each frame's pose, even where that takes a search.
-    pub(crate) fn with_poses(mut self) -> Self {
-        self.mapper.tracker.needs_pose = true;
-        self
+    /// With `settings`, a bot that has them follows along, and its keys are compared.
+    pub(crate) fn verifying(self, settings: Option<Settings>) -> Self {
+        Self { verifier: settings.map(Verifier::new), ..self }
     }
 
     /// What the frames so far have told.
@@ -97,7 +92,7 @@ impl Replay {
     /// screen.
     pub fn outcome(&self) -> Option<Outcome> {
         let lost = self.recorded_outcome.filter(|&outcome| outcome != Outcome::Won);
-        self.mapper.won.then_some(Outcome::Won).or(lost)
+        self.mapper.has_won().then_some(Outcome::Won).or(lost)
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -142,10 +137,7 @@ impl Replay {
 
     /// Follows up the mapper's `event`, and says whether it is a frame.
     fn react(&mut self, event: mapper::Event) -> bool {
-        self.clears_at_last_event = self.mapper.reader.screen().clears();
-        if let Some(controller) = self.verifier.as_mut().and_then(Verifier::controller) {
-            controller.react(event, &mut self.mapper);
-        }
+        self.clears_at_last_event = self.mapper.screen().clears();
         if event == mapper::Event::Frame {
             self.bytes_since_frame = 0;
             self.recording.iter().for_each(Recording::allow_for_a_frame);
@@ -154,28 +146,17 @@ impl Replay {
     }
 
     fn take_in(&mut self, event: Event) {
+        self.verifier.iter_mut().for_each(|verifier| verifier.follow(&event));
         match event {
             Event::Output(bytes) => {
                 self.bytes_since_frame += bytes.len();
                 (self.output, self.output_read) = (bytes, 0);
             }
-            Event::Input(keys) => {
-                let reason = self.recovery.take().or(self.reason);
-                if !self.verifier.as_mut().is_some_and(|it| it.agrees(&keys, &mut self.mapper)) {
-                    self.mapper.sent(&keys, reason);
-                }
-            }
+            Event::Input(keys) => self.mapper.sent(&keys, self.recovery.take().or(self.reason)),
             Event::Marker(label) => self.marked(&label),
             Event::Outcome(name) => {
                 self.awaits_outcome = false;
-                self.recorded_outcome = Outcome::deserialize(serde_json::Value::from(name)).ok();
-                // Unless the run was stopped from outside, the bot had nothing left to send.
-                if let Some(Outcome::Won | Outcome::NoRoute | Outcome::BadScreen) =
-                    self.recorded_outcome
-                    && let Some(verifier) = &mut self.verifier
-                {
-                    verifier.agrees(&[], &mut self.mapper);
-                }
+                self.recorded_outcome = Outcome::named(&name);
             }
         }
     }
@@ -185,30 +166,23 @@ impl Replay {
             Some(recovery) if recovery.is_recovery() => {
                 (self.recovery, self.recoveries) = (Some(recovery), self.recoveries + 1);
                 if self.recovery_frames.len() < MOST_RECOVERIES_KEPT {
-                    self.recovery_frames.push(self.mapper.counters.frames + 1);
+                    self.recovery_frames.push(self.mapper.counters().frames + 1);
                 }
             }
             Some(reason) => self.reason = Some(reason),
-            None if label == CAMERA_ONLY_MARKER => self.mapper.reader.ignores_gps = true,
-            None if label == QUIET_MARKER => {
-                match self.verifier.as_mut().and_then(Verifier::controller) {
-                    Some(controller) => controller.quiet(&mut self.mapper),
-                    None if self.mapper.has_had_an_answer() => {
-                        self.mapper.tracker.keys.stop_waiting();
-                    }
-                    None => {}
-                }
+            None if label == CAMERA_ONLY_MARKER => {
+                self.mapper.configure(Config { ignores_gps: true, ..self.mapper.config() });
             }
-            None => self.verifier.iter_mut().for_each(|verifier| verifier.marked(label)),
+            None if label == QUIET_MARKER => self.mapper.quiet(),
+            None => {}
         }
     }
 
     fn finish(&mut self) -> bool {
         self.recording = None;
         let one_more = self.mapper.finish().is_some_and(|event| self.react(event));
-        let (won, counters) = (self.mapper.won, self.mapper.counters);
-        let is_mid_frame =
-            !won && self.mapper.reader.screen().clears() != self.clears_at_last_event;
+        let (won, counters) = (self.mapper.has_won(), self.mapper.counters());
+        let is_mid_frame = !won && self.mapper.screen().clears() != self.clears_at_last_event;
         if self.warnings.is_empty() && self.awaits_outcome {
             self.warn("the recording is cut off before its run's end");
         } else if self.warnings.is_empty() && is_mid_frame {
@@ -230,7 +204,7 @@ impl Replay {
 
     fn warn(&mut self, what: impl std::fmt::Display) {
         if self.warnings.len() < MOST_WARNINGS_KEPT {
-            self.warnings.push(format!("{what} (after frame {})", self.mapper.counters.frames));
+            self.warnings.push(format!("{what} (after frame {})", self.mapper.counters().frames));
         } else {
             self.warnings_dropped += 1;
         }

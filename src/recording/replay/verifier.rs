@@ -4,10 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::conversation::Conversation;
 use crate::maze::atlas::Entry;
-use crate::maze::bot::{Controller, Settings};
+use crate::maze::bot::{Bot, Outcome, QUIET_MARKER, Settings};
 use crate::maze::geometry::Cell;
-use crate::maze::mapper::Mapper;
+use crate::recording::Event;
 
 /// Keeps memory constant. A run with an atlas of thousands uses about ten.
 const MOST_ATLAS_ENTRIES: usize = 500;
@@ -35,37 +36,60 @@ impl fmt::Display for Difference {
     }
 }
 
+/// A bot of its own, with its own mapper, so that nothing but the recording's traffic reaches it.
 pub struct Verifier {
-    controller: Controller,
-    pub keys_matched: u64,
-    pub difference: Option<Difference>,
+    bot: Bot,
+    keys_matched: u64,
+    difference: Option<Difference>,
+    atlas_entries: usize,
 }
 
 impl Verifier {
-    pub(super) fn new(settings: Settings, mapper: &mut Mapper) -> Self {
-        Self { controller: Controller::new(settings, mapper), keys_matched: 0, difference: None }
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { bot: Bot::new(settings), keys_matched: 0, difference: None, atlas_entries: 0 }
     }
 
-    /// After a difference the frames no longer answer the bot's keys, so it takes no more part.
-    pub(super) fn controller(&mut self) -> Option<&mut Controller> {
-        self.controller.markers.clear();
-        self.difference.is_none().then_some(&mut self.controller)
+    pub fn keys_matched(&self) -> u64 {
+        self.keys_matched
     }
 
-    /// Gives the bot the atlas entry that `label` carries, if it carries one.
-    pub(super) fn marked(&mut self, label: &str) {
-        let explorer = &mut self.controller.navigator.explorer;
-        if explorer.entries().len() < MOST_ATLAS_ENTRIES
+    pub fn difference(&self) -> Option<&Difference> {
+        self.difference.as_ref()
+    }
+
+    pub(super) fn follow(&mut self, event: &Event) {
+        // After a difference the frames no longer answer the bot's keys.
+        if self.difference.is_some() {
+            return;
+        }
+        match event {
+            Event::Output(bytes) => self.bot.receive(bytes),
+            Event::Input(keys) => self.compare(keys),
+            Event::Marker(label) if label == QUIET_MARKER => self.bot.quiet(),
+            Event::Marker(label) => self.add_atlas_entry(label),
+            Event::Outcome(name) => {
+                // Unless the run was stopped from outside, the bot had nothing left to send.
+                if let Some(Outcome::Won | Outcome::NoRoute | Outcome::BadScreen) =
+                    Outcome::named(name)
+                {
+                    self.compare(&[]);
+                }
+            }
+        }
+        self.bot.take_markers();
+    }
+
+    fn add_atlas_entry(&mut self, label: &str) {
+        if self.atlas_entries < MOST_ATLAS_ENTRIES
             && let Some(entry) = Entry::from_marker(label)
         {
-            explorer.add(&[entry.into()]);
+            self.bot.remember(&[entry.into()]);
+            self.atlas_entries += 1;
         }
     }
 
-    /// Whether the bot sent just this batch next. If not, its own is taken back from `mapper`.
-    pub(super) fn agrees(&mut self, recorded: &[u8], mapper: &mut Mapper) -> bool {
-        let Some(controller) = self.controller() else { return false };
-        let (own, position) = (std::mem::take(&mut controller.reply), mapper.position());
+    fn compare(&mut self, recorded: &[u8]) {
+        let (own, position) = (self.bot.take_reply(), self.bot.mapper().position());
         let same = recorded.iter().zip(&own).take_while(|(a, b)| a == b).count();
         let in_maze = u64::from(position.is_some());
         self.keys_matched += in_maze * same as u64;
@@ -73,10 +97,6 @@ impl Verifier {
             let [recorded, bot] = [recorded, &own].map(|keys| keys.get(same).map(|&b| b.into()));
             let key = self.keys_matched + in_maze;
             self.difference = Some(Difference { key, position, recorded, bot });
-            if !own.is_empty() {
-                mapper.unsend(own.len());
-            }
         }
-        self.difference.is_none()
     }
 }

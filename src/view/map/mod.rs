@@ -33,7 +33,7 @@ pub struct MapLayers {
 
 impl MapLayers {
     pub fn of(run: &Mapper) -> Self {
-        let (map, player) = (&with_virtual_walls(run), run.trail.head().unwrap_or_default());
+        let (map, player) = (&with_virtual_walls(run), run.trail().head().unwrap_or_default());
         let corner = south_east_corner(map);
         let terrain = Grid::from_fn(corner.x + 1, corner.y + 1, |cell| match map.terrain(cell) {
             Terrain::Unknown => theme::UNKNOWN,
@@ -42,8 +42,8 @@ impl MapLayers {
             Terrain::Floor => theme::FLOOR,
         });
         let route = route_ahead(run);
-        let strokes = (run.trail.abandoned().map(|step| (step, theme::ABANDONED)))
-            .chain(run.trail.kept().map(|step| (step, theme::TRAIL)))
+        let strokes = (run.trail().abandoned().map(|step| (step, theme::ABANDONED)))
+            .chain(run.trail().kept().map(|step| (step, theme::TRAIL)))
             .chain(route.array_windows().map(|&step| (step, theme::ROUTE)));
         let marks = marks_at_junctions(run);
         let (rays, strokes, rival_strokes) = (field_of_view(run), strokes.collect(), Vec::new());
@@ -142,7 +142,7 @@ fn south_east_corner(map: &Map) -> Cell {
 
 /// The virtual walls follow from the map and the position, whoever is playing.
 fn with_virtual_walls(run: &Mapper) -> Map {
-    let mut map = run.map.clone();
+    let mut map = run.map().clone();
     map.unseal();
     if let Some(here) = run.position() {
         Frontier::survey(here, &mut map);
@@ -152,20 +152,20 @@ fn with_virtual_walls(run: &Mapper) -> Map {
 
 /// Each line of sight, from the player to the first cell that is not known to be floor.
 fn field_of_view(run: &Mapper) -> Vec<[geometry::Point; 2]> {
-    let Some(pose) = run.pose().filter(|_| run.goes_by_camera() && !run.won) else {
+    let Some(pose) = run.pose().filter(|_| run.goes_by_camera() && !run.has_won()) else {
         return Vec::new();
     };
     let view = Projection::at(pose, geometry::ScreenSize { width: RAYS_DRAWN, height: 0 });
-    let ray = |column| [(pose.x, pose.y), view.hit(column, |cell| !run.map.is_floor(cell)).1];
+    let ray = |column| [(pose.x, pose.y), view.hit(column, |cell| !run.map().is_floor(cell)).1];
     (0..=RAYS_DRAWN).map(ray).collect()
 }
 
 /// The cells that the rest of the current batch of keys should lead through.
 fn route_ahead(run: &Mapper) -> Vec<Cell> {
-    let Some(mut pose) = run.pose().filter(|_| !run.won) else { return Vec::new() };
-    let (stride, mut route) = (run.tracker.motion().stride, vec![pose.cell()]);
+    let Some(mut pose) = run.pose().filter(|_| !run.has_won()) else { return Vec::new() };
+    let (stride, mut route) = (run.tracker().motion().stride, vec![pose.cell()]);
     route.extend(run.keys_ahead().map(|key| {
-        pose = pose.after(key, stride.of(key), |cell| run.map.is_wall(cell));
+        pose = pose.after(key, stride.of(key), |cell| run.map().is_wall(cell));
         pose.cell()
     }));
     route.dedup();
@@ -174,7 +174,7 @@ fn route_ahead(run: &Mapper) -> Vec<Cell> {
 
 /// How often each passage was walked, shown at its mouth as Trémaux marks it.
 fn marks_at_junctions(run: &Mapper) -> Vec<(Cell, Colour)> {
-    let (map, marks) = (&run.map, run.trail.marks());
+    let (map, marks) = (run.map(), run.trail().marks());
     let ways_out = |cell: Cell| cell.neighbours().into_iter().filter(|&n| map.is_floor(n)).count();
     let junctions = map.grid().cells().filter(|&cell| marks.touch(cell) && ways_out(cell) > 2);
     let mouths = junctions.flat_map(|junction| Direction::ALL.map(|way| (junction, way)));

@@ -38,7 +38,7 @@ pub struct Animation {
 impl Animation {
     /// Offers the frame that `run` has just shown.
     pub fn offer(&mut self, run: &Mapper) {
-        if (run.counters.frames - 1).trailing_zeros() < self.halvings {
+        if (run.counters().frames - 1).trailing_zeros() < self.halvings {
             return;
         }
         self.scenes.extend(Scene::of(run).inspect(|scene| self.bytes += scene.bytes()));

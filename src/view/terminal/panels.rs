@@ -63,8 +63,8 @@ pub fn counters(scene: &Scene) -> Text<'static> {
     let (key, heading) = (scene.key_in_words(), scene.heading_in_words().to_owned());
     Text::from(vec![
         pair(("at", format!("{} {arrow}", scene.position)), ("frame", counters.frames)),
-        pair(("walked", scene.cells_walked.to_string()), ("round trips", counters.round_trips)),
-        pair(("known", scene.cells_known.to_string()), ("recoveries", counters.recoveries)),
+        pair(("walked", scene.cells_walked.to_string()), ("round trips", scene.round_trips)),
+        pair(("known", scene.cells_known.to_string()), ("recoveries", scene.recoveries)),
         Line::from_iter([counter("key", key, 16), counter("facing", heading, 17)].concat()),
     ])
 }

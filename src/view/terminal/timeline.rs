@@ -42,7 +42,7 @@ impl<'a> Timeline<'a> {
 
     /// The frames at which detours begin, in order.
     pub fn detour_frames(&self) -> Vec<u64> {
-        let detours = self.whole_run.mapper.trail.ledger.detours().into_iter();
+        let detours = self.whole_run.mapper.trail().detours().longest_first().into_iter();
         let mut frames = Vec::from_iter(detours.map(|detour| detour.first_frame));
         frames.sort();
         frames
@@ -59,10 +59,10 @@ impl<'a> Timeline<'a> {
         }
         // No scene takes much more memory than the last.
         let room = ((MOST_BYTES_KEPT / self.last.bytes()) as u64).clamp(1, MOST_SCENES_KEPT);
-        while self.replay.mapper.counters.frames < frame
+        while self.replay.mapper.counters().frames < frame
             && self.replay.next().transpose()?.is_some()
         {
-            if self.replay.mapper.counters.frames + room > frame {
+            if self.replay.mapper.counters().frames + room > frame {
                 self.recent.extend(Scene::of(&self.replay.mapper));
                 self.recent.retain(|scene| scene.frame() + room > frame);
             }

@@ -26,11 +26,11 @@ fn the_camera_s_map_of_an_exact_game_has_no_wrong_cell() {
         let (mut bot, layout) = (Bot::new(by_camera()), family.generate(ROOMS, 2));
         memory::play(&mut bot, &mut small_game(family, 2).jam_gps_after(Some(0)));
         assert_eq!(bot.report().outcome, Some(Outcome::Won), "{family:?}");
-        let is_wrong = |&cell: &Cell| match bot.mapper.map.terrain(cell) {
+        let is_wrong = |&cell: &Cell| match bot.mapper.map().terrain(cell) {
             Terrain::Unknown => false,
             terrain => (terrain == Terrain::Wall) != layout.is_wall(cell),
         };
-        assert_eq!(bot.mapper.map.grid().cells().find(is_wrong), None, "{family:?}");
+        assert_eq!(bot.mapper.map().grid().cells().find(is_wrong), None, "{family:?}");
     }
 }
 

@@ -91,7 +91,7 @@ fn reckoning_is_exact_again_after_a_dropped_or_doubled_key() {
             let mut bot = Bot::new(Settings::default());
             memory::play(&mut bot, &mut faulty_game(dropped, repeated, seed));
             assert_eq!(bot.report().outcome, Some(Outcome::Won));
-            assert!(bot.mapper.tracker.is_exact(), "{dropped} {repeated} {seed}");
+            assert!(bot.mapper.tracker().is_exact(), "{dropped} {repeated} {seed}");
             recoveries += bot.report().recoveries;
         }
         assert!(recoveries > 0, "no key went wrong");

@@ -153,7 +153,7 @@ proptest! {
                     _ => answer,
                 }
             });
-            prop_assert!(bot.mapper.counters.frames > 0 && bot.mapper.counters.garbled == 0);
+            prop_assert!(bot.mapper.counters().frames > 0 && bot.mapper.counters().garbled == 0);
             prop_assert!(bot.report().outcome.is_some());
         }
     }

@@ -18,10 +18,10 @@ pub struct Press {
     sin_cos: (f64, f64),
 }
 
-/// The luck of each of `N` rollouts with each key of a plan.
+/// Common random numbers: what each key of a plan does in each of `N` rollouts.
 ///
-/// It goes by how many keys of that kind came before, and not by the place in the plan. Two plans
-/// thus meet the same luck, and neither gains by timing a turn to miss a sampled fault.
+/// They go by how many keys of that kind came before, and not by the place in the plan. Two plans
+/// thus meet the same noise, and neither gains by timing a turn to miss a sampled fault.
 pub struct Noise<const N: usize> {
     presses: Vec<Press>,
     /// For the first step, the first turn, the second step and so on: where in `presses` to begin.
