@@ -1,6 +1,9 @@
 //! What the players and servers of both games have in common: bytes in, bytes out, and no I/O.
 
+use std::fmt;
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 /// A player's side of a game, as a state machine that any transport can carry.
 ///
@@ -31,6 +34,11 @@ pub trait Conversation {
 
     /// Says that no more bytes will come. A game that is already decided keeps its outcome.
     fn hang_up(&mut self, why: Hangup);
+
+    /// If the player has given up: with what outcome, and why, in words.
+    fn defeat(&self) -> Option<(Outcome, String)> {
+        None
+    }
 }
 
 /// How far a [`Conversation`] has come. Carry it on in any phase but [`Phase::Over`].
@@ -55,6 +63,48 @@ pub enum Hangup {
     Timeout,
     /// The user asked to stop.
     Interrupted,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The bot reached the exit.
+    Won,
+    /// Walls stand between the bot and the exit.
+    NoRoute,
+    /// The server fell silent, or the run took too long.
+    Timeout,
+    /// The server closed the connection, or could not be reached.
+    Closed,
+    /// The server's screen is not this game's, or cannot be believed.
+    BadScreen,
+    /// The user asked to stop.
+    Interrupted,
+}
+
+impl Outcome {
+    /// The outcome that is displayed as `name`.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::deserialize(serde_json::Value::from(name)).ok()
+    }
+}
+
+impl From<Hangup> for Outcome {
+    fn from(why: Hangup) -> Self {
+        match why {
+            Hangup::Closed => Self::Closed,
+            Hangup::Timeout => Self::Timeout,
+            Hangup::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A server's side of one session, free of I/O. Any method that is added later will have a default.

@@ -22,6 +22,7 @@ mod screen;
 
 // What carries, keeps, measures and shows a run.
 mod eval;
+mod original;
 mod recording;
 mod transport;
 mod view;
@@ -41,7 +42,7 @@ mod testing;
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use conversation::{Conversation, Game, Hangup, Phase};
-pub use eval::harness::{Figures, Harness, Run, Spread};
+pub use eval::harness::{Figures, Harness, Run, RunReport, Spread};
 pub use maze::bot::{Bot, Outcome, Report, Settings};
 pub use maze::explore::{Explorer, ExplorerKind, Leg};
 pub use maze::file::BadMap;

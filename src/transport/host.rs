@@ -16,8 +16,8 @@ use crate::conversation::Game;
 /// Output is sent once there is this much of it, which bounds a client's memory.
 const FLUSH_SIZE: usize = 1 << 15;
 /// A longer batch of keys takes two reads, and is metered as two round trips.
-pub(super) const READ_SIZE: usize = 1 << 14;
-pub(super) const LINGER: Duration = Duration::from_secs(1);
+const READ_SIZE: usize = 1 << 14;
+const LINGER: Duration = Duration::from_secs(1);
 
 /// What a client must keep to.
 #[derive(Clone, Copy, Debug)]
@@ -96,10 +96,7 @@ pub async fn serve_client(
 }
 
 /// Closing with input unread would reset the connection, and could take the flag with it.
-pub(super) async fn say_farewell(
-    mut stream: impl AsyncRead + AsyncWrite + Unpin,
-    last_words: &[u8],
-) {
+pub async fn say_farewell(mut stream: impl AsyncRead + AsyncWrite + Unpin, last_words: &[u8]) {
     let farewell = async {
         stream.write_all(last_words).await?;
         stream.shutdown().await?;
@@ -108,7 +105,8 @@ pub(super) async fn say_farewell(
     let _ = timeout(LINGER, farewell).await;
 }
 
-async fn converse(
+/// Answers the client until the game is over, and leaves the connection open.
+pub async fn converse(
     stream: &mut (impl AsyncRead + AsyncWrite + Unpin),
     game: &mut dyn Game,
     limits: ClientLimits,

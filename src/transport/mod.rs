@@ -4,14 +4,13 @@ mod carry;
 pub mod child;
 pub mod host;
 pub mod memory;
-pub mod relay;
 pub mod signals;
 mod tcp;
 
 use std::io;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
-use tracing::debug;
+use tracing::{debug, warn};
 
 use crate::conversation::Game;
 pub use carry::{LinkReport, Observer, Timeouts, Traffic, carry};
@@ -108,7 +107,7 @@ impl Link {
     /// Disconnects, and ends the child process if there is one.
     pub async fn close(self) {
         if let Some(child) = self.child {
-            child.end().await;
+            child.end().await.iter().for_each(|line| warn!("the command said: {line}"));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! `mazebot bench`
 
+use serde_json::json;
+
 use crate::harness::{Desk, finish, mazebot, reference, run};
 
 #[test]
@@ -31,6 +33,50 @@ fn classic_stands_beside_the_default_and_needs_more_keys() {
     );
     let table = run("bench --classic --mazes 4 --rooms 2").stdout;
     assert_eq!(table.matches("4 of 4").count(), 2, "{table}");
+    assert!(table.contains("classic against default") && table.contains("% to +"), "{table}");
+}
+
+#[test]
+fn a_bot_ties_with_itself_and_a_worse_one_has_an_interval_above_zero() {
+    let desk = Desk::new();
+    desk.write("same.toml", "");
+    let mut bench = desk.command("bench --pilot drunk --mazes 4 --rooms 4 --json --against");
+    let json = finish(bench.arg("--pilot drunk --params same.toml")).json();
+    let tie = json!({ "change": 0.0, "interval": [0.0, 0.0], "won": 0, "lost": 0, "tied": 4 });
+    assert_eq!(
+        (&json["comparison"]["keys"], &json["against"]["results"]),
+        (&tie, &json["results"])
+    );
+
+    let worse = &desk.json("bench --explorer tremaux --mazes 12 --rooms 10")["comparison"];
+    for figure in ["keys", "round_trips"] {
+        assert!(worse[figure]["interval"][0].as_f64().unwrap() > 0.0, "{worse}");
+    }
+    assert!(desk.json("bench --mazes 1 --rooms 2").get("comparison").is_none());
+    desk.fails("bench --against --rooms", 2, "expected a bot's flags");
+    desk.fails("bench --against --params=same.toml --csv same.toml", 2, "is also an input");
+}
+
+#[test]
+fn the_map_known_figure_follows_the_stride() {
+    let desk = Desk::new();
+    desk.write("corridor.txt", format!("{0}\n#S{1}E#\n{0}", "#".repeat(44), ".".repeat(40)));
+    for step in [0.1, 0.4] {
+        let ratio = &desk.json(&format!("bench corridor.txt --step {step}"))["ratio_to_map_known"];
+        assert!((0.95..1.4).contains(&ratio.as_f64().unwrap()), "{step}: {ratio}");
+    }
+}
+
+#[test]
+fn a_loss_has_its_reason_in_the_table_the_json_and_the_csv() {
+    let desk = Desk::new();
+    desk.write("sealed.txt", "#####\n#S#E#\n#####");
+    let reason = "there is no route to the exit";
+    let table = desk.run("bench sealed.txt --csv rows.csv").stdout;
+    assert!(table.contains(&format!("default lost 1: {reason}\n  sealed.txt at (1,1)")), "{table}");
+    assert!(desk.text("rows.csv").contains(&format!("\"{reason}, at (1,1)\"")));
+    let json = desk.run("bench sealed.txt --json").json();
+    assert_eq!(json["results"][0]["reason"], format!("{reason}, at (1,1)"));
 }
 
 #[test]
@@ -63,11 +109,11 @@ fn the_csv_has_the_rows_of_the_json_and_no_formula() {
     desk.write("=a,b.map", "1111\n1001\n1101\n1111");
     let row = &desk.json("bench =a,b.map --seed 3 --csv rows.csv")["results"][0];
     assert_eq!((&row["maze"], &row["won"]), (&"=a,b.map".into(), &true.into()));
-    let heading = "maze,seed,won,keys,round_trips,cells_walked,bytes_received";
+    let heading = "maze,seed,won,keys,round_trips,cells_walked,bytes_received,reason";
     let (keys, trips, bytes) = (&row["keys"], &row["round_trips"], &row["bytes_received"]);
     assert_eq!(
         desk.text("rows.csv"),
-        format!("{heading}\n\"./=a,b.map\",3,true,{keys},{trips},2,{bytes}\n")
+        format!("{heading}\n\"./=a,b.map\",3,true,{keys},{trips},2,{bytes},\n")
     );
     desk.fails("bench =a,b.map --csv =a,b.map", 2, "is also an input");
 }
@@ -104,9 +150,28 @@ mod exec {
         ] {
             let ended = bench(flags, command);
             ended.assert_failed(1, cause);
-            assert_eq!(ended.json()["lost"], serde_json::json!(["seed 0", "seed 1"]));
+            assert_eq!(ended.json()["lost"], json!(["seed 0", "seed 1"]));
             assert_eq!(ended.json()["default"]["won"], 2);
+            assert!(ended.json()["ratio_to_map_known"].is_null());
+            assert!(ended.json()["comparison"]["keys"]["change"].is_null());
         }
+    }
+
+    #[test]
+    fn the_end_of_stderr_is_shown_once_for_each_distinct_failure() {
+        let said = |last: &str| bench("", &format!("(seq 9999; echo {last}) >&2; exit 3")).stderr;
+        let same = said("KeyError: {port}");
+        assert!(same.contains("seed 0 and 1 more") && same.contains("(exit status: 3)"), "{same}");
+        assert_eq!(same.matches("KeyError").count(), 1, "{same}");
+        let distinct = said("$(echo {seed} | tr 01 AB)Error {port}");
+        assert!(distinct.contains("AError") && distinct.contains("BError"), "{distinct}");
+    }
+
+    #[test]
+    fn a_command_can_be_the_baseline() {
+        let mut bench = mazebot("bench --mazes 2 --rooms 4 --json --timeout 200 --against");
+        let json = finish(bench.arg(r#"--exec '"$BOT" run {addr}'"#).env("BOT", BINARY)).json();
+        assert_eq!(json["comparison"]["round_trips"]["tied"], 2);
     }
 
     #[test]

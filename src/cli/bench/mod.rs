@@ -1,53 +1,36 @@
 //! `mazebot bench`
 
-mod results;
+mod mazes;
+mod player;
+mod table;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rayon::prelude::*;
+use serde::Serialize;
 
-use super::common::bot::BotArgs;
-use super::common::map_file::EndsArgs;
-use super::common::maze::WorldArgs;
 use super::common::output::{self, ForceArgs};
 use super::common::server::seconds;
-use super::common::status::{Ending, Status};
-use super::common::{atlas, streams};
+use super::common::status::{BadInput, Ending, Status};
+use super::common::streams;
+use crate::eval::bench::{Comparison, Entry};
 use crate::eval::harness::Harness;
 use crate::maze::atlas::Atlas;
-use crate::maze::bot::{Bot, Settings};
-use crate::maze::geometry::Stride;
-use crate::maze::pilot::fewest_keys;
-use crate::maze::sim::Layout;
-use crate::text::printable;
+use crate::maze::bot::Settings;
 use crate::transport::Timeouts;
-use results::{Entry, Maze, Results};
+use mazes::{Mazes, MazesArgs};
+use player::{Player, PlayerArgs};
 
-/// Play many built-in mazes on all cores, and print one table
+/// Play many mazes on all cores, and print one table
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mazebot bench                          the default bot on 100 generated mazes
+  mazebot bench --original DIR           and on each layout of the original program
   mazebot bench --classic --mazes 20     the write-up's bot beside the default
   mazebot bench --drift 0.1 maps/*.map   your own maps, with drunk moves
-  mazebot bench --exec './bot {addr}'    a bot of your own beside the default")]
+  mazebot bench --exec './bot {addr}'    a bot of your own beside the default
+  mazebot bench --exec './new {addr}' --against \"--exec './old {addr}'\"")]
 pub struct Args {
-    /// Map files to play instead of generated mazes
-    #[arg(value_name = "MAP", group = "map_file", conflicts_with_all = ["mazes", "family", "rooms", "map"])]
-    maps: Vec<PathBuf>,
-    /// One map file to play
-    #[arg(long, value_name = "FILE", group = "map_file")]
-    #[arg(conflicts_with_all = ["mazes", "family", "rooms"])]
-    map: Option<PathBuf>,
-    #[command(flatten)]
-    ends: EndsArgs,
-    /// How many mazes to generate
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    mazes: u32,
-    /// The first maze's seed; each further one has the next, as `run --seed` takes it
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     /// Print one JSON object instead of the table
     #[arg(long)]
     json: bool,
@@ -56,120 +39,113 @@ pub struct Args {
     csv: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
-    /// Go by the mazes in this folder, which is only read
-    #[arg(long, value_name = "DIR", conflicts_with = "exec")]
-    atlas: Option<PathBuf>,
-    /// Measure this shell command, run once a maze; `{addr}` and `{port}` name its game
-    #[arg(long, value_name = "COMMAND", value_parser = command, conflicts_with = "BotArgs")]
-    exec: Option<String>,
-    /// The command loses a maze that has taken this long
-    #[arg(long, value_name = "SECS", default_value = "1200", value_parser = seconds, requires = "exec")]
-    timeout: Duration,
-    /// The command loses a maze when it has been silent this long
-    #[arg(long, value_name = "SECS", default_value = "30", value_parser = seconds, requires = "exec")]
-    idle_timeout: Duration,
+    /// The baseline, as a bot's flags in one word [default: the default bot]
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    #[arg(value_parser = PlayerArgs::from_flags)]
+    against: Option<PlayerArgs>,
+    /// A command loses a maze that has taken this long [default: 1200]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// A command loses a maze when it has been silent this long [default: 30]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    idle_timeout: Option<Duration>,
     #[command(flatten)]
-    bot: BotArgs,
-    #[command(flatten)]
-    world: WorldArgs,
+    player: PlayerArgs,
+    #[command(flatten, next_help_heading = "Mazes")]
+    mazes: MazesArgs,
 }
 
-enum Player<'a> {
-    Ours(Settings, &'a Atlas),
-    Command(&'a str),
+#[derive(Serialize)]
+struct Json<'a> {
+    seed: u64,
+    #[serde(flatten)]
+    chosen: &'a Entry,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default: Option<&'a Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<&'a Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comparison: Option<Comparison>,
 }
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let inputs = self.files().chain(&self.bot.params).map(PathBuf::as_path);
+        let (timeouts, players, mazes) = (self.timeouts()?, self.players()?, self.mazes.open()?);
+        let params = self.player_args().flat_map(|player| &player.bot.params);
+        let inputs = mazes.files().iter().chain(params).map(PathBuf::as_path);
         self.force.check(self.csv.as_deref(), inputs)?;
-        let chosen = self.bot.settings(0)?;
-        let atlas = self.atlas.as_deref().map(atlas::read).transpose()?.unwrap_or_default();
-        let (ours, no_atlas) = (Player::Ours(chosen, &atlas), Atlas::default());
-        let default = ("default", Player::Ours(Settings::default(), &no_atlas));
-        let players = match &self.exec {
-            Some(command) => vec![("exec", Player::Command(command)), default],
-            None if self.bot.classic => vec![("classic", ours), default],
-            None if self.atlas.is_some() => vec![("atlas", ours), default],
-            None if chosen == Settings::default() => vec![default],
-            None => vec![("custom", ours)],
-        };
-        let entries = self.play(&players)?;
-        let results = Results { seed: self.seed, chosen: &entries[0], default: entries.get(1) };
+        let entries = play(&mazes, &players, timeouts)?;
         // A failure of either must not cost the other.
-        let printed = match self.json {
-            true => streams::print_json(&results),
-            false => {
-                streams::print(&(self.title(entries[0].runs()) + "\n" + &results::table(&entries)))
-            }
-        };
+        let printed = self.print(&mazes, &entries);
         if let Some(path) = &self.csv {
-            output::write(path, &entries[0].to_csv()?)?;
+            output::write(path, &table::csv(&entries[0])?)?;
         }
-        printed.map(
-            |()| if entries.iter().all(Entry::won_all) { Status::Done } else { Status::Failed },
-        )
+        let counts_alone = entries[0].bot == "custom" || self.against.is_some();
+        let judged = if counts_alone { &entries[..1] } else { &entries };
+        printed
+            .map(|()| if judged.iter().all(Entry::won_all) { Status::Done } else { Status::Failed })
     }
 
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.maps.iter().chain(&self.map)
+    fn player_args(&self) -> impl Iterator<Item = &PlayerArgs> {
+        [&self.player].into_iter().chain(&self.against)
     }
 
-    fn play(&self, players: &[(&'static str, Player)]) -> anyhow::Result<Vec<Entry>> {
-        let files = Vec::from_iter(self.files());
-        let maps: Vec<Layout> =
-            files.iter().map(|path| self.ends.read_map(path)).collect::<Result<_, _>>()?;
-        let count = if maps.is_empty() { self.mazes.into() } else { maps.len() as u64 };
-        let seeds = Vec::from_iter((0..count).map(|index| self.seed.wrapping_add(index)));
-        let index = |seed: u64| seed.wrapping_sub(self.seed) as usize;
-        let layout =
-            |seed| maps.get(index(seed)).cloned().unwrap_or_else(|| self.world.generate(seed));
-        let maze = |&seed: &u64| Maze {
-            name: files
-                .get(index(seed))
-                .map_or(format!("seed {seed}"), |f| f.display().to_string()),
-            seed,
-            keys_with_map_known: fewest_keys_in(&layout(seed)),
+    /// The chosen bot and then its baseline, if it has one, each with its name.
+    fn players(&self) -> anyhow::Result<Vec<(&'static str, Player)>> {
+        let chosen = self.player.player()?;
+        let default = || ("default", Player::Ours(Settings::default(), Atlas::default()));
+        let baseline = match &self.against {
+            Some(against) => Some(("baseline", against.player()?.1)),
+            None => (chosen.0 != "default").then(default),
         };
-        let mazes: Vec<Maze> = seeds.par_iter().map(maze).collect();
-        let progress = streams::progress(Some(count * players.len() as u64));
-        let harness = Harness::new(|seed| {
-            progress.inc(1);
-            self.world.game(layout(seed), seed)
-        });
-        let timeouts = Timeouts { whole: self.timeout, idle: self.idle_timeout };
-        let entry = |(name, player): &(&'static str, Player)| {
-            let runs = match *player {
-                Player::Ours(bot, atlas) => {
-                    let new_bot = |seed| Bot::new(Settings { seed, ..bot }).with_atlas(atlas);
-                    harness.play(seeds.clone(), new_bot)
-                }
-                Player::Command(command) => {
-                    let maze_name = |seed| printable(&mazes[index(seed)].name);
-                    harness.play_command(&seeds, command, timeouts, maze_name)?
-                }
-            };
-            Ok(Entry::new(name, &mazes, &runs))
-        };
-        let entries = players.iter().map(entry).collect();
-        progress.finish_and_clear();
-        entries
+        Ok([chosen].into_iter().chain(baseline).collect())
     }
 
-    fn title(&self, count: usize) -> String {
-        let kind = if self.files().count() > 0 { "given".into() } else { self.world.family_name() };
-        let plural = if count == 1 { "" } else { "s" };
-        format!("{count} {kind} maze{plural}, from seed {}", self.seed)
+    fn timeouts(&self) -> Result<Timeouts, BadInput> {
+        let has_a_command = self.player_args().any(|player| player.exec.is_some());
+        if self.timeout.or(self.idle_timeout).is_some() && !has_a_command {
+            return Err(BadInput("--timeout and --idle-timeout apply only to --exec".to_owned()));
+        }
+        Ok(Timeouts {
+            whole: self.timeout.unwrap_or(Duration::from_secs(1200)),
+            idle: self.idle_timeout.unwrap_or(Duration::from_secs(30)),
+        })
+    }
+
+    fn print(&self, mazes: &Mazes, entries: &[Entry]) -> anyhow::Result<()> {
+        for (entry, _) in entries.iter().zip(self.player_args()).filter(|it| it.1.exec.is_some()) {
+            table::complaints(entry).for_each(|complaint| streams::remark(&complaint));
+        }
+        let (chosen, baseline) = (&entries[0], entries.get(1));
+        let comparison = baseline.map(|baseline| Comparison::new(chosen, baseline));
+        if self.json {
+            let (default, against) =
+                if self.against.is_some() { (None, baseline) } else { (baseline, None) };
+            let seed = self.mazes.seed;
+            return streams::print_json(&Json { seed, chosen, default, against, comparison });
+        }
+        let mut text = mazes.title() + "\n" + &table::table(entries);
+        text.extend(baseline.zip(comparison).map(|(it, by)| table::comparison(chosen, it, &by)));
+        text.extend(entries.iter().map(table::losses));
+        streams::print(&text)
     }
 }
 
-fn fewest_keys_in(layout: &Layout) -> Option<usize> {
-    fewest_keys(&layout.as_map(), layout.start(), layout.exit(), Stride::ORIGINAL)
-}
-
-fn command(text: &str) -> Result<String, &'static str> {
-    let names_its_game = text.contains("{addr}") || text.contains("{port}");
-    names_its_game
-        .then(|| text.to_owned())
-        .ok_or("the command needs {addr} or {port} to find its game")
+fn play(
+    mazes: &Mazes,
+    players: &[(&'static str, Player)],
+    timeouts: Timeouts,
+) -> anyhow::Result<Vec<Entry>> {
+    let problems = mazes.problems();
+    let progress = streams::progress(Some((problems.len() * players.len()) as u64));
+    let harness = Harness::of_mazes(|seed| {
+        progress.inc(1);
+        mazes.game(seed)
+    });
+    let entry = |(name, player): &(&'static str, Player)| {
+        Ok(Entry::new(name, &problems, player.play(&harness, mazes.seeds(), timeouts)?))
+    };
+    let entries = players.iter().map(entry).collect();
+    progress.finish_and_clear();
+    entries
 }

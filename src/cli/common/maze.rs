@@ -14,6 +14,8 @@ use crate::recording::BuiltInGame;
 use crate::rng::random_seed;
 use crate::transport::Target;
 
+const NOT_BUILT_IN: &str = "the flags for the built-in maze cannot be used with a server";
+
 /// Which mazes to generate, and how keys work in them.
 #[derive(Clone, Copy, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Built-in maze")]
@@ -71,6 +73,11 @@ impl WorldArgs {
         }
     }
 
+    /// Refuses these flags, which only the built-in game has.
+    pub fn check_unused(&self) -> Result<(), BadInput> {
+        if *self == Self::default() { Ok(()) } else { Err(BadInput(NOT_BUILT_IN.to_owned())) }
+    }
+
     pub fn game(&self, layout: impl Into<Arc<Layout>>, seed: u64) -> MazeGame {
         MazeGame::new(layout, self.motion_from(Motion::EXACT), seed)
             .jam_gps_after(self.jam_gps_after)
@@ -94,10 +101,13 @@ pub struct MazeArgs {
 }
 
 impl MazeArgs {
+    pub fn layout(&self) -> Result<Option<Layout>, BadInput> {
+        self.map.as_deref().map(|path| self.ends.read_map(path)).transpose()
+    }
+
     /// A maker of games, one for each seed. A map file is read once, now.
     pub fn games(&self) -> Result<impl Fn(u64) -> MazeGame + use<>, BadInput> {
-        let map = self.map.as_deref().map(|path| self.ends.read_map(path)).transpose()?;
-        let (world, map) = (self.world, map.map(Arc::new));
+        let (world, map) = (self.world, self.layout()?.map(Arc::new));
         Ok(move |seed| {
             let layout = map.clone().unwrap_or_else(|| world.generate(seed).into());
             world.game(layout, seed)
@@ -127,17 +137,11 @@ impl MazeArgs {
         }
     }
 
-    /// Refuses the flags that only the built-in game has.
-    pub fn check_unused(&self) -> Result<(), BadInput> {
-        let is_used = self.map.is_some() || self.world != WorldArgs::default();
-        let refusal = "the flags for the built-in maze cannot be used with a server";
-        if is_used { Err(BadInput(refusal.to_owned())) } else { Ok(()) }
-    }
-
     /// The `server` that the user named or else the built-in game, and the run's seed.
     pub fn target(&self, server: Option<Target>) -> Result<(Target, u64), BadInput> {
         match server {
-            Some(target) => self.check_unused().map(|()| (target, self.seed.unwrap_or(0))),
+            Some(_) if self.map.is_some() => Err(BadInput(NOT_BUILT_IN.to_owned())),
+            Some(target) => self.world.check_unused().map(|()| (target, self.seed.unwrap_or(0))),
             None => {
                 let seed = self.seed.unwrap_or_else(random_seed);
                 Ok((Target::BuiltIn(Box::new(self.games()?(seed))), seed))

@@ -6,7 +6,7 @@ use super::bot::BotArgs;
 use super::map_outputs::MapOutputArgs;
 use super::maze::MazeArgs;
 use super::observer::MazeObserver;
-use super::original::{Original, OriginalArgs};
+use super::original::OriginalArgs;
 use super::record::RecordArgs;
 use super::server::{ServerArgs, TimeoutArgs};
 use super::session::{GameResult, Session, quote_end};
@@ -41,9 +41,11 @@ pub struct MazeRunArgs {
 
 impl MazeRunArgs {
     pub fn execute(&self, show: &ShowArgs, by_hand: bool, as_json: bool) -> Ending {
-        let original = self.original.prepare()?;
-        let server = original.as_ref().map(Original::target).or(self.server.target()?);
-        let (target, seed) = self.maze.target(server)?;
+        let original = self.original.prepare(&self.maze)?;
+        let (target, seed) = match &original {
+            Some((_, command)) => (Target::Exec(command.clone()), self.maze.seed.unwrap_or(0)),
+            None => self.maze.target(self.server.target()?)?,
+        };
         let mut settings = self.bot.settings(seed)?;
         if show.shows_the_camera() {
             settings.size = show::scenic_size(&self.bot, settings);

@@ -13,6 +13,7 @@ use super::common::original::OriginalArgs;
 use super::common::server::seconds;
 use super::common::status::{BadInput, Ending, Status};
 use super::common::streams;
+use crate::original::OriginalGame;
 use crate::reaper::sim::ReaperGame;
 use crate::rng::random_seed;
 use crate::transport::host::{ClientLimits, host};
@@ -76,16 +77,16 @@ impl Args {
     pub fn execute(self) -> Ending {
         match self.game {
             Hosted::Maze { listen, original, maze } => {
-                if let Some(original) = original.prepare()? {
-                    maze.check_unused()?;
+                if let Some((_original, command)) = original.prepare(&maze)? {
                     return listen.open(MAZE_ADDRESS, |stream, client, limits| {
                         streams::remark(&format!("{client} begins a game."));
-                        clients::serve_original(stream, original.target(), limits)
+                        clients::serve_maze(stream, Box::new(OriginalGame::new(&command)), limits)
                     });
                 }
                 let games = maze.games()?;
                 listen.open(MAZE_ADDRESS, |stream, client, limits| {
-                    clients::serve_maze(stream, games(seed_for(client, maze.seed)), limits)
+                    let game = games(seed_for(client, maze.seed));
+                    clients::serve_maze(stream, Box::new(game), limits)
                 })
             }
             Hosted::Reaper { listen, seed } => {

@@ -5,38 +5,39 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
-use tracing::{Instrument, warn, warn_span};
 
-use super::{Harness, Meter, Run};
+use super::{Harness, Meter, RunReport};
+use crate::conversation::Outcome;
 use crate::transport::Timeouts;
 use crate::transport::child::Child;
-use crate::transport::host::{ClientLimits, Dropped, serve_client};
+use crate::transport::host::{ClientLimits, Dropped, converse, say_farewell};
 
-/// How long a program may take to tidy up once its game is over.
+/// How long a program may take to tidy up after a win.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
+/// A program that crashes may close its socket before it has written its traceback.
+const CRASH_GRACE: Duration = Duration::from_millis(500);
 
 impl Harness<'_> {
-    /// Runs the shell `command` once for each of `seeds`, with `{addr}` and `{port}` naming its
-    /// game. A command that fails loses its run, and the log says why under the maze's `name`.
+    /// Runs the shell `command` once for each of `seeds`, with `{addr}`, `{port}` and `{seed}`
+    /// naming its game. A command that fails loses its run.
     pub(crate) fn play_command(
         &self,
         seeds: &[u64],
         command: &str,
         timeouts: Timeouts,
-        name: impl Fn(u64) -> String + Sync,
-    ) -> io::Result<Vec<Run>> {
+    ) -> io::Result<Vec<RunReport>> {
         let play = |&seed: &u64| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let span = warn_span!("run", maze = name(seed));
-            runtime.block_on(play_one(self.meter(seed), command, timeouts).instrument(span))
+            let command = command.replace("{seed}", &seed.to_string());
+            runtime.block_on(play_one(self.meter(seed), &command, timeouts))
         };
         seeds.par_iter().map(play).collect()
     }
 }
 
-async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Result<Run> {
+async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Result<RunReport> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = listener.local_addr()?;
     let command = command.replace("{addr}", &address.to_string());
@@ -45,32 +46,51 @@ async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Res
     // What it prints counts for nothing, but a full pipe would block it.
     tokio::spawn(async move { tokio::io::copy(&mut stdout, &mut tokio::io::sink()).await });
 
-    let session = async {
-        let accepted = tokio::select! {
-            biased;
-            accepted = timeout(timeouts.idle, listener.accept()) => accepted,
-            status = child.exited() => return Ok(format!("it ended before it connected ({})", status?)),
-        };
-        let Ok(accepted) = accepted else {
-            return Ok(format!("it did not connect within {:?}", timeouts.idle));
-        };
-        let (stream, _) = accepted?;
-        stream.set_nodelay(true)?;
-        let limits = ClientLimits { idle: timeouts.idle, ..ClientLimits::NONE };
-        io::Result::Ok(match serve_client(stream, &mut game, limits).await {
-            Ok(()) => "it ran out of keys".to_owned(),
-            Err(dropped) => dropped.to_string(),
-        })
-    };
-    let if_lost = timeout(timeouts.whole, session).await;
-    let if_lost = if_lost.unwrap_or_else(|_| Ok(Dropped::TimeUp.to_string()))?;
-    let run = game.finish();
-    if run.won {
-        let _ = timeout(EXIT_GRACE, child.exited()).await;
-        child.end_quietly().await;
-    } else {
-        warn!("the command lost: {if_lost}");
-        child.end().await;
+    // The connection outlasts a loser, which would otherwise complain of a broken pipe.
+    let mut client = None;
+    let session = host(&listener, &mut client, &mut child, &mut game, timeouts.idle);
+    let time_up = || Ok((Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole)));
+    let defeat = timeout(timeouts.whole, session).await.unwrap_or_else(|_| time_up())?;
+    let mut report = game.finish(defeat);
+    if let Some(client) = client.as_mut().filter(|_| report.run.won) {
+        let _ = tokio::join!(say_farewell(client, &[]), timeout(EXIT_GRACE, child.exited()));
     }
-    Ok(run)
+    let stderr = child.end().await;
+    if !report.run.won {
+        report.stderr = stderr;
+    }
+    Ok(report)
+}
+
+/// Plays `game` with the first client, and says why that stopped, in case the game is not over.
+async fn host(
+    listener: &TcpListener,
+    client: &mut Option<TcpStream>,
+    child: &mut Child,
+    game: &mut Meter,
+    idle: Duration,
+) -> io::Result<(Outcome, String)> {
+    let accepted = tokio::select! {
+        biased;
+        accepted = timeout(idle, listener.accept()) => accepted,
+        status = child.exited() => {
+            return Ok((Outcome::Closed, format!("it ended before it connected ({})", status?)));
+        }
+    };
+    let Ok(accepted) = accepted else {
+        return Ok((Outcome::Timeout, format!("it did not connect within {idle:?}")));
+    };
+    let client = client.insert(accepted?.0);
+    client.set_nodelay(true)?;
+    Ok(match converse(client, game, ClientLimits { idle, ..ClientLimits::NONE }).await {
+        Ok(()) => (Outcome::Closed, "the game is over".to_owned()),
+        Err(Dropped::Stalled) => {
+            (Outcome::Timeout, format!("it stalled: it neither sent nor read for {idle:?}"))
+        }
+        // Closing with input unread resets the connection, which is a hang-up like any other.
+        Err(_) => match timeout(CRASH_GRACE, child.exited()).await {
+            Ok(status) => (Outcome::Closed, format!("it hung up and ended ({})", status?)),
+            Err(_) => (Outcome::Closed, "it hung up".to_owned()),
+        },
+    })
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::ration;
-use crate::conversation::Game;
+use crate::conversation::{Game, Outcome};
 use crate::maze::geometry::Cell;
-use crate::maze::sim::MazeGame;
+use crate::maze::sim::Maze;
 
 /// One player's run through one maze, as the game saw it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,9 +27,25 @@ pub struct Run {
     pub seconds: f64,
 }
 
+/// A [`Run`], with how it ended and why.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RunReport {
+    /// The figures.
+    pub run: Run,
+    /// How it ended. Running out of keys is [`Outcome::Timeout`].
+    pub outcome: Outcome,
+    /// Why it was lost, in words.
+    pub reason: Option<String>,
+    /// The player's last cell, unless the run ended in the handshake.
+    pub position: Option<Cell>,
+    /// The last lines that a command wrote there, if it lost.
+    pub(crate) stderr: Vec<String>,
+}
+
 /// A game, with its player's figures.
 pub struct Meter {
-    game: MazeGame,
+    game: Box<dyn Maze>,
     run: Run,
     keys_per_cell: u64,
     visited: FxHashSet<Cell>,
@@ -42,7 +58,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(game: MazeGame, keys_per_cell: u64) -> Self {
+    pub fn new(game: Box<dyn Maze>, keys_per_cell: u64) -> Self {
         Self {
             game,
             run: Run::default(),
@@ -55,8 +71,20 @@ impl Meter {
         }
     }
 
-    pub fn finish(self) -> Run {
-        Run { won: self.game.is_over(), ..self.run }
+    pub fn is_won(&self) -> bool {
+        self.game.is_won()
+    }
+
+    /// `defeat` says why the player stopped. It counts only if the game would have gone on.
+    pub fn finish(self, defeat: (Outcome, String)) -> RunReport {
+        let (outcome, reason) = match self.game.fault() {
+            _ if self.is_won() => (Outcome::Won, None),
+            Some(fault) => (Outcome::Closed, Some(fault.to_owned())),
+            None if self.is_over() => (Outcome::Timeout, Some("it ran out of keys".to_owned())),
+            None => (defeat.0, Some(defeat.1)),
+        };
+        let run = Run { won: self.is_won(), ..self.run };
+        RunReport { run, outcome, reason, position: self.game.position(), stderr: Vec::new() }
     }
 }
 
@@ -74,16 +102,18 @@ impl Game for Meter {
             self.are_counted = false;
         }
         // A whole read at once, so that keys sent past the winning one count too.
-        if self.game.takes_keys() && !self.are_counted {
+        if self.game.position().is_some() && !self.are_counted {
             self.run.keys += input.len() as u64;
             self.are_counted = true;
         }
-        let (written, from) = (output.len(), self.game.pose().cell());
+        let (written, from) = (output.len(), self.game.position());
         self.game.answer(input, output);
-        let to = self.game.pose().cell();
-        self.run.cells_walked += u64::from(to.x.abs_diff(from.x) + to.y.abs_diff(from.y));
+        let to = self.game.position();
+        if let Some((from, to)) = from.zip(to) {
+            self.run.cells_walked += u64::from(to.x.abs_diff(from.x) + to.y.abs_diff(from.y));
+        }
         self.run.bytes_received += (output.len() - written) as u64;
-        self.visited.insert(to);
+        self.visited.extend(to);
         self.answers += 1;
         (self.unanswered, self.answered_at) = (input.len(), Instant::now());
     }

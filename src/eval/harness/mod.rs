@@ -6,24 +6,28 @@ mod meter;
 
 use rayon::prelude::*;
 
-use crate::conversation::Conversation;
-use crate::maze::sim::MazeGame;
+use crate::conversation::{Conversation, Outcome};
+use crate::maze::sim::{Maze, MazeGame};
 use crate::transport::memory;
 pub use figures::{Figures, Spread};
-pub use meter::{Meter, Run};
+pub use meter::{Meter, Run, RunReport};
 
 /// About a hundred times what the published bot spends.
 const KEYS_PER_CELL: u64 = 1000;
 
 /// Measures players on the built-in game. A seed names a maze.
 pub struct Harness<'a> {
-    new_game: Box<dyn Fn(u64) -> MazeGame + Sync + 'a>,
+    new_game: Box<dyn Fn(u64) -> Box<dyn Maze> + Sync + 'a>,
     keys_per_cell: u64,
 }
 
 impl<'a> Harness<'a> {
     /// A harness for the games that `new_game` makes, one a seed.
     pub fn new(new_game: impl Fn(u64) -> MazeGame + Sync + 'a) -> Self {
+        Self::of_mazes(move |seed| Box::new(new_game(seed)))
+    }
+
+    pub(crate) fn of_mazes(new_game: impl Fn(u64) -> Box<dyn Maze> + Sync + 'a) -> Self {
         Self { new_game: Box::new(new_game), keys_per_cell: KEYS_PER_CELL }
     }
 
@@ -39,10 +43,19 @@ impl<'a> Harness<'a> {
         seeds: impl IntoIterator<Item = u64>,
         new_player: impl Fn(u64) -> P + Sync,
     ) -> Vec<Run> {
+        self.report(seeds, new_player).into_iter().map(|report| report.run).collect()
+    }
+
+    /// Does what [`play`](Self::play) does, and also tells how each run ended and why.
+    pub fn report<P: Conversation>(
+        &self,
+        seeds: impl IntoIterator<Item = u64>,
+        new_player: impl Fn(u64) -> P + Sync,
+    ) -> Vec<RunReport> {
         let play = |seed| {
-            let mut game = self.meter(seed);
-            memory::play(&mut new_player(seed), &mut game);
-            game.finish()
+            let (mut game, mut player) = (self.meter(seed), new_player(seed));
+            memory::play(&mut player, &mut game);
+            game.finish(player.defeat().unwrap_or((Outcome::Closed, "it stopped sending".into())))
         };
         Vec::from_iter(seeds).into_par_iter().map(play).collect()
     }
@@ -70,6 +83,10 @@ mod tests {
         MazeGame::new(Family::default().generate(4, seed), Motion::EXACT, seed)
     }
 
+    fn hung_up() -> (Outcome, String) {
+        (Outcome::Closed, "it hung up".into())
+    }
+
     #[test]
     fn the_game_counts_what_the_bot_reports() {
         for settings in [Settings::default(), Settings::classic()] {
@@ -87,18 +104,21 @@ mod tests {
 
     #[test]
     fn keys_that_share_a_read_with_the_handshake_are_counted() {
-        let mut meter = Meter::new(game(0), 1000);
+        let mut meter = Meter::new(Box::new(game(0)), 1000);
         let said = answers(&mut meter, &["19\n", &format!("{:48}aaa", 14), "dd"]);
-        let Run { keys, round_trips, bytes_received, .. } = meter.finish();
+        let Run { keys, round_trips, bytes_received, .. } = meter.finish(hung_up()).run;
         assert_eq!((keys, round_trips, bytes_received), (5, 3, said.len() as u64));
     }
 
     #[test]
     fn a_player_that_gets_nowhere_runs_out_of_keys() {
-        let mut meter = Meter::new(game(0), 2);
+        let mut meter = Meter::new(Box::new(game(0)), 2);
         answers(&mut meter, &["19\n", "14\n", &"a".repeat(39)]);
         assert!(!meter.is_over());
         meter.answer(&mut &b"a"[..], &mut Vec::new());
-        assert!(meter.is_over() && !meter.finish().won);
+        assert!(meter.is_over());
+        let RunReport { run, outcome, reason, .. } = meter.finish(hung_up());
+        assert_eq!((run.won, outcome), (false, Outcome::Timeout));
+        assert_eq!(reason.unwrap(), "it ran out of keys");
     }
 }

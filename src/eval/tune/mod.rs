@@ -9,7 +9,6 @@ mod report;
 mod search;
 mod sensitivity;
 mod space;
-mod stats;
 mod validation;
 
 use std::io;

@@ -11,7 +11,7 @@ use super::Study;
 use super::evaluator::Sample;
 use super::journal::Journal;
 use super::mutation::Mutation;
-use super::stats::{Paired, mean};
+use crate::eval::stats::{Paired, mean};
 use crate::maze::pilot::Params;
 
 /// Never taken from the number of threads, which must not change the result.

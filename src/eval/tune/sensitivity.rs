@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::Study;
 use super::space::Axis;
-use super::stats::{Paired, mean};
 use super::validation::Score;
+use crate::eval::stats::{Paired, mean};
 use crate::maze::pilot::{ParamSpec, Params};
 
 /// Enough to show a change of a few percent.

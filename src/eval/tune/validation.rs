@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::evaluator::Sample;
 use super::search::Trial;
-use super::stats::{Paired, mean};
 use super::{Objective, Study};
+use crate::eval::stats::{Paired, mean};
 use crate::maze::pilot::{Params, PilotParams};
 
 /// How one set of parameters did on the unseen mazes.

@@ -147,6 +147,10 @@ impl Conversation for Bot {
         }
         self.controller.end(why.into());
     }
+
+    fn defeat(&self) -> Option<(Outcome, String)> {
+        self.report().outcome.zip(self.report().reason.clone())
+    }
 }
 
 #[cfg(test)]

@@ -9,11 +9,11 @@ use super::Layout;
 use super::gps_box::GpsBox;
 use super::render::Renderer;
 use crate::conversation::Game;
-use crate::maze::geometry::{Key, Motion, Pose, ScreenSize};
+use crate::maze::geometry::{Cell, Key, Motion, Pose, ScreenSize};
 use crate::rng::{Rng, seeded_rng};
 
 /// The original takes each answer with one read of this many bytes, and drops what shares it.
-const ANSWER_READ: usize = 48;
+pub const ANSWER_READ: usize = 48;
 const BANNER: &str = "\n\x1b[32;1m  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄
   \x1b[33m> · ·\x1b[32m █   ▄▄▄▄▄   █   ▄▄▄▄▄   █
   █▀▀ \x1b[33m·\x1b[32m ▀ █ █ \x1b[33m· · · ·\x1b[32m▀ █ \x1b[33m· ·\x1b[32m ▀▀▀█
@@ -22,6 +22,19 @@ const BANNER: &str = "\n\x1b[32;1m  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄�
 const REFUSAL: &str =
     "\x1b[31;1merror:\x1b[0m provide sane values (max width: 211; max height: 57)";
 const WIN_MESSAGE: &str = "\x1b[1mYou saved Christmas, here is your reward:\x1b[0m";
+
+/// A server of "Lost in Maze" that a referee can look into: the built-in game, or the original.
+pub trait Maze: Game {
+    /// The player's cell, once the handshake is done and each byte is a key.
+    fn position(&self) -> Option<Cell>;
+
+    fn is_won(&self) -> bool;
+
+    /// Why the game itself has broken down, if it has.
+    fn fault(&self) -> Option<&str> {
+        None
+    }
+}
 
 enum Stage {
     AskedWidth,
@@ -73,11 +86,6 @@ impl MazeGame {
     /// Where the player really is, for judging a player's beliefs.
     pub fn pose(&self) -> Pose {
         self.pose
-    }
-
-    /// Whether the handshake is done, so that each byte is a key.
-    pub(crate) fn takes_keys(&self) -> bool {
-        matches!(self.stage, Stage::Playing(_))
     }
 
     fn press(&mut self, byte: u8, output: &mut Vec<u8>) {
@@ -142,6 +150,16 @@ impl Game for MazeGame {
 
     fn time_limit(&self) -> Duration {
         Self::TIME_LIMIT
+    }
+}
+
+impl Maze for MazeGame {
+    fn position(&self) -> Option<Cell> {
+        matches!(self.stage, Stage::Playing(_) | Stage::Won).then(|| self.pose.cell())
+    }
+
+    fn is_won(&self) -> bool {
+        self.is_over()
     }
 }
 

@@ -69,6 +69,14 @@ impl Layout {
         Map::revealed(&self.terrain(), self.exit)
     }
 
+    /// The maze in the original's format, which has no way to mark the start or the exit.
+    pub(crate) fn to_digits(&self) -> String {
+        let (width, height) = self.size();
+        let digit = |cell| char::from(b'0' + self.cells[cell]);
+        let row = |y| (0..width).map(move |x| digit(Cell { x, y })).chain(['\n']);
+        (0..height).flat_map(row).collect()
+    }
+
     fn terrain(&self) -> Grid<Terrain> {
         self.cells.map(|colour| if colour == FLOOR { Terrain::Floor } else { Terrain::Wall })
     }

@@ -7,7 +7,7 @@ mod layout;
 mod render;
 
 pub use families::Family;
-pub use game::MazeGame;
+pub use game::{ANSWER_READ, Maze, MazeGame};
 pub use layout::Layout;
 
 #[cfg(test)]

@@ -9,12 +9,13 @@ use std::time::Duration;
 use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
-use tracing::warn;
 
 use crate::text::printable;
 use keeper::Keeper;
 
-const COMPLAINT_BYTES_KEPT: u64 = 2048;
+/// Of the end of stderr, where a traceback is.
+const COMPLAINT_BYTES_KEPT: usize = 4096;
+const COMPLAINT_LINES_KEPT: usize = 20;
 
 pub struct Child {
     process: tokio::process::Child,
@@ -31,7 +32,7 @@ impl Child {
         let stdin = process.stdin.take().expect("stdin is piped");
         let stdout = process.stdout.take().expect("stdout is piped");
         let stderr = process.stderr.take().expect("stderr is piped");
-        let child = Self { process, complaints: tokio::spawn(first_complaints(stderr)), keeper };
+        let child = Self { process, complaints: tokio::spawn(last_complaints(stderr)), keeper };
         Ok((child, stdout, stdin))
     }
 
@@ -40,22 +41,16 @@ impl Child {
         self.process.wait().await
     }
 
-    /// Ends the child and all that it started.
-    pub async fn end_quietly(&mut self) {
+    /// Ends the child and all that it started. Returns its last lines on stderr, made printable.
+    pub async fn end(mut self) -> Vec<String> {
         self.keeper.sweep().await;
         let _ = self.process.kill().await;
-    }
-
-    /// Also logs what the child wrote to stderr.
-    pub async fn end(mut self) {
-        self.end_quietly().await;
         // A daemon that the keeper cannot end could hold the pipe open for ever.
         let complaints = tokio::time::timeout(Duration::from_millis(200), &mut self.complaints);
-        if let Ok(Ok(bytes)) = complaints.await {
-            for line in String::from_utf8_lossy(&bytes).lines() {
-                warn!("the command said: {}", printable(line));
-            }
-        }
+        let Ok(Ok(bytes)) = complaints.await else { return Vec::new() };
+        let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
+        let lines = Vec::from_iter(text.trim_end().lines().map(printable));
+        lines[lines.len().saturating_sub(COMPLAINT_LINES_KEPT)..].to_vec()
     }
 }
 
@@ -76,9 +71,10 @@ fn shell(command: &str) -> Command {
 }
 
 /// Reads to the end, so that the child never blocks on a full pipe.
-async fn first_complaints(mut stderr: ChildStderr) -> Vec<u8> {
-    let mut kept = Vec::new();
-    let _ = (&mut stderr).take(COMPLAINT_BYTES_KEPT).read_to_end(&mut kept).await;
-    let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+async fn last_complaints(mut stderr: ChildStderr) -> Vec<u8> {
+    let mut kept = Vec::with_capacity(2 * COMPLAINT_BYTES_KEPT);
+    while let Ok(1..) = stderr.read_buf(&mut kept).await {
+        kept.drain(..kept.len().saturating_sub(COMPLAINT_BYTES_KEPT));
+    }
     kept
 }

@@ -4,8 +4,8 @@ mod charts;
 
 use super::search::{Standing, Trial};
 use super::sensitivity::{self, Sensitivity, Sweep};
-use super::stats::Paired;
 use super::{Findings, Objective, Score, Study};
+use crate::eval::stats::Paired;
 
 const STYLE: &str = include_str!("style.css");
 const KEY: &str = "<p class=key><i class=lead>●</i> took the lead <i class=finished>●</i> \

@@ -1,0 +1,89 @@
+//! The flags that name a bot, on the command line or within `--against`.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use crate::cli::common::atlas;
+use crate::cli::common::bot::BotArgs;
+use crate::eval::harness::{Harness, RunReport};
+use crate::maze::atlas::Atlas;
+use crate::maze::bot::{Bot, Settings};
+use crate::transport::Timeouts;
+
+#[derive(Clone, clap::Args)]
+pub struct PlayerArgs {
+    /// Go by the mazes in this folder, which is only read
+    #[arg(long, value_name = "DIR", conflicts_with = "exec")]
+    atlas: Option<PathBuf>,
+    /// Measure this shell command, run once a maze; `{addr}`, `{port}` and `{seed}` name its game
+    #[arg(long, value_name = "COMMAND", value_parser = command, conflicts_with = "BotArgs")]
+    pub exec: Option<String>,
+    #[command(flatten)]
+    pub bot: BotArgs,
+}
+
+pub enum Player {
+    Ours(Settings, Atlas),
+    Command(String),
+}
+
+impl PlayerArgs {
+    /// Parses the value of `--against`.
+    pub fn from_flags(flags: &str) -> Result<Self, String> {
+        #[derive(Parser)]
+        #[command(no_binary_name = true, disable_help_flag = true)]
+        struct Flags {
+            #[command(flatten)]
+            player: PlayerArgs,
+        }
+        let words = shlex::split(flags).ok_or("a quote is left open")?;
+        Flags::try_parse_from(words).map(|flags| flags.player).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            format!(
+                "{cause}; expected a bot's flags, like '--classic' or \"--exec './bot {{addr}}'\""
+            )
+        })
+    }
+
+    /// The player, and its name in the table.
+    pub fn player(&self) -> anyhow::Result<(&'static str, Player)> {
+        if let Some(command) = &self.exec {
+            return Ok(("exec", Player::Command(command.clone())));
+        }
+        let settings = self.bot.settings(0)?;
+        let name = match self.atlas {
+            _ if self.bot.classic => "classic",
+            Some(_) => "atlas",
+            None if settings == Settings::default() => "default",
+            None => "custom",
+        };
+        let atlas = self.atlas.as_deref().map(atlas::read).transpose()?.unwrap_or_default();
+        Ok((name, Player::Ours(settings, atlas)))
+    }
+}
+
+impl Player {
+    pub fn play(
+        &self,
+        harness: &Harness,
+        seeds: &[u64],
+        timeouts: Timeouts,
+    ) -> io::Result<Vec<RunReport>> {
+        match self {
+            Self::Ours(settings, atlas) => Ok(harness.report(seeds.iter().copied(), |seed| {
+                Bot::new(Settings { seed, ..*settings }).with_atlas(atlas)
+            })),
+            Self::Command(command) => harness.play_command(seeds, command, timeouts),
+        }
+    }
+}
+
+fn command(text: &str) -> Result<String, &'static str> {
+    let names_its_game = text.contains("{addr}") || text.contains("{port}");
+    names_its_game
+        .then(|| text.to_owned())
+        .ok_or("the command needs {addr} or {port} to find its game")
+}

@@ -1,0 +1,146 @@
+//! The original program as a [`Game`], so that it is hosted and metered as the built-in one is.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::conversation::Game;
+use crate::maze::geometry::Cell;
+use crate::maze::perception::{Reader, ScreenEvent};
+use crate::maze::sim::{ANSWER_READ, Maze, MazeGame};
+use crate::text::printable;
+
+/// The program answers within a millisecond, and ends a second after a win.
+const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+
+/// One session. It gives the program one key at a time, and blocks until that is answered.
+#[derive(Default)]
+pub struct OriginalGame {
+    command: String,
+    program: Option<Program>,
+    reader: Reader,
+    position: Option<Cell>,
+    exit: Option<Cell>,
+    is_won: bool,
+    fault: Option<String>,
+}
+
+impl OriginalGame {
+    /// The shell `command` is started by the greeting.
+    pub fn new(command: &str) -> Self {
+        Self { command: command.to_owned(), ..Self::default() }
+    }
+
+    /// Reads on to the next prompt or frame, or to the flag.
+    fn read_answer(&mut self, output: &mut Vec<u8>) {
+        let mut is_answered = false;
+        while let Some(program) = self.program.as_mut().filter(|_| !is_answered) {
+            let read = match program.output.recv_timeout(LONGEST_SILENCE) {
+                Ok(read) => read,
+                Err(silence) => {
+                    self.fault = Some(program.post_mortem(silence));
+                    return self.program = None;
+                }
+            };
+            output.extend_from_slice(&read);
+            let mut unread = &read[..];
+            while let Some(event) = self.reader.next_event(&mut unread) {
+                is_answered = event != ScreenEvent::Won;
+                match event {
+                    ScreenEvent::Frame(seen) => {
+                        self.position = seen.gps.map(|gps| gps.position).or(self.position);
+                        self.exit = Some(seen.exit);
+                    }
+                    ScreenEvent::Won => (self.is_won, self.position) = (true, self.exit),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+impl Game for OriginalGame {
+    fn greet(&mut self, output: &mut Vec<u8>) {
+        match Program::start(&self.command) {
+            Ok(program) => self.program = Some(program),
+            Err(error) => self.fault = Some(format!("the original cannot be started: {error}")),
+        }
+        self.read_answer(output);
+    }
+
+    fn answer(&mut self, input: &mut &[u8], output: &mut Vec<u8>) {
+        let length = if self.position.is_some() { 1 } else { input.len().min(ANSWER_READ) };
+        if let Some((bytes, program)) = input.split_off(..length).zip(self.program.as_mut()) {
+            // If the program has ended, reading tells how.
+            let _ = program.input.write_all(bytes);
+            self.read_answer(output);
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_won || self.fault.is_some()
+    }
+
+    fn time_limit(&self) -> Duration {
+        MazeGame::TIME_LIMIT
+    }
+}
+
+impl Maze for OriginalGame {
+    fn position(&self) -> Option<Cell> {
+        self.position
+    }
+
+    fn is_won(&self) -> bool {
+        self.is_won
+    }
+
+    fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
+    }
+}
+
+/// It needs no keeper: once its pipes close, it draws a frame and dies of SIGPIPE.
+struct Program {
+    process: Child,
+    input: ChildStdin,
+    /// A thread does the reading, since a read of a pipe has no timeout.
+    output: Receiver<Vec<u8>>,
+}
+
+impl Program {
+    fn start(command: &str) -> io::Result<Self> {
+        let mut shell = Command::new("sh");
+        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = shell.args(["-c", command]).spawn()?;
+        let input = process.stdin.take().expect("stdin is piped");
+        let mut stdout = process.stdout.take().expect("stdout is piped");
+        let ((sender, output), mut buffer) = (mpsc::sync_channel(16), vec![0; 1 << 16]);
+        std::thread::Builder::new().spawn(move || {
+            while let Ok(count @ 1..) = stdout.read(&mut buffer)
+                && sender.send(buffer[..count].to_vec()).is_ok()
+            {}
+        })?;
+        Ok(Self { process, input, output })
+    }
+
+    /// Says why the output has stopped.
+    fn post_mortem(&mut self, silence: RecvTimeoutError) -> String {
+        if silence == RecvTimeoutError::Timeout {
+            return format!("the original was silent for {LONGEST_SILENCE:?}");
+        }
+        let (_, mut stderr) = (self.process.kill(), Vec::new());
+        let _ = self.process.stderr.take().map(|pipe| pipe.take(200).read_to_end(&mut stderr));
+        match printable(String::from_utf8_lossy(&stderr).trim()) {
+            words if words.is_empty() => "the original ended".to_owned(),
+            words => format!("the original ended: {words}"),
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
