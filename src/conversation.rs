@@ -32,6 +32,12 @@ pub trait Conversation {
     /// The player may then have a reply. Without this, a key that the link drops stalls the run.
     fn quiet(&mut self) {}
 
+    /// Whether the link has been seen to drop keys. It then pays to call [`quiet`](Self::quiet) as
+    /// soon as a round trip has passed.
+    fn has_seen_drops(&self) -> bool {
+        false
+    }
+
     /// Says that no more bytes will come. A game that is already decided keeps its outcome.
     fn hang_up(&mut self, why: Hangup);
 

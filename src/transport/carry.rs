@@ -6,13 +6,10 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::trace;
 
+use super::timer::Timer;
 use super::{Link, Target, interrupted};
 use crate::conversation::{Conversation, Hangup, Phase};
 
-/// How long a won game waits for its flag. The original closes a second after the win.
-const FLAG_GRACE: Duration = Duration::from_secs(3);
-/// A link is quiet after this long, plus twice the longest that it has taken to answer.
-const LEAST_QUIET: Duration = Duration::from_millis(500);
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.
 const SUSPENDED: Duration = Duration::from_secs(1);
 
@@ -117,46 +114,44 @@ async fn exchange<C: Conversation>(
     observer: &mut impl Observer<C>,
     mut record: impl FnMut(Traffic<'_>),
 ) -> Result<(), (Hangup, String)> {
-    let (mut silence, mut won_at) = (Silence::begin(), None);
+    let (began, mut timer) = (Instant::now(), Timer::new(idle));
     while player.phase() != Phase::Over {
         let is_reading = !observer.is_behind();
         let is_waiting = is_reading && player.awaiting().is_some();
-        let deadline = match player.phase() {
-            Phase::AwaitingFlag => *won_at.get_or_insert_with(Instant::now) + FLAG_GRACE,
-            _ => silence.began + idle,
-        };
+        let deadline = began + timer.deadline(player);
+        // A flag is not awaited for ever, whatever else keeps coming.
+        let is_flag_overdue =
+            is_waiting && player.phase() == Phase::AwaitingFlag && deadline <= Instant::now();
         tokio::select! {
             biased;
             ticked = observer.tick(player) => {
                 ticked.map_err(|why| (why, "interrupted".to_owned()))?;
                 if !is_waiting {
-                    silence.restart();
+                    timer.resume(began.elapsed());
                 }
             }
-            () = sleep_until(deadline), if is_waiting => {
-                if deadline.elapsed() < SUSPENDED {
-                    return Err((Hangup::Timeout, format!("the server was silent for {idle:?}")));
-                }
-                (silence, won_at) = (Silence::begin(), None);
-            }
-            bytes = link.receive(), if is_reading => {
+            bytes = link.receive(), if is_reading && !is_flag_overdue => {
                 let bytes = bytes.ok_or((Hangup::Closed, "the server closed the connection".into()))?;
                 trace!(count = bytes.len(), "received");
-                silence.end();
-                observer.receive(player, bytes);
-                silence.restart();
+                timer.received(began.elapsed());
+                // First, so that a frame that breaks the player is kept, and its time is the link's.
                 record(Traffic::Received(bytes));
+                observer.receive(player, bytes);
+                timer.restart(began.elapsed());
             }
-            () = sleep_until(silence.quiet_at()), if is_waiting => {
-                silence.quiets += 1;
-                player.quiet();
+            () = sleep_until(deadline), if is_waiting => {
+                if deadline.elapsed() >= SUSPENDED {
+                    timer.resume(began.elapsed());
+                } else if let Err(why) = timer.expire(began.elapsed(), player) {
+                    return Err((why, format!("the server was silent for {idle:?}")));
+                }
             }
         }
         player.take_markers().iter().for_each(|marker| record(Traffic::Marked(marker)));
         let reply = player.take_reply();
         if !reply.is_empty() {
             trace!(reply = %reply.escape_ascii(), "sending");
-            silence.was_prompted |= silence.quiets > 0;
+            timer.sent(began.elapsed());
             link.send(&reply);
             record(Traffic::Sent(&reply));
         }
@@ -164,35 +159,4 @@ async fn exchange<C: Conversation>(
         tokio::task::yield_now().await;
     }
     Ok(())
-}
-
-/// Times the server's silences, to tell a dropped key from a slow link.
-struct Silence {
-    began: Instant,
-    /// How often the player has been told of this one.
-    quiets: u32,
-    /// Whether the player sent something to end it.
-    was_prompted: bool,
-    /// The longest that ended by itself.
-    longest: Duration,
-}
-
-impl Silence {
-    fn begin() -> Self {
-        Self { began: Instant::now(), quiets: 0, was_prompted: false, longest: Duration::ZERO }
-    }
-
-    fn quiet_at(&self) -> Instant {
-        self.began + (LEAST_QUIET + 2 * self.longest) * (self.quiets + 1)
-    }
-
-    fn end(&mut self) {
-        if !self.was_prompted {
-            self.longest = self.longest.max(self.began.elapsed());
-        }
-    }
-
-    fn restart(&mut self) {
-        *self = Self { longest: self.longest, ..Self::begin() };
-    }
 }

@@ -1,4 +1,4 @@
-//! Carries a conversation over TCP, a child process or memory.
+//! Carries a conversation over TCP, a child process or a simulated link.
 
 mod carry;
 pub mod child;
@@ -6,6 +6,7 @@ pub mod host;
 pub mod memory;
 pub mod signals;
 mod tcp;
+mod timer;
 
 use std::io;
 

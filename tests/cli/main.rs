@@ -11,6 +11,7 @@ mod tune;
 
 // What several commands share.
 mod outputs;
+mod soak;
 #[cfg(unix)]
 mod terminal;
 mod usage;

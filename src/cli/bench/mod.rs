@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::common::delays::DelayArgs;
 use super::common::output::{self, ForceArgs};
 use super::common::server::seconds;
 use super::common::status::{BadInput, Ending, Status};
@@ -18,6 +19,7 @@ use crate::eval::harness::Harness;
 use crate::maze::atlas::Atlas;
 use crate::maze::bot::Settings;
 use crate::transport::Timeouts;
+use crate::transport::memory::Delays;
 use mazes::{Mazes, MazesArgs};
 use player::{Player, PlayerArgs};
 
@@ -53,6 +55,8 @@ pub struct Args {
     player: PlayerArgs,
     #[command(flatten, next_help_heading = "Mazes")]
     mazes: MazesArgs,
+    #[command(flatten)]
+    link: DelayArgs,
 }
 
 #[derive(Serialize)]
@@ -74,7 +78,7 @@ impl Args {
         let params = self.player_args().flat_map(|player| &player.bot.params);
         let inputs = mazes.files().iter().chain(params).map(PathBuf::as_path);
         self.force.check(self.csv.as_deref(), inputs)?;
-        let entries = play(&mazes, &players, timeouts)?;
+        let entries = play(&mazes, &players, timeouts, self.link.delays())?;
         // A failure of either must not cost the other.
         let printed = self.print(&mazes, &entries);
         if let Some(path) = &self.csv {
@@ -106,6 +110,10 @@ impl Args {
         if self.timeout.or(self.idle_timeout).is_some() && !has_a_command {
             return Err(BadInput("--timeout and --idle-timeout apply only to --exec".to_owned()));
         }
+        if self.link.delays().pause_every.is_some() && has_a_command {
+            let why = "--pause-every needs the simulated clock, and --exec runs on the real one";
+            return Err(BadInput(why.to_owned()));
+        }
         Ok(Timeouts {
             whole: self.timeout.unwrap_or(Duration::from_secs(1200)),
             idle: self.idle_timeout.unwrap_or(Duration::from_secs(30)),
@@ -135,13 +143,15 @@ fn play(
     mazes: &Mazes,
     players: &[(&'static str, Player)],
     timeouts: Timeouts,
+    delays: Delays,
 ) -> anyhow::Result<Vec<Entry>> {
     let problems = mazes.problems();
     let progress = streams::progress(Some((problems.len() * players.len()) as u64));
     let harness = Harness::of_mazes(|seed| {
         progress.inc(1);
         mazes.game(seed)
-    });
+    })
+    .with_delays(delays);
     let entry = |(name, player): &(&'static str, Player)| {
         Ok(Entry::new(name, &problems, player.play(&harness, mazes.seeds(), timeouts)?))
     };

@@ -29,6 +29,7 @@ pub fn table(entries: &[Entry]) -> String {
         spread("round trips", 1.0, 0, |figures| figures.round_trips),
         spread("cells walked", 1.0, 0, |figures| figures.cells_walked),
         spread("MB received", 1e6, 1, |figures| figures.bytes_received),
+        spread("s on the link", 1.0, 2, |figures| figures.link_seconds),
         spread("ms in the bot", 1e-3, 1, |figures| figures.seconds),
     ]
     .concat()

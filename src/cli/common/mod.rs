@@ -2,6 +2,7 @@
 
 pub mod atlas;
 pub mod bot;
+pub mod delays;
 pub mod files;
 pub mod logging;
 pub mod map_file;

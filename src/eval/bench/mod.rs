@@ -33,6 +33,7 @@ pub struct Entry {
     mean_keys: f64,
     mean_round_trips: f64,
     mean_cells_walked: f64,
+    mean_link_seconds: f64,
     /// Keys spent for each key needed with the map known, over the mazes won.
     pub ratio_to_map_known: Option<f64>,
     #[serde(flatten)]
@@ -53,6 +54,7 @@ pub struct Row {
     round_trips: u64,
     cells_walked: u64,
     bytes_received: u64,
+    link_seconds: f64,
     reason: Option<String>,
 }
 
@@ -68,6 +70,7 @@ impl Entry {
             mean_keys: figures.keys.mean,
             mean_round_trips: figures.round_trips.mean,
             mean_cells_walked: figures.cells_walked.mean,
+            mean_link_seconds: figures.link_seconds.mean,
             ratio_to_map_known: (needed > 0).then(|| spent as f64 / needed as f64),
             figures,
             lost: pairs.filter(|(_, run)| !run.won).map(|(maze, _)| maze.name.clone()).collect(),
@@ -87,10 +90,21 @@ impl Entry {
 
 impl Row {
     fn new((problem, report): (&Problem, &RunReport)) -> Self {
-        let Run { won, keys, round_trips, cells_walked, bytes_received, .. } = report.run;
+        let Run { won, keys, round_trips, cells_walked, bytes_received, link_seconds, .. } =
+            report.run;
         let (maze, seed) = (problem.name.clone(), problem.seed);
         let reason = report.reason.as_ref().map(|reason| format!("{reason}, {}", place(report)));
-        Self { maze, seed, won, keys, round_trips, cells_walked, bytes_received, reason }
+        Self {
+            maze,
+            seed,
+            won,
+            keys,
+            round_trips,
+            cells_walked,
+            bytes_received,
+            link_seconds,
+            reason,
+        }
     }
 }
 

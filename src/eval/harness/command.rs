@@ -31,7 +31,11 @@ impl Harness<'_> {
         let play = |&seed: &u64| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             let command = command.replace("{seed}", &seed.to_string());
-            runtime.block_on(play_one(self.meter(seed), &command, timeouts))
+            let mut report = runtime.block_on(play_one(self.meter(seed), &command, timeouts))?;
+            // A program keeps real time, so its link is priced and not simulated.
+            let time = self.delays.time_for(report.run.round_trips, report.run.bytes_received);
+            report.run.link_seconds = time.as_secs_f64();
+            Ok(report)
         };
         seeds.par_iter().map(play).collect()
     }

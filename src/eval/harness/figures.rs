@@ -47,6 +47,8 @@ pub struct Figures {
     pub bytes_received: Spread,
     /// Of [`Run::seconds`].
     pub seconds: Spread,
+    /// Of [`Run::link_seconds`].
+    pub link_seconds: Spread,
 }
 
 impl Figures {
@@ -61,6 +63,7 @@ impl Figures {
             cells_walked: spread(|run| run.cells_walked as f64),
             bytes_received: spread(|run| run.bytes_received as f64),
             seconds: spread(|run| run.seconds),
+            link_seconds: spread(|run| run.link_seconds),
         }
     }
 }

@@ -25,6 +25,9 @@ pub struct Run {
     pub bytes_received: u64,
     /// The time that the game spent waiting for the player.
     pub seconds: f64,
+    /// The run's time on the simulated link: round trips, frames, pauses and silences. The
+    /// player's thinking takes none.
+    pub link_seconds: f64,
 }
 
 /// A [`Run`], with how it ended and why.

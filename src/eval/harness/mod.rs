@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::conversation::{Conversation, Outcome};
 use crate::maze::sim::{Maze, MazeGame};
-use crate::transport::memory;
+use crate::transport::memory::{self, Delays};
 pub use figures::{Figures, Spread};
 pub use meter::{Meter, Run, RunReport};
 
@@ -19,6 +19,7 @@ const KEYS_PER_CELL: u64 = 1000;
 pub struct Harness<'a> {
     new_game: Box<dyn Fn(u64) -> Box<dyn Maze> + Sync + 'a>,
     keys_per_cell: u64,
+    delays: Delays,
 }
 
 impl<'a> Harness<'a> {
@@ -28,13 +29,21 @@ impl<'a> Harness<'a> {
     }
 
     pub(crate) fn of_mazes(new_game: impl Fn(u64) -> Box<dyn Maze> + Sync + 'a) -> Self {
-        Self { new_game: Box::new(new_game), keys_per_cell: KEYS_PER_CELL }
+        Self {
+            new_game: Box::new(new_game),
+            keys_per_cell: KEYS_PER_CELL,
+            delays: Delays::default(),
+        }
     }
 
     /// Sets the keys that each new cell earns, 1,000 by default. A run starts with 20 cells' worth
     /// and is lost when it has none left, so a player that goes in circles cannot hold up the rest.
     pub fn keys_per_cell(self, keys_per_cell: u64) -> Self {
         Self { keys_per_cell, ..self }
+    }
+
+    pub(crate) fn with_delays(self, delays: Delays) -> Self {
+        Self { delays, ..self }
     }
 
     /// Plays each of `seeds` with a player of its own, on all cores. The runs are in that order.
@@ -54,8 +63,11 @@ impl<'a> Harness<'a> {
     ) -> Vec<RunReport> {
         let play = |seed| {
             let (mut game, mut player) = (self.meter(seed), new_player(seed));
-            memory::play(&mut player, &mut game);
-            game.finish(player.defeat().unwrap_or((Outcome::Closed, "it stopped sending".into())))
+            let time = memory::play_over(self.delays, &mut player, &mut game, |_, _| {});
+            let defeat = player.defeat().unwrap_or((Outcome::Closed, "it stopped sending".into()));
+            let mut report = game.finish(defeat);
+            report.run.link_seconds = time.as_secs_f64();
+            report
         };
         Vec::from_iter(seeds).into_par_iter().map(play).collect()
     }

@@ -18,6 +18,12 @@ const IDLE_KEY: u8 = b'.';
 const BURST_BESIDE_A_PERSON: usize = 4;
 /// A terminal drops what does not fit its line, which on macOS is 1,024 bytes.
 const LONGEST_LINE: usize = 1000;
+/// Above this share of dropped and doubled keys, an idle key after each batch pays for itself: its
+/// frame shows that the batch is over, with no wait for a silence.
+const MISCOUNTS_WORTH_AN_IDLE_KEY: f32 = 0.002;
+/// So many recoveries in a row may mean that the frames lag behind the keys.
+const RECOVERIES_BEFORE_DRAINING: u32 = 3;
+const LONGEST_PROBE: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -43,8 +49,9 @@ pub struct Controller {
     reason: Option<Reason>,
     /// Whether a terminal on the way holds keys back until a line ends.
     ends_lines: bool,
-    /// Silences since the last frame.
-    silences: u32,
+    /// How many idle keys the last probe since the latest batch had, and whether a frame followed.
+    probe: Option<(usize, bool)>,
+    recoveries_in_a_row: u32,
 }
 
 impl Controller {
@@ -61,7 +68,8 @@ impl Controller {
             queued: VecDeque::new(),
             reason: None,
             ends_lines: false,
-            silences: 0,
+            probe: None,
+            recoveries_in_a_row: 0,
         }
     }
 
@@ -78,7 +86,9 @@ impl Controller {
             Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
             Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
             Stage::Walking if mapper.frame().is_none() => "the first frame".into(),
-            Stage::Walking if !self.autopilot && !mapper.ledger().is_waiting() => return None,
+            Stage::Walking if !self.autopilot && !mapper.ledger().has_moves_in_flight() => {
+                return None;
+            }
             Stage::Walking => format!("frame {}", mapper.counters().frames + 1),
             Stage::AwaitingFlag | Stage::Over => "the flag".into(),
         })
@@ -101,7 +111,7 @@ impl Controller {
                 self.give_up(Defeat::bad_screen("the server refused the screen size"));
             }
             (Event::Frame, _) | (Event::Garbled, Stage::Walking) => {
-                (self.stage, self.silences) = (Stage::Walking, 0);
+                (self.stage, self.probe) = (Stage::Walking, self.probe.map(|it| (it.0, true)));
                 self.navigator.follow(mapper);
                 self.carry_on(mapper);
             }
@@ -119,29 +129,26 @@ impl Controller {
         self.report.cells_walked = mapper.trail().cells_walked();
     }
 
-    /// Acts on a silence in which frames were due.
+    /// Probes a silence with idle keys. They are harmless whether the link has paused or dropped
+    /// keys, and what comes back tells which: after a pause, the missing frames come first.
     pub fn quiet(&mut self, mapper: &mut Mapper) {
-        if !self.is_in_the_maze() || !mapper.ledger().is_waiting() {
+        if !self.is_in_the_maze() || self.awaiting(mapper).is_none() {
             return;
         }
         self.markers.push(QUIET_MARKER.to_owned());
-        self.silences += 1;
         if !mapper.has_had_an_answer() && !self.ends_lines {
             info!("no key has been answered: ending each batch with a line end");
             (self.ends_lines, self.longest_burst) = (true, self.longest_burst.min(LONGEST_LINE));
             return self.send_keys(&[], self.reason, mapper);
         }
         debug!("no frame came");
-        mapper.quiet();
-        self.queued.clear();
-        if self.silences == 1 {
-            self.carry_on(mapper);
-        } else {
-            // The link may only have stalled, and would then deliver every batch that was sent.
-            self.queued.push_back(IDLE_KEY);
-            self.explain(Reason::Look);
-            self.send_burst(1, None, mapper);
-        }
+        // A probe that was answered and settled nothing was too short.
+        let length = match self.probe {
+            Some((length, true)) => LONGEST_PROBE.min(2 * length),
+            _ => 1,
+        };
+        self.probe = Some((length, false));
+        self.send_keys(&vec![IDLE_KEY; length], self.reason, mapper);
     }
 
     pub(super) fn give_up(&mut self, Defeat(outcome, reason): Defeat) {
@@ -157,9 +164,13 @@ impl Controller {
         self.stage = Stage::Over;
     }
 
-    /// Sends the next keys once every frame of the last ones is in.
+    /// Sends the next keys once the frames show where the last ones led.
     fn carry_on(&mut self, mapper: &mut Mapper) {
-        if !self.autopilot || mapper.ledger().is_waiting() {
+        if mapper.ledger().has_moves_in_flight() {
+            return;
+        }
+        self.probe = None;
+        if !self.autopilot {
             return;
         }
         let mut recovery = None;
@@ -172,21 +183,31 @@ impl Controller {
             self.queued.extend(batch.keys.iter().map(|key| key.byte()));
             self.queued.extend(batch.keys.is_empty().then_some(IDLE_KEY));
             recovery = batch.recovery;
+            self.recoveries_in_a_row = recovery.map_or(0, |_| self.recoveries_in_a_row + 1);
         }
-        self.send_burst(self.navigator.safe_burst(&self.queued, mapper), recovery, mapper);
+        self.markers.extend(recovery.map(Reason::marker));
+        let burst = self.next_burst(mapper);
+        self.send_keys(&burst, recovery.or(self.reason), mapper);
+    }
+
+    /// As many queued keys as can go at once, and an idle key after them if the link calls for one.
+    fn next_burst(&mut self, mapper: &Mapper) -> Vec<u8> {
+        let winning = self.navigator.first_that_may_win(&self.queued, mapper);
+        let count = winning.map_or(self.queued.len(), |index| index + 1).min(self.longest_burst);
+        let mut burst = Vec::from_iter(self.queued.drain(..count));
+        let may_lag = self.recoveries_in_a_row >= RECOVERIES_BEFORE_DRAINING;
+        let least = if may_lag { 0.0 } else { MISCOUNTS_WORTH_AN_IDLE_KEY };
+        let is_harmless = winning.is_none_or(|index| index >= count);
+        if mapper.ledger().miscounted() > least && is_harmless && !self.ends_lines {
+            burst.extend((burst.last() != Some(&IDLE_KEY)).then_some(IDLE_KEY));
+        }
+        burst
     }
 
     fn explain(&mut self, reason: Reason) {
         if self.reason.replace(reason) != Some(reason) {
             self.markers.push(reason.marker());
         }
-    }
-
-    fn send_burst(&mut self, most: usize, recovery: Option<Reason>, mapper: &mut Mapper) {
-        self.markers.extend(recovery.map(Reason::marker));
-        let count = self.queued.len().min(most).min(self.longest_burst);
-        let burst = Vec::from_iter(self.queued.drain(..count));
-        self.send_keys(&burst, recovery.or(self.reason), mapper);
     }
 
     fn send_keys(&mut self, keys: &[u8], reason: Option<Reason>, mapper: &mut Mapper) {

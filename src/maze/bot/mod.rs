@@ -134,6 +134,10 @@ impl Conversation for Bot {
         self.controller.quiet(&mut self.mapper);
     }
 
+    fn has_seen_drops(&self) -> bool {
+        self.mapper.ledger().faults().dropped > 0
+    }
+
     fn hang_up(&mut self, why: Hangup) {
         if self.phase() == Phase::Over {
             return;

@@ -7,7 +7,7 @@ use tracing::debug;
 use super::{Outcome, Settings, look};
 use crate::maze::atlas::{AtlasExplorer, keys_before_a_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps};
-use crate::maze::geometry::{Cell, Key};
+use crate::maze::geometry::{Cell, Key, Motion};
 use crate::maze::mapper::{Mapper, Movement, Reason};
 use crate::maze::pilot::{Batch, Pilot, Slip};
 
@@ -36,6 +36,8 @@ pub struct Navigator {
     slip: Slip,
     /// Whether the last batch's keys were sure to follow their route.
     is_certain: bool,
+    /// What they were for.
+    reason: Reason,
     /// The map's revision, and how many frames have come since it last changed.
     revision: usize,
     frames_without_news: usize,
@@ -48,6 +50,7 @@ impl Navigator {
             pilot: settings.pilot.build(settings.params, settings.seed),
             slip: Slip::default(),
             is_certain: false,
+            reason: Reason::Look,
             revision: 0,
             frames_without_news: 0,
         }
@@ -117,7 +120,7 @@ impl Navigator {
         let batch = self.with_turns(batch, turns);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
         let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
-        self.is_certain = batch.is_certain;
+        (self.is_certain, self.reason) = (batch.is_certain, leg.reason);
         Ok((batch, if goes_back { Reason::Backtrack } else { leg.reason }))
     }
 
@@ -192,22 +195,26 @@ impl Navigator {
         }))
     }
 
-    /// How many of `keys` can be sent at once with no risk that one follows the winning key.
-    pub fn safe_burst(&self, keys: &VecDeque<u8>, mapper: &Mapper) -> usize {
-        let Some(here) = mapper.position().filter(|_| !self.is_certain) else { return usize::MAX };
-        // No server's step is as long as half a cell.
-        let safe_steps = |cells: i32| (2 * cells - 1).max(1) as usize;
-        let in_a_line = safe_steps(here.chebyshev_distance(mapper.map().exit()));
+    /// The index of the first of `keys` that may reach the exit. No key is to follow it unseen.
+    pub fn first_that_may_win(&self, keys: &VecDeque<u8>, mapper: &Mapper) -> Option<usize> {
+        let (here, exit) = (mapper.position()?, mapper.map().exit());
+        if self.is_certain {
+            return matches!(self.reason, Reason::Exit | Reason::Atlas).then(|| keys.len() - 1);
+        }
+        let Motion { stride, drift, .. } = mapper.tracker().motion();
+        // Half a cell allows for a stride that is not yet known, and for doubled keys.
+        let reach = (stride.step * (1.0 + 3.0 * drift)).max(0.5);
+        // The player may stand at its cell's edge, so the first of `cells` takes no distance.
+        let safe_steps = |cells: i32| ((cells - 1) as f32 / reach) as usize;
+        let in_a_line = safe_steps(here.chebyshev_distance(exit));
         if keys.len() <= in_a_line || !self.pilot.needs_pose() {
-            return in_a_line;
+            return (in_a_line < keys.len()).then_some(in_a_line);
         }
         // Long batches are worth a closer look: walls are in the way, and no turn can win.
-        let cells = mapper.map().fewest_moves_to_the_exit(here, keys.len() as i32 / 2 + 1);
+        let furthest = (keys.len() as f32 * reach) as i32 + 2;
+        let cells = mapper.map().fewest_moves_to_the_exit(here, furthest);
         let is_a_step =
             |&index: &usize| Key::from_byte(keys[index]).is_some_and(|key| !key.is_turn());
-        (0..keys.len())
-            .filter(is_a_step)
-            .nth(safe_steps(cells) - 1)
-            .map_or(usize::MAX, |last| last + 1)
+        (0..keys.len()).filter(is_a_step).nth(safe_steps(cells))
     }
 }

@@ -1,13 +1,23 @@
 //! The ledger of keys: what was sent, why, and which of it has drawn its frames.
+//!
+//! A key leaves it when a frame accounts for it or later frames prove it gone, never because time
+//! has passed.
+
+mod alignment;
 
 use std::collections::VecDeque;
 
+use super::geometry::Key;
 use super::mapper::Reason;
+use alignment::Alignment;
+pub use alignment::{Faults, Weights};
 
-/// More than any batch, and than the frames that the exact tracker looks back over.
+/// More than any batch.
 const KEYS_KEPT: usize = 1 << 16;
 /// Bounds memory where writes draw no frames.
 const WRITES_KEPT: usize = 1 << 12;
+/// With an idle key behind the moves, waiting costs little: that key is sure to draw a frame.
+const CHANCE_WORTH_AN_IDLE_FRAME: f64 = 0.02;
 
 /// One write to the server. A player may make more before the frames come.
 #[derive(Clone, Copy)]
@@ -26,17 +36,16 @@ pub struct Ledger {
     sent: usize,
     writes: VecDeque<Write>,
     recoveries: u64,
-    /// The index of the key that the next frame should answer.
-    answered: usize,
-    /// Keys before this one that drew no frame are taken to have been dropped.
-    overdue: usize,
-    /// Set when the frames have fallen behind the keys, so that one more is on its way.
-    expects_surplus: bool,
+    /// The index of the latest key that can move the player.
+    last_move: Option<usize>,
+    alignment: Alignment,
 }
 
 impl Ledger {
     /// Enters one write. An answer to a prompt has no `keys`.
     pub fn enter(&mut self, keys: &[u8], reason: Option<Reason>) {
+        let last_move = keys.iter().rposition(|&byte| Key::from_byte(byte).is_some());
+        self.last_move = last_move.map(|index| self.sent + index).or(self.last_move);
         self.keys.extend(keys);
         self.sent += keys.len();
         self.keys.drain(..self.keys.len().saturating_sub(KEYS_KEPT));
@@ -60,52 +69,72 @@ impl Ledger {
 
     /// How many of the keys sent have drawn their frames, or are gone.
     pub fn answered(&self) -> usize {
-        self.answered
+        self.alignment.next()
     }
 
     /// The write that held the key of the latest frame.
     pub fn latest_write(&self) -> Option<Write> {
-        let index = self.writes.partition_point(|write| write.end < self.answered);
-        self.writes.get(index).copied().filter(|_| self.answered > 0)
+        let index = self.writes.partition_point(|write| write.end < self.answered());
+        self.writes.get(index).copied().filter(|_| self.answered() > 0)
     }
 
     /// The keys of that write that have yet to draw their frames.
     pub fn keys_ahead(&self) -> impl Iterator<Item = u8> {
         let end = self.latest_write().map_or(0, |write| write.end);
-        (self.answered..end).filter_map(|index| self.get(index))
+        (self.answered()..end).filter_map(|index| self.get(index))
     }
 
-    /// Whether more frames are due.
-    pub fn is_waiting(&self) -> bool {
-        self.answered < self.sent || self.expects_surplus
+    /// Whether a move may still draw a frame, so that the latest one is no ground for a plan.
+    pub fn has_moves_in_flight(&self) -> bool {
+        self.last_move.is_some_and(|index| {
+            let least = if index + 1 < self.sent { CHANCE_WORTH_AN_IDLE_FRAME } else { 0.5 };
+            self.alignment.chance_in_flight(index) > least
+        })
     }
 
-    pub fn stop_waiting(&mut self) {
-        (self.answered, self.overdue, self.expects_surplus) = (self.sent, self.sent, false);
+    pub fn faults(&self) -> Faults {
+        self.alignment.faults()
     }
 
-    pub fn overdue(&self) -> usize {
-        self.overdue
+    /// The share of the answered keys that `count` is.
+    pub fn share(&self, count: u32) -> f32 {
+        count as f32 / self.answered().max(1) as f32
     }
 
-    pub fn get(&self, index: usize) -> Option<u8> {
-        self.keys.get((index + self.keys.len()).checked_sub(self.sent)?).copied()
+    /// The share of keys that have not drawn exactly one frame.
+    pub fn miscounted(&self) -> f32 {
+        self.share(self.faults().dropped + self.faults().repeated)
     }
 
-    /// Pairs a frame with the next key, on the rule that each key draws one.
-    pub fn answer(&mut self) -> Option<u8> {
-        let key = self.get(self.answered);
-        self.expects_surplus &= self.answered < self.sent;
-        self.answered = (self.answered + 1).min(self.sent);
-        key
+    /// For when the frames were judged by the wrong stride.
+    pub fn forget_lost_keys(&mut self) {
+        self.alignment.forget_lost_keys();
     }
 
-    /// Says that the next frame should answer the key with the index `next`.
-    pub fn correct(&mut self, next: usize) {
-        self.answered = next;
+    /// How likely the next frame is to show each action, if the keys are known.
+    pub fn forecast(&self) -> Option<Weights> {
+        (self.sent > 0).then(|| self.alignment.forecast(|index| self.get(index)))
     }
 
-    pub fn expect_surplus(&mut self) {
-        self.expects_surplus = true;
+    /// Takes in a frame, given its likelihood under each action. Returns the key that drew it.
+    pub fn answer(&mut self, likelihoods: Weights) -> Option<u8> {
+        if self.sent > 0 {
+            self.alignment = self.alignment.after(|index| self.get(index), likelihoods);
+        }
+        self.get(self.answered().checked_sub(1)?)
+    }
+
+    /// Says that frames are missing here.
+    pub fn skip(&mut self) {
+        self.alignment = self.alignment.after_a_gap(self.sent);
+    }
+
+    fn get(&self, index: usize) -> Option<u8> {
+        // A key that is too old to be kept is taken for an idle one.
+        let kept = (index + self.keys.len()).checked_sub(self.sent);
+        kept.map_or(Some(0), |index| self.keys.get(index).copied())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,8 @@
 //! How well a pose explains a frame.
 
 use crate::maze::geometry::projection::Projection;
-use crate::maze::geometry::{Cell, Direction, Pose, ScreenSize};
+use crate::maze::geometry::{Cell, Direction, Key, Pose, ScreenSize};
+use crate::maze::ledger::Weights;
 use crate::maze::map::{Map, Terrain};
 use crate::maze::perception::{Depth, Observation};
 
@@ -22,6 +23,11 @@ const WRONG_CELL_OR_ARROW: f32 = 15.0;
 const OFF_THE_MAP: f32 = 3.0;
 /// What it costs a column to contradict a map that the camera made.
 const MAP_ERROR: f32 = 0.25;
+/// The chances that a turn and a step leave the frame as it was. A wall may stop a step.
+const UNSEEN_TURN: f64 = 0.02;
+const UNSEEN_STEP: f64 = 0.2;
+/// Not zero, since a frame may be damaged.
+const IMPOSSIBLE: f64 = 1e-6;
 
 /// What one frame says about the pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +121,25 @@ impl Measurement {
         // An edge is never a rounding tie.
         let edges = self.edges.iter().filter(|edge| edge.splits_a_wall(&projection, map)).count();
         most.min(columns + 2 * edges as u32)
+    }
+
+    /// How likely each action is to lead from the frame `before` to this one, whatever the pose.
+    pub fn plain_signs(&self, before: &Self) -> Weights {
+        let (has_moved, has_turned) = match self.fix.zip(before.fix) {
+            Some((now, before)) => (now.0 != before.0, now.1 != before.1),
+            None => (false, false),
+        };
+        // A GPS box that fails changes the frame by itself.
+        let has_changed = self.fix.is_some() == before.fix.is_some() && self != before;
+        let is_still = !self.is_blind() && self == before;
+        Weights::by(|action| match action.map(Key::is_turn) {
+            None if has_changed => IMPOSSIBLE,
+            Some(true) if has_moved => IMPOSSIBLE,
+            Some(false) if has_turned => IMPOSSIBLE,
+            Some(true) if is_still => UNSEEN_TURN,
+            Some(false) if is_still => UNSEEN_STEP,
+            _ => 1.0,
+        })
     }
 
     /// Whether nearly any move would change the frame.

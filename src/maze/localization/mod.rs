@@ -8,7 +8,7 @@ mod stride_fit;
 use tracing::{debug, info};
 
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
-use crate::maze::ledger::Ledger;
+use crate::maze::ledger::{Faults, Ledger, Weights};
 use crate::maze::map::Map;
 use crate::maze::perception::Observation;
 use crate::rng::seeded_rng;
@@ -26,7 +26,7 @@ enum Belief {
     Uncertain(ParticleFilter),
 }
 
-/// Matches frames to keys, and learns where the player is and what a key does.
+/// Learns where the player is and what a key does, and tells the ledger what each frame shows.
 #[derive(Default)]
 pub struct Tracker {
     seed: u64,
@@ -37,6 +37,8 @@ pub struct Tracker {
     last: Option<Measurement>,
     /// The best particle's, in the latest frame that was measured.
     nll: f32,
+    /// The shares of keys that the ledger takes to be lost, dropped and doubled.
+    fault_rates: [f32; 3],
 }
 
 impl Tracker {
@@ -75,20 +77,21 @@ impl Tracker {
         }
     }
 
+    /// What a key does, the link's faults included.
     pub fn motion(&self) -> Motion {
+        let [lost_keys, dropped_keys, repeated_keys] = self.fault_rates;
+        let link = Motion { lost_keys, dropped_keys, repeated_keys, ..Motion::EXACT };
         match &self.belief {
             Belief::None => Motion::EXACT,
-            Belief::Exact(exact) => {
-                Motion { stride: exact.stride, lost_keys: exact.fault_rate(), ..Motion::EXACT }
-            }
-            Belief::Uncertain(filter) => filter.motion(),
+            Belief::Exact(exact) => Motion { stride: exact.stride, ..link },
+            Belief::Uncertain(filter) => Motion { dropped_keys, repeated_keys, ..filter.motion() },
         }
     }
 
     /// How far the pose may be off, in cells.
     pub fn pose_error(&self) -> f32 {
         match &self.belief {
-            Belief::Exact(exact) if exact.matched_key().is_some() => 0.003,
+            Belief::Exact(exact) if exact.is_trusted() => 0.003,
             Belief::Uncertain(filter) => 0.02 + filter.spread() + 0.03 * self.nll,
             _ => 0.03,
         }
@@ -113,14 +116,13 @@ impl Tracker {
     ) -> Option<u8> {
         // Without the GPS, the pose is all that there is to go by.
         self.needs_pose |= seen.is_some_and(|seen| seen.gps.is_none());
-        let key = ledger.answer();
         match (&self.belief, seen) {
-            (Belief::None, None) => return key,
+            (Belief::None, None) => return ledger.answer(Weights::EVEN),
             // Every game begins in the middle of a cell, facing east.
             (Belief::None, Some(seen)) => {
                 let start = seen.gps.as_ref().map_or(Cell::START, |gps| gps.position);
                 let start = Pose::starting_in(start);
-                self.belief = Belief::Exact(ExactTracker::starting_at(start, Stride::ORIGINAL, 0));
+                self.belief = Belief::Exact(ExactTracker::starting_at(start, Stride::ORIGINAL));
                 self.opening = self.needs_pose.then(|| Opening::at(start));
             }
             // With no keys to match and no pose to find, a frame needs no closer look.
@@ -128,51 +130,52 @@ impl Tracker {
             _ => {}
         }
         let measurement = seen.map(Measurement::from);
-        let Belief::Exact(exact) = &mut self.belief else {
-            if self.contradicts(key, measurement.as_ref()) {
-                ledger.expect_surplus();
+        let both = measurement.as_ref().zip(self.last.as_ref());
+        let signs = both.map_or(Weights::EVEN, |(now, before)| now.plain_signs(before));
+        let key = if let Belief::Exact(exact) = &mut self.belief {
+            let key = exact.follow(measurement.clone(), signs, ledger, map);
+            self.opening = self.opening.take().and_then(|it| it.with(key, measurement.clone()));
+            self.last = measurement;
+            if exact.is_refuted() {
+                self.revise(map, ledger);
             }
+            key
+        } else {
+            let by_pose = measurement.as_ref().and_then(|seen| self.likelihoods(seen, ledger, map));
+            let key = ledger.answer(signs.times(by_pose.unwrap_or(Weights::EVEN)));
             self.filter(key, measurement, map);
-            return key;
+            key
         };
-        self.opening = self.opening.take().and_then(|opening| {
-            let key = opening.len().checked_sub(1).and_then(|index| ledger.get(index));
-            opening.with(key, measurement.clone())
-        });
-        exact.follow(measurement, key, ledger, map);
-        if exact.is_refuted() {
-            self.revise(map, ledger);
-        } else if let Some((matched, next)) = exact.matched_key().filter(|_| ledger.sent() > 0) {
-            ledger.correct(next.max(ledger.overdue()));
-            return matched;
-        }
+        let Faults { lost, dropped, repeated } = ledger.faults();
+        self.fault_rates = [lost, dropped, repeated].map(|count| ledger.share(count));
         key
     }
 
-    /// Whether a turn has moved the player or a step has turned it: the frame is another key's.
-    fn contradicts(&self, key: Option<u8>, now: Option<&Measurement>) -> bool {
-        let [now, last] = [now, self.last.as_ref()].map(|seen| seen.and_then(|seen| seen.fix));
-        let (Some(key), Some(now), Some(last)) = (key, now, last) else { return false };
-        let is_turn = Key::from_byte(key).map(Key::is_turn);
-        (now.0 != last.0 && is_turn != Some(false)) || (now.1 != last.1 && is_turn != Some(true))
+    /// What the particle filter makes of each action, unless the key is beyond doubt.
+    fn likelihoods(&self, seen: &Measurement, ledger: &Ledger, map: &Map) -> Option<Weights> {
+        let (Belief::Uncertain(filter), true) = (&self.belief, self.fits()) else { return None };
+        let expected = ledger.forecast()?.heaviest();
+        let is_routine = ledger.miscounted() == 0.0 && filter.expects(expected, seen, map);
+        (!is_routine).then(|| filter.likelihoods(seen, map))
     }
 
     /// Tries another stride, and failing that gives up exact reckoning.
     fn revise(&mut self, map: &Map, ledger: &mut Ledger) {
         let Belief::Exact(exact) = std::mem::take(&mut self.belief) else { return };
-        if let Some(opening) = self.opening.as_ref().filter(|it| it.len() <= ledger.sent() + 1)
+        if let Some(opening) = self.opening.as_ref().filter(|_| ledger.sent() > 0)
             && let Some((stride, pose)) = opening.fit(exact.stride, map)
         {
             debug!(stride.step, stride.turn, "another stride explains the frames");
-            ledger.correct(opening.len() - 1);
-            self.belief = Belief::Exact(ExactTracker::starting_at(pose, stride, ledger.answered()));
+            ledger.forget_lost_keys();
+            self.belief = Belief::Exact(ExactTracker::starting_at(pose, stride));
             return;
         }
         let (pose, frames) = exact.into_history();
         info!(cell = %pose.cell(), "moves are not exact: steering by the camera");
         self.belief =
             Belief::Uncertain(ParticleFilter::around(pose, seeded_rng(self.seed, "cloud")));
-        frames.for_each(|frame| self.filter(frame.counted_key, frame.measurement, map));
+        self.last = None;
+        frames.for_each(|frame| self.filter(frame.key, frame.measurement, map));
     }
 
     fn filter(&mut self, key: Option<u8>, measurement: Option<Measurement>, map: &Map) {

@@ -6,6 +6,7 @@ use rand::RngExt;
 
 use super::measurement::Measurement;
 use crate::maze::geometry::{Key, Motion, Pose, Stride};
+use crate::maze::ledger::Weights;
 use crate::maze::map::Map;
 use crate::rng::{Rng, nearly_normal};
 
@@ -27,6 +28,9 @@ const LEAST_LOST_KEYS: f32 = 0.002;
 /// The nll of a particle that moves when the frame shows that the player did not, or the reverse.
 const WRONG_EFFECT: f32 = 4.0;
 const UNSEEN_MOVE: f32 = 1.5;
+/// An nll above which a frame may well be another key's.
+const SURPRISE: f32 = 8.0;
+const LEAST_LIKELIHOOD: f64 = 0.005;
 
 /// What a frame shows of its key's effect, beside the frame before.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +97,24 @@ impl ParticleFilter {
             drift: mean(|m| m.drift),
             lost_keys: mean(|m| m.lost_keys),
             ..Motion::EXACT
+        }
+    }
+
+    /// Whether `action` would take a particle anywhere near where `seen` was seen.
+    pub fn expects(&self, action: Option<Key>, seen: &Measurement, map: &Map) -> bool {
+        least_nll(self.particles[0], action, &[1.0], seen, map) < SURPRISE
+    }
+
+    /// The likelihood of `seen` under each action, tempered, since the pose may be wrong.
+    pub fn likelihoods(&self, seen: &Measurement, map: &Map) -> Weights {
+        let middle = Particle { pose: self.pose(), motion: self.motion() };
+        let scales = [-1.5, 0.0, 1.5].map(|deviations| 1.0 + deviations * middle.motion.drift);
+        let nlls = Weights::by(|action| least_nll(middle, action, &scales, seen, map).into());
+        let least =
+            Weights::ACTIONS.map(|action| nlls[action]).into_iter().fold(f64::MAX, f64::min);
+        match Measurement::is_hopeless(least as f32) {
+            true => Weights::EVEN,
+            false => Weights::by(|it| libm::exp((least - nlls[it]) / 2.0).max(LEAST_LIKELIHOOD)),
         }
     }
 
@@ -189,6 +211,19 @@ impl ParticleFilter {
         }
         self.particles = kept;
     }
+}
+
+/// How well `seen` fits after `action`, with the press scaled by the best of `scales`.
+fn least_nll(
+    Particle { pose, motion }: Particle,
+    action: Option<Key>,
+    scales: &[f32],
+    seen: &Measurement,
+    map: &Map,
+) -> f32 {
+    let Some(key) = action else { return seen.nll(pose, map) };
+    let after = |scale| pose.after(key, motion.stride.of(key) * scale, |cell| map.is_wall(cell));
+    scales.iter().map(|scale| seen.nll(after(scale), map)).fold(f32::MAX, f32::min)
 }
 
 /// Quick at first and then ever slower, but never so slow that an early mistake stays for good.

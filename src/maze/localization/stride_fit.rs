@@ -23,14 +23,10 @@ impl Opening {
         Self { start, frames: Vec::new() }
     }
 
-    pub fn len(&self) -> usize {
-        self.frames.len()
-    }
-
     /// The run with one more frame, unless that makes it too long.
     pub fn with(mut self, key: Option<u8>, seen: Option<Measurement>) -> Option<Self> {
         self.frames.push((key.and_then(Key::from_byte), seen));
-        (self.len() <= MOST_FRAMES).then_some(self)
+        (self.frames.len() <= MOST_FRAMES).then_some(self)
     }
 
     /// A stride that explains every frame, and the pose that it ends in. The search goes from

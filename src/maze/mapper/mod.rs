@@ -219,19 +219,12 @@ impl Mapper {
         self.ledger.enter(if self.frame.is_some() { bytes } else { &[] }, reason);
     }
 
-    /// Takes note of a silence. Before any answer, a terminal may only be holding the keys back.
-    pub(crate) fn quiet(&mut self) {
-        if self.has_had_an_answer() {
-            self.ledger.stop_waiting();
-        }
-    }
-
     /// Says that bytes are missing here, so that halves of two frames are not taken for one.
     pub(crate) fn skip(&mut self) {
         if !self.won {
             (self.reader, self.frames_are_missing) = (Reader::default(), true);
             self.configure(self.config);
-            self.ledger.stop_waiting();
+            self.ledger.skip();
         }
     }
 

@@ -75,8 +75,8 @@ impl ReckonPilot {
     fn plan(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Option<Batch> {
         let tracker = mapper.tracker();
         let (pose, motion) = (tracker.pose(), tracker.motion());
-        let is_certain =
-            tracker.is_exact() && f64::from(motion.lost_keys) <= self.params.ignored_loss;
+        let faults = motion.lost_keys + motion.dropped_keys + motion.repeated_keys;
+        let is_certain = tracker.is_exact() && f64::from(faults) <= self.params.ignored_loss;
         let keys = match is_certain {
             true => exact_keys(pose, motion.stride, leg, map)?,
             false => self.wary_keys(map, leg, mapper)?,
@@ -90,13 +90,16 @@ impl ReckonPilot {
         let tracker = mapper.tracker();
         let (poses, motion) = (&tracker.samples(), tracker.motion());
         let Params { caution, clearance_per_doubt, most_clearance, .. } = self.params;
-        let (drift, lost_keys) = (motion.drift * caution as f32, motion.lost_keys * caution as f32);
+        // To a plan, a key that is dropped is one that is lost.
+        let [drift, lost_keys, repeated_keys] =
+            [motion.drift, motion.lost_keys + motion.dropped_keys, motion.repeated_keys]
+                .map(|noise| noise * caution as f32);
         // The standard deviation of a press, as a share of a whole one.
-        let key_noise = (drift * drift + lost_keys).sqrt();
+        let key_noise = (drift * drift + lost_keys + repeated_keys).sqrt();
         let Params { bump_cost, camera_bump_cost, .. } = self.params;
         let bump_cost = if mapper.goes_by_camera() { camera_bump_cost } else { bump_cost };
         let search = KeySearch {
-            motion: Motion { drift, lost_keys: lost_keys.min(0.75), ..motion },
+            motion: Motion { drift, lost_keys: lost_keys.min(0.75), repeated_keys, ..motion },
             clearance: (key_noise * clearance_per_doubt as f32).min(most_clearance as f32),
             turn_weight: self.params.turn_weight as f32,
             bump_cost: bump_cost as f32,

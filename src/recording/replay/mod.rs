@@ -6,7 +6,7 @@ mod verifier;
 use std::io::Read;
 
 use super::{Event, Fault, Recording};
-use crate::maze::bot::{Outcome, QUIET_MARKER, Settings};
+use crate::maze::bot::{Outcome, Settings};
 use crate::maze::mapper::{self, CAMERA_ONLY_MARKER, Config, FrameEvent, Mapper, Reason};
 use clock::Clock;
 pub use verifier::{Difference, Verifier};
@@ -173,7 +173,6 @@ impl Replay {
             None if label == CAMERA_ONLY_MARKER => {
                 self.mapper.configure(Config { ignores_gps: true, ..self.mapper.config() });
             }
-            None if label == QUIET_MARKER => self.mapper.quiet(),
             None => {}
         }
     }

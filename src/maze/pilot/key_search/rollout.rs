@@ -31,10 +31,13 @@ pub struct Noise<const N: usize> {
 impl<const N: usize> Noise<N> {
     pub fn sample(motion: Motion, rng: &mut Rng) -> Self {
         let count = SAMPLES_PER_ROLLOUT * N;
-        // Stratified, so that even so few presses hold the right share of lost ones.
-        let lost = (motion.lost_keys * count as f32 + rng.random::<f32>()) as usize;
+        // Stratified, so that even so few presses hold the right shares of lost and doubled ones.
+        let offset = rng.random::<f32>();
+        let [lost, faulty] = [motion.lost_keys, motion.lost_keys + motion.repeated_keys]
+            .map(|share| (share * count as f32 + offset) as usize);
         let press = |index| {
-            let scale = if index < lost { 0.0 } else { 1.0 + motion.drift * nearly_normal(rng) };
+            let times = if index < faulty { 2.0 } else { 1.0 };
+            let scale = if index < lost { 0.0 } else { times + motion.drift * nearly_normal(rng) };
             let (step, turn) = (motion.stride.step * scale, motion.stride.turn * scale);
             Press { step, turn, sin_cos: libm::sincos(f64::from(turn)) }
         };

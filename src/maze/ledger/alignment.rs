@@ -1,0 +1,202 @@
+//! Aligns frames with keys: the forward algorithm on a hidden Markov model of the link.
+//!
+//! The hidden state is the index of the next key to arrive. A frame is drawn by that key, by a later
+//! one if those between were dropped, or by the one before if that was doubled. Time is no evidence,
+//! so a pause changes nothing.
+
+use std::ops::Index;
+
+use crate::maze::geometry::Key;
+
+/// A state that is less likely than this is forgotten.
+const NEGLIGIBLE: f64 = 1e-10;
+/// Bounds the time that a frame takes.
+const MOST_STATES: usize = 1024;
+const MOST_DROPS_IN_A_ROW: usize = 4;
+/// The prior on a fault's rate: so many faults in so many keys. A link that has shown one fault is
+/// likelier to show another kind.
+const PRIOR_FAULTS: [f64; 2] = [0.002, 0.05];
+const PRIOR_KEYS: f64 = 50.0;
+const HIGHEST_RATE: f64 = 0.25;
+/// A link's faults are known to hit moves. They may hit other bytes too, this much less often.
+const IDLE_SHARE: f64 = 0.02;
+
+/// A weight for each thing that a frame can show: one of the four moves, or none.
+#[derive(Clone, Copy, Debug)]
+pub struct Weights([f64; 5]);
+
+impl Weights {
+    pub const EVEN: Self = Self([1.0; 5]);
+    pub const ACTIONS: [Option<Key>; 5] =
+        [Some(Key::ALL[0]), Some(Key::ALL[1]), Some(Key::ALL[2]), Some(Key::ALL[3]), None];
+
+    pub fn by(weight: impl FnMut(Option<Key>) -> f64) -> Self {
+        Self(Self::ACTIONS.map(weight))
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        Self::by(|action| self[action] * other[action])
+    }
+
+    pub fn heaviest(&self) -> Option<Key> {
+        Self::ACTIONS.into_iter().max_by(|&a, &b| self[a].total_cmp(&self[b])).flatten()
+    }
+
+    fn place(action: Option<Key>) -> usize {
+        Self::ACTIONS.iter().position(|&it| it == action).expect("every action is listed")
+    }
+}
+
+impl Index<Option<Key>> for Weights {
+    type Output = f64;
+
+    fn index(&self, action: Option<Key>) -> &f64 {
+        &self.0[Self::place(action)]
+    }
+}
+
+/// How many keys met with each fault, on the likeliest account of the frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Faults {
+    /// They drew a frame and did nothing.
+    pub lost: u32,
+    /// They drew no frame.
+    pub dropped: u32,
+    /// They drew two.
+    pub repeated: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    probability: f64,
+    /// The likeliest way into this state: its probability, and the faults along it.
+    best_way: f64,
+    faults: Faults,
+}
+
+pub struct Alignment {
+    /// The key index of `states[0]`.
+    first: usize,
+    states: Vec<State>,
+    likeliest: usize,
+}
+
+impl Default for Alignment {
+    fn default() -> Self {
+        Self {
+            first: 0,
+            states: vec![State { probability: 1.0, ..State::default() }],
+            likeliest: 0,
+        }
+    }
+}
+
+impl Alignment {
+    /// The likeliest index of the next key to arrive.
+    pub fn next(&self) -> usize {
+        self.first + self.likeliest
+    }
+
+    pub fn faults(&self) -> Faults {
+        self.states[self.likeliest].faults
+    }
+
+    pub fn forget_lost_keys(&mut self) {
+        self.states.iter_mut().for_each(|state| state.faults.lost = 0);
+    }
+
+    /// The chance that the key with this index has yet to draw its last frame.
+    pub fn chance_in_flight(&self, index: usize) -> f64 {
+        let may_repeat = self.rate(self.faults().repeated);
+        let share = |next: usize| if next <= index { 1.0 } else { may_repeat };
+        let behind = (self.first..=index + 1).zip(&self.states);
+        behind.map(|(next, state)| state.probability * share(next)).sum()
+    }
+
+    /// How likely the next frame is to show each action.
+    pub fn forecast(&self, keys: impl Fn(usize) -> Option<u8>) -> Weights {
+        let mut weights = Weights([0.0; 5]);
+        self.transitions(keys, |_, action, probability, _| {
+            weights.0[Weights::place(action)] += probability;
+        });
+        weights
+    }
+
+    /// After one more frame, given its likelihood under each action. None of those may be zero.
+    pub fn after(&self, keys: impl Fn(usize) -> Option<u8>, likelihoods: Weights) -> Self {
+        let mut states = vec![State::default(); self.states.len() + MOST_DROPS_IN_A_ROW + 1];
+        self.transitions(keys, |next, action, prior, faults| {
+            let (state, probability) =
+                (&mut states[next - self.first], prior * likelihoods[action]);
+            state.probability += probability;
+            if probability > state.best_way {
+                (state.best_way, state.faults) = (probability, faults);
+            }
+        });
+        Self::of(self.first, states)
+    }
+
+    /// After any number of the frames for the keys before `sent` have gone by unseen.
+    pub fn after_a_gap(&self, sent: usize) -> Self {
+        let first = self.next().max(sent.saturating_sub(MOST_STATES - 1));
+        let state = State { probability: 1.0, ..self.states[self.likeliest] };
+        Self::of(first, vec![state; sent + 1 - first])
+    }
+
+    /// Visits each way for one more frame to come: the next state, what the frame shows, the
+    /// probability, and the faults so far.
+    fn transitions(
+        &self,
+        keys: impl Fn(usize) -> Option<u8>,
+        mut visit: impl FnMut(usize, Option<Key>, f64, Faults),
+    ) {
+        let Faults { lost, dropped, repeated } = self.faults();
+        let [lost, dropped, repeated] = [lost, dropped, repeated].map(|count| self.rate(count));
+        let rate_for =
+            |key: Option<Key>, rate| if key.is_some() { rate } else { rate * IDLE_SHARE };
+        let mut arrive = |next, key: Option<Key>, probability: f64, faults: Faults| {
+            if key.is_some() {
+                visit(next, key, probability * (1.0 - lost), faults);
+                visit(next, None, probability * lost, Faults { lost: faults.lost + 1, ..faults });
+            } else {
+                visit(next, None, probability, faults);
+            }
+        };
+        for (next, &State { mut probability, mut faults, .. }) in (self.first..).zip(&self.states) {
+            let last = next.checked_sub(1).and_then(&keys).and_then(Key::from_byte);
+            let again = Faults { repeated: faults.repeated + u32::from(last.is_some()), ..faults };
+            arrive(next, last, probability * rate_for(last, repeated), again);
+            probability *= 1.0 - rate_for(last, repeated);
+            for index in next..=next + MOST_DROPS_IN_A_ROW {
+                let Some(key) = keys(index).map(Key::from_byte) else { break };
+                arrive(index + 1, key, probability * (1.0 - rate_for(key, dropped)), faults);
+                probability *= rate_for(key, dropped);
+                faults.dropped += u32::from(key.is_some());
+                if probability < NEGLIGIBLE * NEGLIGIBLE.sqrt() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The posterior mean of the rate of a fault that has come `count` times.
+    fn rate(&self, count: u32) -> f64 {
+        let prior = PRIOR_FAULTS[usize::from(self.faults() != Faults::default())];
+        ((f64::from(count) + prior) / (self.next() as f64 + PRIOR_KEYS)).min(HIGHEST_RATE)
+    }
+
+    /// Normalizes `states`, which begin at the key index `first`, and trims their negligible ends.
+    fn of(first: usize, mut states: Vec<State>) -> Self {
+        let total: f64 = states.iter().map(|state| state.probability).sum();
+        states.iter_mut().for_each(|state| state.probability /= total);
+        let by_probability =
+            |&a: &usize, &b: &usize| states[a].probability.total_cmp(&states[b].probability);
+        let likeliest = (0..states.len()).max_by(by_probability).expect("there is a state");
+        let counts = |&index: &usize| states[index].probability > NEGLIGIBLE;
+        let mut kept = (0..states.len()).filter(counts);
+        let start = kept.next().unwrap_or(likeliest).max(likeliest.saturating_sub(MOST_STATES));
+        states.truncate(kept.next_back().unwrap_or(likeliest).min(likeliest + MOST_STATES) + 1);
+        states.drain(..start);
+        Self { first: first + start, states, likeliest: likeliest - start }
+    }
+}
