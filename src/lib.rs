@@ -31,6 +31,7 @@ mod view;
 mod cli;
 
 // What every part may use.
+mod compression;
 mod rng;
 mod text;
 

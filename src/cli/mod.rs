@@ -1,8 +1,10 @@
-//! The command line: one file a subcommand, and `common` for what they share.
+//! The command line: one file a subcommand, `export` for the files made of a run, and `common`
+//! for what else they share.
 
 mod bench;
 mod common;
 mod completions;
+mod export;
 mod play;
 mod reaper;
 mod replay;

@@ -61,8 +61,6 @@ fn pieces(
 pub fn describe(head: &[u8]) -> String {
     let kind = match head {
         [] => "an empty file",
-        [b'P', b'K', 3, 4, ..] => "a zip archive (unpack it first)",
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => "xz data (unpack it first)",
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => "a picture",
         _ if head.contains(&0) => "binary data",
         _ if head.contains(&0x1b) => "terminal output",

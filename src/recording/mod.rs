@@ -18,11 +18,10 @@ use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use expand::FrameCount;
-pub use expand::is_zstd;
+use expand::{Expander, FrameCount};
 pub use fault::Fault;
 pub use header::{BuiltInGame, GameKind, Header};
-pub use writer::{Storage, Writer};
+pub use writer::Writer;
 
 /// Enough of a file to tell its format by.
 const HEAD_SIZE: u64 = 4096;
@@ -91,8 +90,8 @@ pub struct Recording {
 impl Recording {
     /// Tells the format by content, and reads no further than the header.
     pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
-        let ((head, source), frames) = (peek(Box::new(source))?, FrameCount::default());
-        let (head, source) = peek(expand::expanded(&head, source, frames.clone())?)?;
+        let frames = FrameCount::default();
+        let (head, source) = peek(Box::new(Expander::new(source, frames.clone())?))?;
         let buffered = |source| BufReader::with_capacity(READ_SIZE, source);
         let (format, header, events): (_, _, Events) = if capture::is_capture(&head) {
             (Format::PacketCapture, None, Box::new(capture::Events::open(buffered(source))?))

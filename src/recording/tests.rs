@@ -7,6 +7,7 @@ use proptest::sample::Index;
 use serde_json::json;
 
 use super::*;
+use crate::compression::Compression;
 use crate::testing::seeded;
 
 /// All that a recording holds, however it was split into events.
@@ -45,8 +46,8 @@ fn header() -> Header {
 }
 
 /// A recording in which each of `reads` is answered by one key.
-fn record(storage: Storage, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
-    let mut writer = Writer::new(Vec::new(), storage, (80, 24), &header()).unwrap();
+fn record(compression: Compression, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let mut writer = Writer::new(Vec::new(), compression, (80, 24), &header()).unwrap();
     for (n, bytes) in reads.iter().enumerate() {
         let time = Duration::from_micros(400 * n as u64);
         writer.output(time, bytes.as_ref()).unwrap();
@@ -57,7 +58,7 @@ fn record(storage: Storage, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
 
 #[test]
 fn a_recording_gives_back_its_header_and_events() {
-    let recording = open(&record(Storage::Zstd, &["a"])).unwrap();
+    let recording = open(&record(Compression::Zstd, &["a"])).unwrap();
     assert_eq!(recording.header, Some(header()));
     let events =
         [Event::Output("a".into()), Event::Input("w".into()), Event::Outcome("won".into())];
@@ -66,7 +67,7 @@ fn a_recording_gives_back_its_header_and_events() {
 
 #[test]
 fn a_character_split_between_reads_stays_text() {
-    let mut writer = Writer::new(Vec::new(), Storage::Plain, (80, 24), &header()).unwrap();
+    let mut writer = Writer::new(Vec::new(), Compression::None, (80, 24), &header()).unwrap();
     "█".bytes().for_each(|byte| writer.output(Duration::ZERO, &[byte]).unwrap());
     let file = String::from_utf8(writer.finish(Duration::ZERO, "won").unwrap()).unwrap();
     assert_eq!(file.lines().nth(1), Some(r#"[0.0,"o","█"]"#));
@@ -74,7 +75,7 @@ fn a_character_split_between_reads_stays_text() {
 
 #[test]
 fn intervals_too_short_to_write_still_add_up() {
-    let file = String::from_utf8(record(Storage::Plain, &["a"; 101])).unwrap();
+    let file = String::from_utf8(record(Compression::None, &["a"; 101])).unwrap();
     assert_eq!(file.matches("[0.001,").count(), 40);
 }
 
@@ -90,7 +91,7 @@ fn times_count_from_the_start_and_never_run_backwards() {
 
 #[test]
 fn a_cast_reads_the_same_however_it_was_saved() {
-    let clean = String::from_utf8(record(Storage::Plain, &["█\n", "b"])).unwrap();
+    let clean = String::from_utf8(record(Compression::None, &["█\n", "b"])).unwrap();
     let untidy = format!("\u{feff}\n{}", clean.replace('\n', " \r\n\r\n# note\r\n  "));
     let utf16: Vec<_> = untidy.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for file in [untidy.as_bytes(), &utf16, clean.trim_end().as_bytes()] {
@@ -170,10 +171,10 @@ fn what_we_cannot_read_is_refused_by_name() {
 
 #[test]
 fn every_event_flushed_before_a_cut_is_read() {
-    for storage in [Storage::Plain, Storage::Zstd] {
+    for compression in [Compression::None, Compression::Gzip, Compression::Zstd] {
         let reads = ["one", "two", "three"];
         let mut flushed = Vec::new();
-        let mut writer = Writer::new(&mut flushed, storage, (80, 24), &header()).unwrap();
+        let mut writer = Writer::new(&mut flushed, compression, (80, 24), &header()).unwrap();
         reads.iter().for_each(|read| writer.output(Duration::ZERO, read.as_bytes()).unwrap());
         drop(writer);
         for tail in [&b""[..], b"\xff\xff\xff\xff"] {
@@ -193,7 +194,7 @@ proptest! {
     ) {
         let said = [text.as_bytes(), &noise, text.as_bytes()].concat();
         let reads: Vec<_> = said.chunks(size).collect();
-        let file = record(if zstd { Storage::Zstd } else { Storage::Plain }, &reads);
+        let file = record(if zstd { Compression::Zstd } else { Compression::None }, &reads);
         let input = vec![b'w'; reads.len()];
         prop_assert_eq!(read(&file), Contents { output: said, input, faults: vec![] });
     }
@@ -203,7 +204,7 @@ proptest! {
         which: Index, edits in vec(any::<(Index, u8)>(), 0..6), cut: Index,
         noise in vec(any::<u8>(), 0..99),
     ) {
-        let casts = [Storage::Plain, Storage::Zstd].map(|storage| record(storage, &["a█", "b"]));
+        let casts = [Compression::None, Compression::Zstd].map(|compression| record(compression, &["a█", "b"]));
         let others = [ttyrec(&[(1, 2, b"a"), (3, 4, b"bc")]), br#"{"stdout":[[0,"a"],[1,"b"]]}"#.into()];
         let mut file = which.get(&[casts, others, capture::tests::samples()].concat()).clone();
         edits.iter().for_each(|(place, byte)| *place.get_mut(&mut file) = *byte);

@@ -2,38 +2,17 @@
 
 use std::io::{self, Write};
 use std::mem;
-use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
 
 use super::Header;
 use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTCOME_PREFIX, OUTPUT};
-
-const ZSTD_LEVEL: i32 = 7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Storage {
-    Plain,
-    Zstd,
-}
-
-impl Storage {
-    /// The storage that a file's name asks for.
-    pub fn for_name(path: &Path) -> Self {
-        let is_zst = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zst"));
-        if is_zst { Self::Zstd } else { Self::Plain }
-    }
-}
-
-enum Sink<W: Write> {
-    Plain(W),
-    Zstd(zstd::Encoder<'static, W>),
-}
+use crate::compression::{Compression, Encoder};
 
 /// Each event comes with its time since the start of the run.
 pub struct Writer<W: Write> {
-    sink: Sink<W>,
+    sink: Encoder<W>,
     /// The sum of the intervals written, so that their rounding errors do not add up.
     millis_written: u128,
     /// The start of a character that a read has split.
@@ -44,18 +23,11 @@ impl<W: Write> Writer<W> {
     /// Starts a recording of a terminal with that many columns and rows.
     pub fn new(
         file: W,
-        storage: Storage,
+        compression: Compression,
         (columns, rows): (usize, usize),
         header: &Header,
     ) -> io::Result<Self> {
-        let sink = match storage {
-            Storage::Plain => Sink::Plain(file),
-            Storage::Zstd => {
-                let mut encoder = zstd::Encoder::new(file, ZSTD_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Sink::Zstd(encoder)
-            }
-        };
+        let sink = compression.encoder(file)?;
         let mut writer = Self { sink, millis_written: 0, held_back: Vec::new() };
         let (term, ours) =
             (json!({ "cols": columns, "rows": rows }), serde_json::to_string(header)?);
@@ -86,10 +58,7 @@ impl<W: Write> Writer<W> {
     /// Closes the recording with how the run ended.
     pub fn finish(mut self, time: Duration, outcome: &str) -> io::Result<W> {
         self.marker(time, &format!("{OUTCOME_PREFIX}{outcome}"))?;
-        match self.sink {
-            Sink::Plain(file) => Ok(file),
-            Sink::Zstd(encoder) => encoder.finish(),
-        }
+        self.sink.finish()
     }
 
     /// Keeps events in their true order, even in the middle of a character.
@@ -113,11 +82,7 @@ impl<W: Write> Writer<W> {
     }
 
     fn write_line(&mut self, line: String) -> io::Result<()> {
-        let sink: &mut dyn Write = match &mut self.sink {
-            Sink::Plain(file) => file,
-            Sink::Zstd(encoder) => encoder,
-        };
-        sink.write_all((line + "\n").as_bytes())?;
-        sink.flush()
+        self.sink.write_all((line + "\n").as_bytes())?;
+        self.sink.flush()
     }
 }

@@ -14,21 +14,17 @@ use crate::text::printable;
 
 const FRAMES_A_SECOND: f64 = 25.0;
 
-pub struct Cast<W> {
-    file: W,
+#[derive(Default)]
+pub struct Cast {
     events: u64,
 }
 
-impl<W: Write> Cast<W> {
-    pub fn new(file: W) -> Self {
-        Self { file, events: 0 }
-    }
-
-    pub fn add(&mut self, frame: &Camera) -> io::Result<()> {
+impl Cast {
+    pub fn add_frame(&mut self, frame: &Camera, file: &mut dyn Write) -> io::Result<()> {
         if self.events == 0 {
             // Two more rows take the flag and the cursor, and the flag may be wider than a frame.
             let (width, height) = (frame.size().width.max(80), frame.size().height + 2);
-            writeln!(self.file, "{}", json!({ "version": 2, "width": width, "height": height }))?;
+            writeln!(file, "{}", json!({ "version": 2, "width": width, "height": height }))?;
         }
         let mut drawing = String::from("\x1b[2J\x1b[H");
         for row in frame.pixels().outer_iter() {
@@ -42,19 +38,16 @@ impl<W: Write> Cast<W> {
             }
             drawing += "\x1b[0m\r\n";
         }
-        self.write_event(&drawing)
+        self.write_event(&drawing, file)
     }
 
-    pub fn finish(mut self, flag: Option<&str>) -> io::Result<W> {
-        if let Some(flag) = flag.filter(|_| self.events > 0) {
-            self.write_event(&format!("{}\r\n", printable(flag)))?;
-        }
-        Ok(self.file)
+    pub fn add_flag(&mut self, flag: &str, file: &mut dyn Write) -> io::Result<()> {
+        self.write_event(&format!("{}\r\n", printable(flag)), file)
     }
 
-    fn write_event(&mut self, output: &str) -> io::Result<()> {
+    fn write_event(&mut self, output: &str, file: &mut dyn Write) -> io::Result<()> {
         let time = self.events as f64 / FRAMES_A_SECOND;
         self.events += 1;
-        writeln!(self.file, "{}", json!([time, "o", output]))
+        writeln!(file, "{}", json!([time, "o", output]))
     }
 }

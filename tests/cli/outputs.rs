@@ -1,11 +1,12 @@
 //! What an output may replace, and how it is written.
 
-use std::io::{BufRead, BufReader, Write};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
 use image::{GrayImage, Luma};
 
-use crate::harness::{Desk, events, utf16};
+use crate::harness::{Desk, Ended, events, finish, utf16};
 
 const RUN: &str = "run --rooms 2 --seed 1";
 const TUNE: &str = "tune --rooms 2 --mazes 1 --trials 2";
@@ -107,6 +108,88 @@ fn an_output_named_zst_is_compressed_and_can_be_read_back() {
 }
 
 #[test]
+fn an_output_named_gz_is_compressed_and_other_archives_are_refused() {
+    let desk = Desk::new();
+    desk.json(&format!("{RUN} --record run.gz --save-map map.gz"));
+    desk.json("replay run.gz --verify --save-map map");
+    desk.json("run --map map.gz");
+    let study = || desk.json(&format!("{TUNE} --journal journal.gz"));
+    assert_eq!(study(), study());
+    let unpacked = |name| {
+        let mut text = String::new();
+        flate2::read::MultiGzDecoder::new(&desk.read(name)[..]).read_to_string(&mut text).unwrap();
+        text
+    };
+    assert_eq!(unpacked("map.gz"), desk.text("map"));
+    assert!(unpacked("run.gz").contains("MAZEBOT{") && unpacked("journal.gz").starts_with('{'));
+    for output in ["--record run.bz2", "--png run.xz"] {
+        desk.fails(&format!("{RUN} {output}"), 2, "use `.zst` or `.gz`");
+    }
+}
+
+#[test]
+fn not_even_force_replaces_an_input_under_another_name() {
+    let desk = desk_with_a_tiny_run();
+    desk.json(&format!("{RUN} --atlas atlas --save-map map"));
+    let entry = "atlas/maze-0001.txt";
+    for (file, link) in [("run.cast", "run-link"), ("map", "map-link"), (entry, "entry-link")] {
+        fs::hard_link(desk.path(file), desk.path(link)).unwrap();
+    }
+    for words in [
+        "replay run.cast --csv run-link",
+        "run --map map --record map-link",
+        "run --atlas atlas --record entry-link",
+        "run --atlas atlas --png atlas/maze-0001.txt",
+        "replay run.cast --atlas atlas --save-map atlas/maze-0001.txt",
+        "bench --mazes 1 --atlas atlas --csv atlas/maze-0001.txt",
+    ] {
+        desk.fails(&format!("{words} --force"), 2, "is also an input");
+    }
+    desk.fails(&format!("{RUN} --record map --png map-link --force"), 2, "named for two outputs");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_a_stream_goes_to_is_kept() {
+    let desk = desk_with_a_tiny_run();
+    desk.write("log", "earlier\n");
+    let log = || File::options().append(true).open(desk.path("log")).unwrap();
+    let replay = |csv| desk.command(&format!("replay run.cast --force --csv {csv}"));
+    finish(replay("log").stdout(log())).assert_failed(2, "log: is where stdout goes");
+    finish(replay("/dev/stdout").stdout(log())).assert_failed(2, "/dev/stdout: is");
+    finish(replay("/dev/fd/0").stdin(log())).assert_failed(2, "is an open stream");
+    assert_eq!(finish(replay("log").stderr(log())).status, 2);
+    assert!(desk.text("log").starts_with("earlier\nerror: log: is where stderr goes"));
+}
+
+#[test]
+fn an_output_that_fails_costs_no_other() {
+    let flags = ["save-map", "csv", "frame-png", "cast", "png", "gif"];
+    let cast = desk_with_a_tiny_run().text("run.cast");
+    let (first_line, rest) = cast.split_once('\n').unwrap();
+    for failing in flags {
+        let desk = Desk::new();
+        flags.iter().for_each(|flag| fs::create_dir(desk.path(flag)).unwrap());
+        let outputs = flags.map(|flag| format!("--{flag} {flag}/out")).join(" ");
+        let mut command = desk.command(&format!("replay - --atlas atlas {outputs}"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut replay = command.spawn().unwrap();
+        let mut stdin = replay.stdin.take().unwrap();
+        // The blank lines fill the pipe, so the outputs have been checked when this write returns.
+        write!(stdin, "{first_line}{}", "\n".repeat(1 << 20)).unwrap();
+        fs::remove_dir(desk.path(failing)).unwrap();
+        stdin.write_all(rest.as_bytes()).map(|()| drop(stdin)).unwrap();
+        let ended = Ended::from(replay.wait_with_output().unwrap());
+        ended.assert_failed(1, &format!("cannot write {failing}/out"));
+        assert!(ended.stdout.starts_with("MAZEBOT{") && desk.path("atlas/maze-0001.txt").exists());
+        assert_eq!(
+            flags.map(|flag| desk.path(flag).join("out").exists()),
+            flags.map(|flag| flag != failing)
+        );
+    }
+}
+
+#[test]
 fn a_compressed_journal_resumes_after_a_cut() {
     let desk = Desk::new();
     let study = || desk.json(&format!("{TUNE} --journal j.zst"));
@@ -134,7 +217,7 @@ fn a_journal_serves_one_study_at_a_time() {
 fn outputs_are_written_through_symlinks() {
     let desk = Desk::new();
     let link = |name: &str, target: &str| std::os::unix::fs::symlink(target, desk.path(name));
-    std::fs::create_dir(desk.path("links")).unwrap();
+    fs::create_dir(desk.path("links")).unwrap();
     let writers = [(RUN, "png"), (RUN, "record"), (TUNE, "journal")];
     for (command, flag) in writers {
         link(&format!("links/{flag}"), &format!("../{flag}")).unwrap();

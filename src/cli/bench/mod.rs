@@ -74,9 +74,9 @@ struct Json<'a> {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let (timeouts, players, mazes) = (self.timeouts()?, self.players()?, self.mazes.open()?);
-        let params = self.player_args().flat_map(|player| &player.bot.params);
-        let inputs = mazes.files().iter().chain(params).map(PathBuf::as_path);
+        let (timeouts, mut inputs) = (self.timeouts()?, Vec::new());
+        let (players, mazes) = (self.players(&mut inputs)?, self.mazes.open()?);
+        let inputs = inputs.iter().chain(mazes.files()).map(PathBuf::as_path);
         self.force.check(self.csv.as_deref(), inputs)?;
         let entries = play(&mazes, &players, timeouts, self.link.delays())?;
         // A failure of either must not cost the other.
@@ -95,11 +95,11 @@ impl Args {
     }
 
     /// The chosen bot and then its baseline, if it has one, each with its name.
-    fn players(&self) -> anyhow::Result<Vec<(&'static str, Player)>> {
-        let chosen = self.player.player()?;
+    fn players(&self, inputs: &mut Vec<PathBuf>) -> anyhow::Result<Vec<(&'static str, Player)>> {
+        let chosen = self.player.player(inputs)?;
         let default = || ("default", Player::Ours(Settings::default(), Atlas::default()));
         let baseline = match &self.against {
-            Some(against) => Some(("baseline", against.player()?.1)),
+            Some(against) => Some(("baseline", against.player(inputs)?.1)),
             None => (chosen.0 != "default").then(default),
         };
         Ok([chosen].into_iter().chain(baseline).collect())

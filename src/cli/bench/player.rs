@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-use crate::cli::common::atlas;
+use crate::cli::common::atlas::AtlasFolder;
 use crate::cli::common::bot::BotArgs;
 use crate::eval::harness::{Harness, RunReport};
 use crate::maze::atlas::Atlas;
@@ -48,8 +48,8 @@ impl PlayerArgs {
         })
     }
 
-    /// The player, and its name in the table.
-    pub fn player(&self) -> anyhow::Result<(&'static str, Player)> {
+    /// The player, and its name in the table. The files that it is made from are added to `inputs`.
+    pub fn player(&self, inputs: &mut Vec<PathBuf>) -> anyhow::Result<(&'static str, Player)> {
         if let Some(command) = &self.exec {
             return Ok(("exec", Player::Command(command.clone())));
         }
@@ -60,7 +60,10 @@ impl PlayerArgs {
             None if settings == Settings::default() => "default",
             None => "custom",
         };
-        let atlas = self.atlas.as_deref().map(atlas::read).transpose()?.unwrap_or_default();
+        let folder = self.atlas.as_deref().map(AtlasFolder::read).transpose()?;
+        inputs.extend(folder.iter().flat_map(AtlasFolder::entry_paths).map(PathBuf::from));
+        inputs.extend(self.bot.params.clone());
+        let atlas = folder.map(|folder| folder.atlas().clone()).unwrap_or_default();
         Ok((name, Player::Ours(settings, atlas)))
     }
 }

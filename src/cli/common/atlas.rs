@@ -15,34 +15,72 @@ use super::status::BadInput;
 use super::{map_file, streams};
 use crate::maze::atlas::{Atlas, Entry, Known};
 use crate::maze::file::{Ends, MazeFile};
+use crate::maze::mapper::Mapper;
 
 const LOCK: &str = ".lock";
 const MOST_WARNINGS: usize = 5;
 
-/// The atlas in `folder`. Files that are no mazes are skipped with a warning.
-pub fn read(folder: &Path) -> Result<Atlas, BadInput> {
-    let names = list(folder).map_err(|error| BadInput::in_file(folder, error))?;
-    let (atlas, faults) = read_entries(folder, names);
-    for fault in faults.iter().take(MOST_WARNINGS) {
-        streams::remark(&format!("warning: skipping an atlas entry: {fault}"));
-    }
-    if faults.len() > MOST_WARNINGS {
-        streams::remark(&format!("warning: skipping {} more", faults.len() - MOST_WARNINGS));
-    }
-    Ok(atlas)
+/// An atlas as it was when the command began, and its folder.
+pub struct AtlasFolder<'a> {
+    folder: &'a Path,
+    atlas: Atlas,
+    entry_paths: Vec<PathBuf>,
 }
 
-/// Like [`read`], but a missing folder is made.
-pub fn read_or_create(folder: &Path) -> Result<Atlas, BadInput> {
-    if !folder.exists() {
-        fs::create_dir_all(folder).map_err(|error| BadInput::in_file(folder, error))?;
+impl<'a> AtlasFolder<'a> {
+    /// Files that are no mazes are skipped with a warning.
+    pub fn read(folder: &'a Path) -> Result<Self, BadInput> {
+        let names = list(folder).map_err(|error| BadInput::in_file(folder, error))?;
+        let (read, faults) = read_entries(folder, names);
+        for fault in faults.iter().take(MOST_WARNINGS) {
+            streams::remark(&format!("warning: skipping an atlas entry: {fault}"));
+        }
+        if faults.len() > MOST_WARNINGS {
+            streams::remark(&format!("warning: skipping {} more", faults.len() - MOST_WARNINGS));
+        }
+        Ok(read)
     }
-    read(folder)
+
+    /// A missing folder is an empty atlas, until it is [created](Self::create).
+    pub fn read_if_there(folder: &'a Path) -> Result<Self, BadInput> {
+        if folder.exists() { Self::read(folder) } else { Ok(read_entries(folder, Vec::new()).0) }
+    }
+
+    pub fn create(&self) -> Result<(), BadInput> {
+        fs::create_dir_all(self.folder).map_err(|error| BadInput::in_file(self.folder, error))
+    }
+
+    pub fn atlas(&self) -> &Atlas {
+        &self.atlas
+    }
+
+    pub fn entry_paths(&self) -> impl Iterator<Item = &Path> {
+        self.entry_paths.iter().map(AsRef::as_ref)
+    }
+
+    /// The name of the entry that is the maze of `run`.
+    pub fn recognise(&self, run: &Mapper) -> Option<&str> {
+        Some(&self.atlas.recognise(&MazeFile::seen_by(run)?)?.name)
+    }
+
+    /// Adds what a run has `seen`, but to none of the command's `inputs`, and says what it did.
+    pub fn add(&self, seen: Option<MazeFile>, inputs: &[&Path]) -> anyhow::Result<()> {
+        let Some(seen) = seen else {
+            streams::remark("No maze was seen, so the atlas stays as it is.");
+            return Ok(());
+        };
+        if let Some(entry) = self.atlas.recognise(&seen) {
+            streams::remark(&format!("Recognised {}.", self.folder.join(&entry.name).display()));
+        }
+        if let Some(path) = write_entry(self.folder, &self.atlas, &seen, inputs)? {
+            streams::remark(&format!("Added what was new to {}.", path.display()));
+        }
+        Ok(())
+    }
 }
 
 /// Adds `seen` to its entry in `folder` or else to a new one, and returns the path if it wrote.
-/// `earlier` is what [`read`] gave. A file among the run's `inputs` is left as it is.
-pub fn add(
+fn write_entry(
     folder: &Path,
     earlier: &Atlas,
     seen: &MazeFile,
@@ -52,7 +90,8 @@ pub fn add(
         return Ok(None);
     }
     let failed = || format!("cannot add to the atlas {}", folder.display());
-    let lock = File::options().append(true).create(true).open(folder.join(LOCK));
+    // Windows locks no file that is open only for appending.
+    let lock = File::options().read(true).append(true).create(true).open(folder.join(LOCK));
     let _lock = lock.and_then(|file| file.lock().map(|()| file)).with_context(failed)?;
 
     // Other runs may have written since. Entries only grow, so one that differed still does.
@@ -60,7 +99,7 @@ pub fn add(
     let others = earlier.entries.iter().filter(|entry| entry.overlap(&known).is_none());
     let others = std::collections::HashSet::<_>::from_iter(others.map(|entry| &*entry.name));
     names.retain(|name| name.to_str().is_none_or(|name| !others.contains(name)));
-    let (atlas, _) = read_entries(folder, names);
+    let atlas = read_entries(folder, names).0.atlas;
     if atlas.holds(seen) {
         return Ok(None);
     }
@@ -87,17 +126,18 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(names.into_iter().map(PathBuf::from).collect())
 }
 
-fn read_entries(folder: &Path, names: Vec<PathBuf>) -> (Atlas, Vec<BadInput>) {
+fn read_entries(folder: &Path, names: Vec<PathBuf>) -> (AtlasFolder<'_>, Vec<BadInput>) {
     let read = |name: PathBuf| {
-        let maze =
-            MazeFile { colours: None, ..map_file::read(&folder.join(&name), Ends::default())? };
-        Ok(Arc::new(Entry { name: name.display().to_string(), maze }))
+        let path = folder.join(&name);
+        let maze = MazeFile { colours: None, ..map_file::read(&path, Ends::default())? };
+        Ok((path, Arc::new(Entry { name: name.display().to_string(), maze })))
     };
-    let (entries, faults) = names.into_par_iter().map(read).partition_map(|entry| match entry {
-        Ok(entry) => rayon::iter::Either::Left(entry),
-        Err(fault) => rayon::iter::Either::Right(fault),
-    });
-    (Atlas { entries }, faults)
+    let ((entry_paths, entries), faults) =
+        names.into_par_iter().map(read).partition_map(|entry| match entry {
+            Ok(entry) => rayon::iter::Either::Left(entry),
+            Err(fault) => rayon::iter::Either::Right(fault),
+        });
+    (AtlasFolder { folder, atlas: Atlas { entries }, entry_paths }, faults)
 }
 
 /// A file in another format stays as its owner made it.

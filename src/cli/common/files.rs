@@ -1,11 +1,11 @@
 //! Reads the files that users write.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::status::BadInput;
-use crate::recording::is_zstd;
+use crate::compression::Decoder;
 
 /// Opens an input file; `-` is stdin.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
@@ -20,21 +20,13 @@ pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, BadInput> {
     Ok(decode(&read_bytes(path, limit_mib)?))
 }
 
-/// Reads a file that may be compressed with zstd, as any of our outputs may be.
+/// Reads a file that may be compressed, as any of our outputs may be.
 pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, BadInput> {
     let mut bytes = Vec::new();
-    decompressed(open(path)?)
+    Decoder::new(open(path)?)
         .and_then(|source| source.take((limit_mib << 20) + 1).read_to_end(&mut bytes))
         .map_err(|error| BadInput::in_file(path, error))?;
     within_limit(bytes, path, limit_mib)
-}
-
-pub(super) fn decompressed(mut source: impl Read + 'static) -> io::Result<Box<dyn Read>> {
-    let mut magic = Vec::new();
-    source.by_ref().take(4).read_to_end(&mut magic)?;
-    let is_packed = is_zstd(&magic);
-    let source = Cursor::new(magic).chain(source);
-    Ok(if is_packed { Box::new(zstd::Decoder::new(source)?) } else { Box::new(source) })
 }
 
 pub(super) fn within_limit(bytes: Vec<u8>, path: &Path, mib: u64) -> Result<Vec<u8>, BadInput> {

@@ -1,5 +1,6 @@
 //! A run of "Lost in Maze", by the bot alone or beside a person: all that `run` and `play` share.
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::bot::BotArgs;
@@ -12,6 +13,7 @@ use super::server::{ServerArgs, TimeoutArgs};
 use super::session::{GameResult, Session, quote_end};
 use super::show::{self, ShowArgs};
 use super::status::{Ending, Status};
+use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::{Bot, Outcome, Report};
 use crate::recording::{GameKind, Header};
 use crate::transport::{LinkReport, Target};
@@ -39,6 +41,14 @@ pub struct MazeRunArgs {
     maps: MapOutputArgs,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    /// The name of the atlas's entry for this maze.
+    recognised: Option<&'a str>,
+}
+
 impl MazeRunArgs {
     pub fn execute(&self, show: &ShowArgs, by_hand: bool, as_json: bool) -> Ending {
         let original = self.original.prepare(&self.maze)?;
@@ -51,9 +61,9 @@ impl MazeRunArgs {
             settings.size = show::scenic_size(&self.bot, settings);
         }
         show.check_terminal(if by_hand { "play" } else { "--watch" })?;
-        let inputs = || self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
-        self.record.check(show.paths().chain(self.maps.path()), inputs())?;
-        let maps = self.maps.open()?;
+        let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
+        let (requests, atlas) = (self.maps.requests().chain(show.requests()), self.maps.atlas()?);
+        let exports = Exports::open(requests, atlas.as_ref(), self.record.places(inputs))?;
         // No settings can reproduce a person's keys.
         let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };
         let mut header = Header::new(GameKind::Maze, Some(seed), stated);
@@ -61,11 +71,14 @@ impl MazeRunArgs {
         let terminal = (settings.size.width, settings.size.height);
         let recorder = self.record.start(header, terminal)?;
 
-        let mut bot = Bot::new(settings).with_atlas(&maps.atlas);
+        let mut bot = Bot::new(settings);
+        if let Some(folder) = &atlas {
+            bot = bot.with_atlas(folder.atlas());
+        }
         if by_hand {
             bot.controller.stand_by();
         }
-        let mut observer = MazeObserver::new(show.pictures(), show.watch, by_hand);
+        let mut observer = MazeObserver::new(exports, show.watch, by_hand);
         let session =
             Session::play(target, self.timeouts.limits(), recorder, &mut bot, &mut observer)?;
         drop(original);
@@ -76,8 +89,9 @@ impl MazeRunArgs {
                 Some("this is a MazeReaper server: `mazebot reaper run` plays it".into());
         }
         report.reason = report.reason.or(session.link.trouble.clone());
+        let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&bot.mapper));
         let result = GameResult {
-            report: maps.report_with(&report, &bot.mapper),
+            report: Json { report: &report, recognised },
             seed: Some(seed),
             outcome: report.outcome.unwrap_or(Outcome::Closed).to_string(),
             flag: report.flag.as_deref(),
@@ -86,10 +100,9 @@ impl MazeRunArgs {
             details: quote_end("The last screen", &bot.screen_text(), LINES_QUOTED),
         };
         let ending = session.conclude(result, as_json);
-        let saved = maps.save(&bot.mapper, &Vec::from_iter(inputs()));
-        let saved = saved.and(observer.pictures.save(&bot.mapper));
+        let saved = observer.exports.save(&RunEnd { run: &bot.mapper, rival: None });
         let has_quit = observer.leaving == Some(Leaving::Quit);
-        ending.and_then(|status| saved.map(|()| if has_quit { Status::Done } else { status }))
+        ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
     }
 }
 

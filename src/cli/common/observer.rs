@@ -1,11 +1,12 @@
-//! Shows a live run of the maze bot, frame by frame: progress, the terminal view and pictures.
+//! Shows a live run of the maze bot, frame by frame: progress, the terminal view and exports.
 
 use std::future::pending;
+use std::time::Instant;
 
 use indicatif::ProgressBar;
 
-use super::show::Pictures;
 use super::streams;
+use crate::cli::export::Exports;
 use crate::conversation::{Conversation, Hangup};
 use crate::maze::bot::Bot;
 use crate::reaper::{Decoder, Message};
@@ -14,7 +15,8 @@ use crate::view::Scene;
 use crate::view::terminal::{Driver, Leaving, LiveView, Request};
 
 pub struct MazeObserver<'a> {
-    pub pictures: Pictures<'a>,
+    pub exports: Exports<'a>,
+    began: Instant,
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
     /// Whether the server turned out to be MazeReaper's.
@@ -29,9 +31,10 @@ pub struct MazeObserver<'a> {
 }
 
 impl<'a> MazeObserver<'a> {
-    pub fn new(pictures: Pictures<'a>, wants_a_view: bool, is_shared: bool) -> Self {
+    pub fn new(exports: Exports<'a>, wants_a_view: bool, is_shared: bool) -> Self {
         Self {
-            pictures,
+            exports,
+            began: Instant::now(),
             leaving: None,
             met_the_reaper: false,
             reaper: Decoder::default(),
@@ -72,7 +75,7 @@ impl Observer<Bot> for MazeObserver<'_> {
             if std::mem::take(&mut self.wants_a_view) {
                 self.open_view(bot);
             }
-            self.pictures.offer(&bot.mapper);
+            self.exports.offer(&bot.mapper, Some(self.began.elapsed()));
             if let Some(view) = &mut self.view {
                 Scene::of(&bot.mapper).into_iter().for_each(|scene| view.push(scene));
             }

@@ -7,14 +7,15 @@ use std::time::Instant;
 
 use anyhow::Context;
 
-use super::output::{ForceArgs, LiveFile};
+use super::output::{ForceArgs, LiveFile, Places};
 use super::status::BadInput;
-use crate::recording::{Header, Storage, Writer};
+use crate::compression::Compression;
+use crate::recording::{Header, Writer};
 use crate::transport::Traffic;
 
 #[derive(clap::Args)]
 pub struct RecordArgs {
-    /// Record the run as asciicast v3, compressed if the name ends in `.zst`
+    /// Record the run as asciicast v3, compressed if the name ends in `.zst` or `.gz`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -22,13 +23,9 @@ pub struct RecordArgs {
 }
 
 impl RecordArgs {
-    /// Checks the recording and the command's other `outputs` against each other and its `inputs`.
-    pub fn check<'a>(
-        &'a self,
-        outputs: impl IntoIterator<Item = &'a Path>,
-        inputs: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<(), BadInput> {
-        self.force.check_with_own(outputs, self.record.as_deref(), inputs)
+    /// The places of a command that makes this recording and reads these `inputs`.
+    pub fn places<'a>(&'a self, inputs: impl IntoIterator<Item = &'a Path>) -> Places<'a> {
+        self.force.places(inputs).with_own(self.record.as_deref())
     }
 
     /// Claims the file, for a terminal with that many columns and rows. Without `--record`, the
@@ -57,8 +54,8 @@ impl Recorder {
     pub fn note(&mut self, traffic: Traffic) {
         let Some(tape) = &mut self.0 else { return };
         let state = tape.writer.get_or_insert_with(|| {
-            let storage = Storage::for_name(&tape.path);
-            Writer::new(tape.file.begin()?, storage, tape.terminal, &tape.header)
+            let compression = Compression::for_name(&tape.path)?;
+            Writer::new(tape.file.begin()?, compression, tape.terminal, &tape.header)
         });
         let (Ok(writer), time) = (&mut *state, tape.began.elapsed()) else { return };
         let written = match traffic {

@@ -12,6 +12,7 @@ use super::{Args, no_recording, warn};
 use crate::cli::common::bot::read_params;
 use crate::cli::common::server::block_on;
 use crate::cli::common::status::{BadInput, Ending, Status};
+use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::Settings;
 use crate::recording::replay::Replay;
 use crate::recording::{Format, Header, Recording};
@@ -26,19 +27,17 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         args.against.as_deref().map(|path| Rival::open([&args.file, path])).transpose()?;
 
     let mut replay = Replay::new(recording).verifying(settings);
-    let (mut maps, mut pictures) = (args.maps.open()?, args.show.pictures());
-    let (mut exports, mut as_of_the_frame) = (args.exports.start()?, None);
+    let atlas = args.maps.atlas()?;
+    let mut exports = Exports::open(args.requests(), atlas.as_ref(), args.places())?;
+    let mut as_of_the_frame = None;
     while let Some(frame) = replay.next().transpose().map_err(|refusal| args.bad_file(refusal))? {
-        exports.offer(&frame, &replay)?;
-        pictures.offer(&replay.mapper);
+        exports.offer(&replay.mapper, replay.clock.now);
         if let Some(rival) = rival.as_mut().filter(|_| as_of_the_frame.is_none()) {
             rival.follow(Some(&frame))?;
         }
         if args.frame == Some(frame.number) {
             as_of_the_frame = Some(RunFigures::of(&replay));
-            exports.choose(&frame);
-            pictures.choose(&replay.mapper);
-            maps.choose(&replay.mapper);
+            exports.choose(&replay.mapper);
         }
     }
     check_for_frames(&args.file, &format, &replay)?;
@@ -53,15 +52,14 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     if let Some(rival) = &mut rival {
         while args.frame.is_none() && rival.follow(None)? {}
         summary.comparison = Some(rival.comparison()?);
-        pictures.add_rival(rival.mapper());
     }
-    let leaving = if args.show.watch { watch(file, &replay, args.frame)? } else { Leaving::Quit };
-    summary.print(replay.mapper.flag(), args.json)?;
-    exports.save(&replay.mapper)?;
-    maps.save(&replay.mapper, &[&args.file])?;
-    pictures.save(&replay.mapper)?;
-    summary.verdict()?;
-    Ok(if leaving == Leaving::Interrupted { Status::Interrupted } else { Status::Done })
+    let leaving = args.show.watch.then(|| watch(file, &replay, args.frame)).transpose();
+    let printed = summary.print(replay.mapper.flag(), args.json);
+    let saved =
+        exports.save(&RunEnd { run: &replay.mapper, rival: rival.as_ref().map(Rival::mapper) });
+    let was_interrupted = leaving? == Some(Leaving::Interrupted);
+    printed.and(summary.verdict())?;
+    Ok(if was_interrupted && saved == Status::Done { Status::Interrupted } else { saved })
 }
 
 fn settings_to_verify(args: &Args, header: Option<&Header>) -> Result<Settings, BadInput> {

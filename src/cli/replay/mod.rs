@@ -3,7 +3,6 @@
 mod exports;
 mod figures;
 mod file;
-mod frame_table;
 mod maze;
 mod reaper;
 mod rival;
@@ -12,10 +11,11 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 use super::common::map_outputs::MapOutputArgs;
-use super::common::output::ForceArgs;
+use super::common::output::{ForceArgs, Places};
 use super::common::show::ShowArgs;
 use super::common::status::{BadInput, Ending};
 use super::common::streams;
+use super::export::Request;
 use crate::recording::GameKind;
 use exports::ExportArgs;
 use file::RecordingFile;
@@ -62,17 +62,14 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Ending {
         self.show.check_terminal("--watch")?;
-        let outputs = || self.show.paths().chain(self.exports.paths()).chain(self.maps.path());
-        let inputs = self.params.iter().chain(&self.against).chain([&self.file]);
-        self.force.check(outputs(), inputs.map(AsRef::as_ref))?;
         let file = RecordingFile::new(&self.file, self.show.watch)?;
         let recording = file.open().map_err(|fault| no_recording(&self.file, fault))?;
         let is_for_mazes = self.show.watch
             || self.params.is_some()
             || self.frame.is_some()
             || self.against.is_some()
-            || self.maps.keeps_anything()
-            || outputs().next().is_some();
+            || self.maps.has_atlas()
+            || self.requests().next().is_some();
         match recording.header.as_ref().map_or(GameKind::Maze, |header| header.game) {
             GameKind::Maze => maze::replay(&self, &file, recording),
             GameKind::Reaper if is_for_mazes => Err(self
@@ -80,6 +77,15 @@ impl Args {
                 .into()),
             GameKind::Reaper => reaper::replay(&self, recording),
         }
+    }
+
+    fn requests(&self) -> impl Iterator<Item = Request<'_>> {
+        self.maps.requests().chain(self.exports.requests()).chain(self.show.requests())
+    }
+
+    fn places(&self) -> Places<'_> {
+        let inputs = self.params.iter().chain(&self.against).chain([&self.file]);
+        self.force.places(inputs.map(AsRef::as_ref))
     }
 
     fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {

@@ -60,11 +60,8 @@ impl Args {
     pub fn execute(self) -> Ending {
         let outputs = self.out.iter().chain(&self.report).map(PathBuf::as_path);
         let inputs = self.study.start.iter().chain(&self.study.map).chain(&self.recordings);
-        self.force.check_with_own(
-            outputs,
-            self.journal.as_deref(),
-            inputs.map(PathBuf::as_path),
-        )?;
+        let places = self.force.places(inputs.map(PathBuf::as_path));
+        places.with_own(self.journal.as_deref()).check(outputs)?;
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build()?;
         let progress = streams::progress(Some(self.study.trials as u64));

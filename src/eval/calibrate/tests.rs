@@ -6,12 +6,13 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::*;
+use crate::compression::Compression;
 use crate::conversation::Conversation;
 use crate::conversation::Game;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::pilot::Params;
 use crate::maze::sim::{Family, MazeGame};
-use crate::recording::{GameKind, Header, Storage, Writer};
+use crate::recording::{GameKind, Header, Writer};
 
 const OTHER: Motion = Motion { stride: Stride { step: 0.2, turn: 0.3 }, ..Motion::EXACT };
 
@@ -28,7 +29,7 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
     let mut game = MazeGame::new(Family::Backtracker.generate(rooms, 1), motion, 1);
     let mut bot = Bot::new(Settings { size: size.parse().unwrap(), ..Settings::classic() });
     let header = Header::new(GameKind::Maze, None, Value::Null);
-    let mut writer = Writer::new(Vec::new(), Storage::Plain, (20, 50), &header).unwrap();
+    let mut writer = Writer::new(Vec::new(), Compression::None, (20, 50), &header).unwrap();
     let (mut dump, mut views, mut keys) = (Vec::new(), Vec::new(), Vec::new());
     let mut output = Vec::new();
     game.greet(&mut output);

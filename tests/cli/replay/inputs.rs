@@ -89,6 +89,7 @@ fn a_file_with_no_frame_is_described() {
         (&b""[..], "found an empty file"),
         (b"\nDear \xc2\x9bSanta,\n", r#"found text that starts with "Dear \u{9b}Santa,""#),
         (b"PK\x03\x04", "found a zip archive"),
+        (b"BZh91AY&SY\0", "found bzip2 data (unpack it first)"),
         (b"You saved Christmas, here is your reward:\nX{no}\n", "but no frame"),
         (b"{\"version\":2}\n[0,\"o\",\"$ ls\"]\n", "found an asciicast v2, but no frame"),
         (b"{\"name\":\"package\"}", "line 1 is no asciicast header"),

@@ -2,15 +2,14 @@
 //!
 //! A damaged file, or one from a newer release, counts as much as a good one.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
-use std::{fmt, mem};
 
-use flate2::read::MultiGzDecoder;
 use image::ImageFormat;
 
-use crate::cli::common::files;
+use crate::compression::Decoder;
 use crate::maze::file::MazeFile;
 use crate::recording::{Format, Recording};
 use crate::view::picture;
@@ -28,12 +27,7 @@ pub enum Protected {
 impl Protected {
     pub fn find_in(path: &Path) -> io::Result<Option<Self>> {
         let mut head = Vec::new();
-        File::open(path)?.take(HEAD_SIZE).read_to_end(&mut head)?;
-        let packed = Cursor::new(mem::take(&mut head));
-        let source: Box<dyn Read> = match packed.get_ref()[..] {
-            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(packed)),
-            _ => files::decompressed(packed)?,
-        };
+        let source = Decoder::new(File::open(path)?.take(HEAD_SIZE))?;
         match source.take(HEAD_SIZE).read_to_end(&mut head) {
             Err(error) if head.is_empty() => Err(error),
             _ => Ok(Self::of(&head)),

@@ -9,7 +9,7 @@ use anyhow::Context;
 use super::{cannot_write, replacement};
 use crate::cli::common::files;
 use crate::cli::common::status::BadInput;
-use crate::recording::Storage;
+use crate::compression::{Compression, Decoder};
 
 const LIMIT_MIB: u64 = 256;
 
@@ -30,7 +30,7 @@ impl JournalFile {
             TryLockError::WouldBlock => BadInput::in_file(path, "is in use by another `tune`"),
             TryLockError::Error(error) => bad(error),
         })?;
-        let source = files::decompressed(file.try_clone().map_err(bad)?).map_err(bad)?;
+        let source = Decoder::new(&file).map_err(bad)?;
         let mut bytes = Vec::new();
         match source.take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes) {
             // A compressed line that was cut short is dropped, as a plain one is.
@@ -55,12 +55,11 @@ impl JournalFile {
 }
 
 impl Write for JournalFile {
-    /// Each write is a zstd frame of its own, so that the file is whole after each.
+    /// Each write is compressed by itself, so that the file is whole after each.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match Storage::for_name(&self.path) {
-            Storage::Plain => self.file.write_all(bytes)?,
-            Storage::Zstd => self.file.write_all(&zstd::encode_all(bytes, 0)?)?,
-        }
+        let mut encoder = Compression::for_name(&self.path)?.encoder(Vec::new())?;
+        encoder.write_all(bytes)?;
+        self.file.write_all(&encoder.finish()?)?;
         Ok(bytes.len())
     }
 

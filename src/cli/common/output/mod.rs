@@ -1,6 +1,6 @@
-//! Writes every output file: through symlinks, compressed if named `.zst`, and whole or not at all.
+//! Writes every output file: through symlinks, compressed as named, and whole or not at all.
 //!
-//! A command first has [`ForceArgs::check`] pass all of its outputs, before it does any work.
+//! A command first has [`Places::check`] pass all of its outputs, before it does any work.
 
 mod check;
 mod content;
@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
 
-use crate::recording::Storage;
-pub use check::ForceArgs;
+use crate::compression::{Compression, Encoder};
+pub use check::{ForceArgs, Places};
 pub use content::Protected;
 pub use journal::JournalFile;
 pub use live::LiveFile;
@@ -24,7 +24,7 @@ const MOST_SYMLINKS: usize = 40;
 
 /// Replaces the file at `path` in one step, so that a failure leaves it as it was.
 pub fn write(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
-    let mut file = OutputFile::create(path)?;
+    let mut file = OutputFile::new(path);
     file.write_all(contents).with_context(|| cannot_write(path))?;
     file.commit()
 }
@@ -32,48 +32,47 @@ pub fn write(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
 /// An output that is written in pieces. Until it is committed, the file at its path is untouched.
 pub struct OutputFile {
     path: PathBuf,
-    sink: Sink,
+    /// Made by the first write, so that a run that is killed before it leaves no temporary file.
+    sink: Option<Sink>,
 }
 
-enum Sink {
-    Plain(BufWriter<AtomicWriteFile>),
-    Zstd(zstd::Encoder<'static, AtomicWriteFile>),
-}
+type Sink = BufWriter<Encoder<AtomicWriteFile>>;
 
 impl OutputFile {
-    pub fn create(path: &Path) -> anyhow::Result<Self> {
-        let sink = replacement(path).and_then(|file| match Storage::for_name(path) {
-            Storage::Plain => Ok(Sink::Plain(BufWriter::new(file))),
-            Storage::Zstd => {
-                zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL).map(Sink::Zstd)
-            }
-        });
-        Ok(Self { path: path.to_owned(), sink: sink.with_context(|| cannot_write(path))? })
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), sink: None }
     }
 
-    pub fn commit(self) -> anyhow::Result<()> {
-        let file = match self.sink {
-            Sink::Plain(buffer) => buffer.into_inner().map_err(IntoInnerError::into_error),
-            Sink::Zstd(encoder) => encoder.finish(),
-        };
+    pub fn is_empty(&self) -> bool {
+        self.sink.is_none()
+    }
+
+    pub fn commit(mut self) -> anyhow::Result<()> {
+        let sink = self.take_sink();
+        let encoder = sink.and_then(|sink| sink.into_inner().map_err(IntoInnerError::into_error));
+        let file = encoder.and_then(Encoder::finish);
         file.and_then(AtomicWriteFile::commit).with_context(|| cannot_write(&self.path))
     }
 
-    fn sink(&mut self) -> &mut dyn Write {
-        match &mut self.sink {
-            Sink::Plain(buffer) => buffer,
-            Sink::Zstd(encoder) => encoder,
-        }
+    fn take_sink(&mut self) -> io::Result<Sink> {
+        let open = || Compression::for_name(&self.path)?.encoder(replacement(&self.path)?);
+        self.sink.take().map_or_else(|| open().map(BufWriter::new), Ok)
     }
 }
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sink().write(bytes)
+        match &mut self.sink {
+            Some(sink) => sink.write(bytes),
+            None => {
+                let sink = self.take_sink()?;
+                self.sink.insert(sink).write(bytes)
+            }
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.sink().flush()
+        self.sink.as_mut().map_or(Ok(()), Sink::flush)
     }
 }
 
@@ -90,6 +89,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         let (Some(folder), Some(name)) = (folder, path.file_name()) else {
             return Err(io::Error::other("its folder does not exist"));
         };
+        // Replacing what `/dev/fd/3` leads to would destroy the log of `3>> log`.
+        if Path::new("/dev/fd").canonicalize().is_ok_and(|streams| streams == folder) {
+            return Err(io::Error::other("is an open stream; name the file itself"));
+        }
         match path.read_link() {
             Ok(target) => path = folder.join(target),
             // Where case is ignored, only an existing file can tell its true spelling.
@@ -99,6 +102,6 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("is a loop of symbolic links"))
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

@@ -1,15 +1,39 @@
 //! `--csv`: a row a frame.
 
+use std::io::Write;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::maze::mapper::{FrameEvent, Reason};
+use super::Export;
+use crate::maze::mapper::{FrameEvent, Mapper, Reason};
 use crate::text::printable;
+
+#[derive(Default)]
+pub struct FrameTable {
+    has_header: bool,
+}
+
+impl Export for FrameTable {
+    fn offer(
+        &mut self,
+        run: &Mapper,
+        time: Option<Duration>,
+        file: &mut dyn Write,
+    ) -> anyhow::Result<()> {
+        let Some(frame) = run.frame() else { return Ok(()) };
+        // A `csv::Writer` flushes what it writes to, which would end a compressed block each row.
+        let mut row =
+            csv::WriterBuilder::new().has_headers(!self.has_header).from_writer(Vec::new());
+        self.has_header = true;
+        row.serialize(Row::new(frame, time))?;
+        Ok(file.write_all(&row.into_inner()?)?)
+    }
+}
 
 /// What the file does not tell is left empty.
 #[derive(Serialize)]
-pub struct Row {
+struct Row {
     frame: u64,
     seconds: Option<f64>,
     key: Option<String>,
@@ -27,7 +51,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(frame: &FrameEvent, time: Option<Duration>) -> Self {
+    fn new(frame: &FrameEvent, time: Option<Duration>) -> Self {
         let FrameEvent { number, key, batch, reason, pose, believed, bumped, .. } = *frame;
         let (left, right) = frame.wall_pixels();
         Self {

@@ -1,0 +1,28 @@
+//! `--gif`: the camera and the map as an animation.
+
+use std::io::Write;
+use std::time::Duration;
+
+use super::{Export, RunEnd};
+use crate::maze::mapper::Mapper;
+use crate::view::Scene;
+use crate::view::picture::Animation;
+
+impl Export for Animation {
+    fn offer(
+        &mut self,
+        run: &Mapper,
+        _: Option<Duration>,
+        _: &mut dyn Write,
+    ) -> anyhow::Result<()> {
+        Animation::offer(self, run);
+        Ok(())
+    }
+
+    fn finish(&mut self, end: &RunEnd, file: &mut dyn Write) -> anyhow::Result<()> {
+        if let Some(last) = Scene::of(end.run) {
+            file.write_all(&self.gif(&last)?)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! The files that `run`, `play` and `replay` make of a run: one [`Export`] each.
+//!
+//! An export is never told its path. [`Exports`] checks that before the run and hands it the file,
+//! so none can skip the check, and one that fails costs no other.
+
+mod cast;
+mod frame_png;
+mod frame_table;
+mod gif;
+mod png;
+mod saved_map;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use super::common::atlas::AtlasFolder;
+use super::common::output::{OutputFile, Places, cannot_write};
+use super::common::status::{BadInput, Status, exit_on_interrupt};
+use super::common::streams;
+use crate::maze::file::MazeFile;
+use crate::maze::mapper::Mapper;
+pub use frame_png::FramePng;
+pub use frame_table::FrameTable;
+pub use png::MapPng;
+pub use saved_map::SavedMap;
+
+/// One kind of file, in the making. If it writes nothing, no file is made.
+pub trait Export {
+    /// Takes in the frame that `run` has just shown, at `time` since the start if that is known.
+    fn offer(
+        &mut self,
+        _run: &Mapper,
+        _time: Option<Duration>,
+        _file: &mut dyn Write,
+    ) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    /// Says that the frame just offered is the one that `--frame` names.
+    fn choose(&mut self, _run: &Mapper) {}
+
+    /// Writes the rest of the file.
+    fn finish(&mut self, _end: &RunEnd, _file: &mut dyn Write) -> anyhow::Result<()> {
+        Ok(())
+    }
+}
+
+/// What is known once the last frame has been offered.
+pub struct RunEnd<'a> {
+    pub run: &'a Mapper,
+    /// The run that `--against` names.
+    pub rival: Option<&'a Mapper>,
+}
+
+/// An export that a flag asks for, and its path.
+pub struct Request<'a>(&'a Path, Box<dyn Export>);
+
+impl<'a> Request<'a> {
+    pub fn of<E: Export + Default + 'static>(flag: &'a Option<PathBuf>) -> Option<Self> {
+        flag.as_deref().map(|path| Self(path, Box::new(E::default())))
+    }
+}
+
+/// All that a command keeps of a run, but for its recording.
+pub struct Exports<'a> {
+    jobs: Vec<Job<'a>>,
+    atlas: Option<&'a AtlasFolder<'a>>,
+    inputs: Vec<&'a Path>,
+}
+
+struct Job<'a> {
+    path: &'a Path,
+    export: Box<dyn Export>,
+    file: OutputFile,
+    /// After a failure, the export is offered no more frames.
+    state: anyhow::Result<()>,
+}
+
+impl<'a> Exports<'a> {
+    /// Refuses a request whose path [`Places::check`] does not pass, or is an entry of the `atlas`.
+    pub fn open(
+        requests: impl IntoIterator<Item = Request<'a>>,
+        atlas: Option<&'a AtlasFolder<'a>>,
+        places: Places<'a>,
+    ) -> Result<Self, BadInput> {
+        let job = |Request(path, export)| Job {
+            path,
+            export,
+            file: OutputFile::new(path),
+            state: Ok(()),
+        };
+        let (jobs, inputs) = (Vec::from_iter(requests.into_iter().map(job)), places.inputs.clone());
+        let entries = atlas.into_iter().flat_map(AtlasFolder::entry_paths);
+        places.with_inputs(entries).check(jobs.iter().map(|job| job.path))?;
+        atlas.map_or(Ok(()), AtlasFolder::create)?;
+        Ok(Self { jobs, atlas, inputs })
+    }
+
+    /// See [`Export::offer`].
+    pub fn offer(&mut self, run: &Mapper, time: Option<Duration>) {
+        for job in self.jobs.iter_mut().filter(|job| job.state.is_ok()) {
+            job.state = job.export.offer(run, time, &mut job.file);
+        }
+    }
+
+    /// See [`Export::choose`]. The atlas still gets the whole run.
+    pub fn choose(&mut self, run: &Mapper) {
+        self.jobs.iter_mut().for_each(|job| job.export.choose(run));
+    }
+
+    /// Saves all that can be saved, and reports each failure.
+    #[must_use]
+    pub fn save(self, end: &RunEnd) -> Status {
+        let Self { jobs, atlas, inputs } = self;
+        if jobs.is_empty() && atlas.is_none() {
+            return Status::Done;
+        }
+        exit_on_interrupt();
+        let seen = atlas.map(|atlas| (atlas, MazeFile::seen_by(end.run)));
+        let report = |saved: anyhow::Result<()>| {
+            saved.inspect_err(|error| streams::complain(&format!("{error:#}"))).is_err()
+        };
+        // The atlas may have to wait for its lock, which must not hold up the files.
+        let has_failed = thread::scope(|scope| {
+            let adding =
+                seen.map(|(atlas, seen)| scope.spawn(move || report(atlas.add(seen, &inputs))));
+            let failures =
+                jobs.into_iter().map(|job| job.save(end)).map(report).filter(|&it| it).count();
+            adding.is_some_and(|thread| thread.join().unwrap_or(true)) || failures > 0
+        });
+        if has_failed { Status::Failed } else { Status::Done }
+    }
+}
+
+impl Job<'_> {
+    fn save(self, end: &RunEnd) -> anyhow::Result<()> {
+        let Self { path, mut export, mut file, state } = self;
+        let written = state.and_then(|()| export.finish(end, &mut file));
+        written.map_err(|error| error.context(cannot_write(path)))?;
+        if file.is_empty() {
+            streams::remark(&format!("No maze was seen, so {} is not written.", path.display()));
+            return Ok(());
+        }
+        file.commit()
+    }
+}
