@@ -82,7 +82,7 @@ impl DepthBuffer {
         })
     }
 
-    /// The wall at `share` of the way across. Along one wall, inverse depth changes in a straight line.
+    /// The wall at `share` of the way across. Along one wall, inverse depth is linear.
     fn wall_at(&self, share: f32) -> Option<Wall> {
         let place = (share * self.0.len() as f32 - 0.5).clamp(0.0, (self.0.len() - 1) as f32);
         match [place.floor(), place.ceil()].map(|column| self.0[column as usize]) {

@@ -94,6 +94,7 @@ impl MazeRunArgs {
             report: Json { report: &report, recognised },
             seed: Some(seed),
             outcome: report.outcome.unwrap_or(Outcome::Closed).to_string(),
+            is_won: report.outcome == Some(Outcome::Won),
             flag: report.flag.as_deref(),
             summary: report.position.map(|_| summary(&report, &session.link, seed)),
             reason: report.reason.as_deref(),

@@ -21,6 +21,7 @@ pub struct GameResult<'a, R> {
     pub report: R,
     pub seed: Option<u64>,
     pub outcome: String,
+    pub is_won: bool,
     pub flag: Option<&'a str>,
     /// One sentence, unless the game never began.
     pub summary: Option<String>,
@@ -55,7 +56,7 @@ impl Session {
 
     /// Prints the result, and only then reports a failed recording, so that no flag is lost to it.
     pub fn conclude(self, result: GameResult<impl Serialize>, as_json: bool) -> Ending {
-        let GameResult { report, seed, outcome, flag, summary, reason, details } = result;
+        let GameResult { report, seed, outcome, is_won, flag, summary, reason, details } = result;
         let (bytes_received, seconds) = (self.link.bytes_received, self.link.elapsed.as_secs_f64());
         let recorded = self.recorder.finish(&outcome);
         summary.iter().for_each(|sentence| streams::remark(sentence));
@@ -64,13 +65,12 @@ impl Session {
             &Json { report, bytes_received, seconds, seed },
             as_json,
         )?;
-        let status = match &*outcome {
-            "won" if flag.is_none() => {
-                streams::remark("The server sent no flag after the win.");
-                Status::Done
-            }
-            "won" => Status::Done,
-            _ if self.link.hangup == Some(Hangup::Interrupted) => Status::Interrupted,
+        if is_won && flag.is_none() {
+            streams::remark("The server sent no flag after the win.");
+        }
+        let status = match self.link.hangup {
+            _ if is_won => Status::Done,
+            Some(Hangup::Interrupted) => Status::Interrupted,
             _ => anyhow::bail!("{} ({outcome}){details}", reason.unwrap_or("the run ended")),
         };
         recorded.map(|()| status)

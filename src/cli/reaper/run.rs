@@ -132,6 +132,7 @@ impl Args {
             report: Json { report: &report, saved_puzzle },
             seed,
             outcome: outcome.to_string(),
+            is_won: outcome == Outcome::Won,
             flag: report.flag.as_deref(),
             summary: (session.link.bytes_received > 0)
                 .then(|| summary(&report, &session.link, seed)),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::cli::common::files;
 use crate::cli::common::status::BadInput;
-use crate::eval::calibrate::{Calibration, Marks};
+use crate::eval::calibrate::{Calibration, TurnCounts};
 use crate::eval::tune::Validation;
 use crate::maze::geometry::Motion;
 use crate::maze::pilot::PilotKind;
@@ -25,8 +25,8 @@ pub struct Recordings<'a> {
 /// How the alignment rule does on the recorded frames.
 #[derive(Clone, Copy, Serialize)]
 pub struct Alignment {
-    start: Marks,
-    best: Marks,
+    start: TurnCounts,
+    best: TurnCounts,
 }
 
 impl<'a> Recordings<'a> {
@@ -68,7 +68,7 @@ impl<'a> Recordings<'a> {
     pub fn alignment(&self, validation: &Validation) -> Option<Alignment> {
         let views = || self.calibrations.iter().flat_map(|calibration| &calibration.views);
         let [start, best] =
-            [&validation.start, &validation.best].map(|s| Marks::of(&s.params(), views()));
+            [&validation.start, &validation.best].map(|s| TurnCounts::of(&s.params(), views()));
         (start.views() > 0 && validation.best.share.pilot == PilotKind::Drunk)
             .then_some(Alignment { start, best })
     }

@@ -10,7 +10,7 @@ use crate::maze::geometry::{Key, Motion, Stride};
 use crate::recording::replay::Replay;
 use crate::recording::{Fault, Recording};
 use estimator::Estimator;
-pub use views::Marks;
+pub use views::TurnCounts;
 use views::View;
 
 /// Of steps, and of turns.

@@ -55,8 +55,8 @@ fn calibrate(bytes: impl Into<Vec<u8>>) -> Calibration {
     Calibration::of(Recording::open(Cursor::new(bytes.into())).unwrap()).unwrap()
 }
 
-fn marks(views: &[View]) -> Marks {
-    Marks::of(&Params::PUBLISHED, views.iter())
+fn counts(views: &[View]) -> TurnCounts {
+    TurnCounts::of(&Params::PUBLISHED, views.iter())
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn step_turn_and_noise_are_recovered() {
 #[test]
 fn on_the_original_physics_the_motion_and_every_heading_are_exact() {
     let tape = record(Motion::EXACT, 7, "20x50");
-    let (calibration, truth) = (calibrate(tape.cast), marks(&tape.views));
-    assert_eq!((calibration.motion, marks(&calibration.views)), (Ok(Motion::EXACT), truth));
+    let (calibration, truth) = (calibrate(tape.cast), counts(&tape.views));
+    assert_eq!((calibration.motion, counts(&calibration.views)), (Ok(Motion::EXACT), truth));
     assert!(truth.right_way > 2 * truth.wrong_way && truth.wrong_way > 0, "{truth:?}");
     let timid = Params { dead_band: 0.9, ..Params::PUBLISHED };
-    assert!(Marks::of(&timid, calibration.views.iter()).no_turn > truth.views() / 2);
+    assert!(TurnCounts::of(&timid, calibration.views.iter()).no_turn > truth.views() / 2);
 }
 
 #[test]
@@ -85,8 +85,8 @@ fn without_keys_there_is_no_motion_but_the_rule_is_still_scored() {
     let tape = record(OTHER, 6, "20x50");
     let calibration = calibrate(tape.dump);
     assert_eq!(calibration.motion, Err(NoMotion::NoKeys));
-    let [found, truth] = [marks(&calibration.views), marks(&tape.views)];
-    let share = |marks: Marks| marks.right_way as f64 / marks.views() as f64;
+    let [found, truth] = [counts(&calibration.views), counts(&tape.views)];
+    let share = |counts: TurnCounts| counts.right_way as f64 / counts.views() as f64;
     assert!((share(found) - share(truth)).abs() < 0.05, "{found:?} {truth:?}");
 }
 

@@ -32,23 +32,23 @@ impl View {
 
 /// What the rule for a missed cell makes of some views, in numbers of views.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Marks {
+pub struct TurnCounts {
     pub right_way: usize,
     pub wrong_way: usize,
     pub no_turn: usize,
 }
 
-impl Marks {
+impl TurnCounts {
     pub fn of<'a>(params: &Params, views: impl Iterator<Item = &'a View>) -> Self {
-        let mut marks = Self::default();
+        let mut counts = Self::default();
         for view in views {
             match alignment(&view.camera, params, params.dead_band) {
-                0 => marks.no_turn += 1,
-                turn if (turn > 0) == view.needs_right_turn => marks.right_way += 1,
-                _ => marks.wrong_way += 1,
+                0 => counts.no_turn += 1,
+                turn if (turn > 0) == view.needs_right_turn => counts.right_way += 1,
+                _ => counts.wrong_way += 1,
             }
         }
-        marks
+        counts
     }
 
     pub fn views(self) -> usize {
@@ -56,7 +56,7 @@ impl Marks {
     }
 }
 
-impl fmt::Display for Marks {
+impl fmt::Display for TurnCounts {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [right, wrong, none] = [self.right_way, self.wrong_way, self.no_turn]
             .map(|count| 100.0 * count as f64 / self.views() as f64);

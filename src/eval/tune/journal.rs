@@ -156,7 +156,7 @@ fn heading(study: &Study) -> Value {
     for (name, value) in physics.into_iter().chain(link.into_iter().filter(|fault| fault.1 > 0.0)) {
         facts[name] = value.to_string().into();
     }
-    // The drunk pilot is every pilot's last resort.
+    // The drunk pilot's parameters always apply, since `reckon` falls back on it.
     for spec in PARAM_SPECS.iter().filter(|spec| spec.pilot == PilotKind::Drunk) {
         facts[spec.name] = (spec.get)(start).to_string().into();
     }

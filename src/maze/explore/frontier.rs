@@ -1,4 +1,4 @@
-//! The edge of the known map, with every hopeless branch sealed off.
+//! The edge of the known map, less the branches that cannot lead to the exit.
 
 use crate::maze::geometry::Cell;
 use crate::maze::map::{DistanceField, Map, Terrain};
@@ -26,12 +26,12 @@ impl Frontier {
         let reach =
             DistanceField::over(map.grid(), here, None, |c| map.is_floor(c) && map.is_open(c));
         let is_beyond = |cell| map.is_open(cell) && reach.distance(cell).is_none();
-        let hope = DistanceField::over(map.grid(), map.exit(), None, is_beyond);
+        let optimistic_distances = DistanceField::over(map.grid(), map.exit(), None, is_beyond);
         let mut branches = Vec::new();
         for &last_known in reach.cells() {
             for first_unknown in last_known.neighbours() {
                 if map.terrain(first_unknown) == Terrain::Unknown && map.is_open(first_unknown) {
-                    match hope.distance(first_unknown) {
+                    match optimistic_distances.distance(first_unknown) {
                         Some(best_case) => {
                             branches.push(Branch { last_known, first_unknown, best_case })
                         }

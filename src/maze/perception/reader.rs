@@ -207,7 +207,12 @@ impl Reader {
     /// A multiplexer also draws its status line and other panes there, and may leave a line half
     /// drawn. So only text that ends with the flag's closing brace counts.
     fn line_below_win_message(&self, stroke: &Stroke) -> Option<String> {
-        let left = find(self.screen.row(stroke.row.checked_sub(1)?), WIN_MESSAGE)?;
+        let above = self.screen.row(stroke.row.checked_sub(1)?);
+        let message = find(above, WIN_MESSAGE)?;
+        // The flag begins at the pane's left edge. Echoed keys may have moved the message from it.
+        let echoed = above[..message].iter().rev().take_while(|it| it.glyph.is_ascii_graphic());
+        let frame = self.area.as_ref().map_or(0, |area| area.columns.start);
+        let left = (message - echoed.count()).max(frame.min(message));
         let text = text_of(self.screen.row(stroke.row).get(left..)?);
         let in_pane = text.split('│').next()?.split("  ").next()?.trim();
         in_pane.ends_with('}').then(|| in_pane.to_owned())

@@ -11,6 +11,7 @@ const MOST_ROOMS: u32 = 200;
 const MOST_KEYS: u32 = 20;
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
+/// Clients wait for its last line, as for the other prompts, so those are the original's exactly.
 const BANNER: &str = r"
    ,--------.
   /  ,----.  \      M A Z E   R E A P E R
@@ -25,7 +26,7 @@ const BANNER: &str = r"
  Doors:       a room and a letter, A to Z; no entry without the key
  You reply:   the fewest moves to the exit, or -1 if there is no way
 
- [+] Type 'start' when you are ready: ";
+ [+] Type 'start' for try to runaway:";
 
 pub struct ReaperGame {
     seed: u64,
@@ -65,7 +66,7 @@ impl ReaperGame {
         let praise = if self.round == 0 { "Run!" } else { "Correct!" };
         if self.round == ROUNDS {
             self.expected = None;
-            return format!(" [+] {praise}\n\n [+] You got away, the flag is:\n{}\n", self.flag());
+            return format!(" [+] {praise}\n\n [+] Nice, the flag is:\n{}\n", self.flag());
         }
         self.round += 1;
         let puzzle = self.puzzle(self.round);
@@ -73,7 +74,7 @@ impl ReaperGame {
         let route = Solver::new(Method::Bfs).memory_limit_mib(8).solve(&puzzle);
         let route = route.or_else(|_| Solver::default().solve(&puzzle));
         self.expected = Some(answer(route.expect("200 rooms are easy").as_ref()).to_string());
-        format!(" [+] {praise}\n\n [+] Challenge {}:\n{puzzle}\nThe answer is: ", self.round)
+        format!(" [+] {praise}\n\n [+] Challenge {}:\n{puzzle}\nThe answer is:", self.round)
     }
 
     fn refuse(&mut self) -> String {

@@ -20,7 +20,7 @@ pub struct Graph {
     pub keys: Vec<Keys>,
     /// The keys that it takes to enter each node.
     pub locks: Vec<Keys>,
-    /// NodeId `n` owns `arcs[first_arc[n]..first_arc[n + 1]]`.
+    /// The arcs from node `n` are `arcs[first_arc[n]..first_arc[n + 1]]`.
     first_arc: Vec<u32>,
     arcs: Vec<(u32, u32)>,
 }

@@ -9,7 +9,7 @@ pub struct Reachable {
     pub keys: Keys,
 }
 
-/// Reachable fill from `source` that opens doors as their keys turn up, but uses no `banned` key.
+/// A flood fill from `source` that opens doors as their keys turn up, but uses no `banned` key.
 ///
 /// It takes for granted that a walker can go back the way it came. That is true everywhere but in
 /// a locked start room, so a fill from the start may reach more than a walker can.

@@ -72,7 +72,7 @@ pub struct Segments {
 impl Segments {
     pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
         let (errors, read_errors) = channel();
-        let reader = pcap_parser::create_reader(BUFFER_SIZE, Witnessed { source, errors })
+        let reader = pcap_parser::create_reader(BUFFER_SIZE, ErrorKeepingReader { source, errors })
             .map_err(|_| Fault::damaged("the capture's header", "it is cut off or garbled"))?;
         let interfaces = Vec::new();
         Ok(Self { reader: Some(reader), read_errors, interfaces, packets_read: 0, fault: None })
@@ -170,12 +170,12 @@ impl Iterator for Segments {
 }
 
 /// Passes a failed read's error round the parser, which would drop it.
-struct Witnessed<R> {
+struct ErrorKeepingReader<R> {
     source: R,
     errors: Sender<io::Error>,
 }
 
-impl<R: Read> Read for Witnessed<R> {
+impl<R: Read> Read for ErrorKeepingReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.source.read(buffer).map_err(|error| {
             let kind = error.kind();

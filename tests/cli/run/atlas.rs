@@ -34,6 +34,19 @@ fn a_second_run_is_recognised_and_verifies_without_the_atlas() {
     assert_eq!(desk.json("replay run.cast --verify")["keys_matched"], second["keys"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_run_verifies_whatever_its_entry_is_named() {
+    for name in ["two\nlines", "ends\n", "a\nmazebot map 1\n"] {
+        let desk = with_entries(&[]);
+        desk.json(&format!("{RUN} --save-map map.txt"));
+        fs::rename(desk.path("map.txt"), desk.path("atlas").join(name)).unwrap();
+        let run = desk.json(&format!("{RUN} --atlas atlas --record run.cast"));
+        assert_eq!(run["recognised"], name);
+        assert_eq!(desk.json("replay run.cast --verify")["keys_matched"], run["keys"]);
+    }
+}
+
 #[test]
 fn a_run_and_its_replay_keep_the_same_map_which_can_be_played() {
     let desk = Desk::new();

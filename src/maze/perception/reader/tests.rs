@@ -83,10 +83,12 @@ fn frames_of_which_only_the_changes_are_drawn_are_read_whole() {
 }
 
 #[test]
-fn a_status_line_is_not_taken_for_the_flag() {
-    let output = scrolling_in_a_pane(&format!("{}{WIN}FLAG{{x}}\n", walk()), 40);
+fn neither_a_status_line_nor_echoed_keys_change_the_flag() {
     let ending = [ScreenEvent::Won, ScreenEvent::Flag("FLAG{x}".into())];
-    assert!(events(output.as_bytes(), usize::MAX).ends_with(&ending));
+    for echo in ["", "w", "wwdwwwaww", "w ^[[A"] {
+        let output = scrolling_in_a_pane(&format!("{}{echo}{WIN}FLAG{{x}}\n", walk()), 40);
+        assert!(events(output.as_bytes(), usize::MAX).ends_with(&ending), "{echo:?}");
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ use crate::reaper::solve::graph::Graph;
 pub use heuristic::Heuristic;
 pub use legs::Legs;
 pub use ng_routes::NgRoutes;
-use spanning::SpanningTree;
+use spanning::HeldKarp;
 
 /// Multipliers are whole ticks and of bounded size, so that adding them up involves no rounding.
 const TICK: Cost = 1.0 / 1024.0;
@@ -37,14 +37,14 @@ pub struct Bound<'a> {
     tolls: [Cost; LETTERS],
     last_leg: ShortestPaths,
     ng_routes: NgRoutes<'a>,
-    spanning: SpanningTree,
+    spanning: HeldKarp,
 }
 
 impl<'a> Bound<'a> {
     /// A bound that is ready once it has multipliers. Its ng-routes remember `memory` keys.
     pub fn new(graph: &'a Graph, legs: &'a Legs, memory: usize) -> Self {
         let (fees, tolls, last_leg) = ([0.0; LETTERS], [0.0; LETTERS], ShortestPaths::default());
-        let (ng_routes, spanning) = (NgRoutes::new(legs, memory), SpanningTree::new(legs, &fees));
+        let (ng_routes, spanning) = (NgRoutes::new(legs, memory), HeldKarp::new(legs, &fees));
         Self { graph, legs, fees, tolls, last_leg, ng_routes, spanning }
     }
 
@@ -64,7 +64,7 @@ impl<'a> Bound<'a> {
         self.last_leg = ShortestPaths::to(&[graph.exit], graph, toll_at);
         let prizes = std::array::from_fn(|key| self.tolls[key] - self.fees[key]);
         self.ng_routes.solve(&prizes, self.legs.least_by_key(&self.last_leg));
-        self.spanning = SpanningTree::new(self.legs, &self.fees);
+        self.spanning = HeldKarp::new(self.legs, &self.fees);
     }
 
     /// Only a key that every route picks up may have a negative fee.

@@ -7,14 +7,14 @@ use std::array::from_fn;
 use super::{Cost, Legs, cheaper};
 use crate::reaper::keys::{Keys, LETTERS, Letter};
 
-pub struct SpanningTree {
+pub struct HeldKarp {
     /// Added to a leg at each of its ends. A route has two at each key, so any values will do.
     penalties: [Cost; LETTERS],
     between: [[Cost; LETTERS]; LETTERS],
     to_exit: [Cost; LETTERS],
 }
 
-impl SpanningTree {
+impl HeldKarp {
     /// The `fees` that even out the ng-routes' visits also even out the tree's branches.
     pub fn new(legs: &Legs, fees: &[Cost; LETTERS]) -> Self {
         let penalties = fees.map(|fee| fee / 2.0);
