@@ -95,7 +95,8 @@ impl Observer<Bot> for MazeObserver<'_> {
         let requests = view.tick(driver).await.unwrap_or_else(|error| {
             self.view = None;
             streams::complain(&format!("cannot show the run: {error}"));
-            vec![Request::Leave(Leaving::Quit)]
+            // The terminal has been closed, and SIGHUP may come later or never.
+            vec![Request::Leave(Leaving::Interrupted)]
         });
         let Bot { controller, mapper, .. } = bot;
         for request in requests {

@@ -1,13 +1,15 @@
 //! Borrows the user's terminal, and always gives it back.
 
 use std::io::{self, BufWriter, IsTerminal, Stderr};
+use std::mem::ManuallyDrop;
 use std::panic;
 use std::sync::Once;
-use std::time::Duration;
 
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::event::{KeyCode, KeyModifiers};
 use ratatui::crossterm::{cursor, execute, style, terminal};
 use ratatui::prelude::{CrosstermBackend, Frame, Terminal};
+
+use super::keyboard::Keyboard;
 
 /// A key press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +20,11 @@ pub enum Press {
 }
 
 /// Draws on stderr, which leaves stdout to the result.
-pub struct Console(Terminal<CrosstermBackend<BufWriter<Stderr>>>);
+pub struct Console {
+    /// Dropping it would panic if the terminal has been closed. [`restore`] does its work.
+    screen: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stderr>>>>,
+    keyboard: Keyboard,
+}
 
 impl Console {
     pub fn is_available() -> bool {
@@ -38,27 +44,25 @@ impl Console {
         // The view is a picture: under NO_COLOR it would be a blank one.
         style::force_color_output(true);
         let whole_frames = BufWriter::with_capacity(1 << 18, io::stderr());
-        let console = Self(Terminal::new(CrosstermBackend::new(whole_frames))?);
+        let screen = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(whole_frames))?);
+        let console = Self { screen, keyboard: Keyboard::listen() };
         take_over().map(|()| console)
     }
 
     /// Draws at the terminal's current size.
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.0.draw(render).map(drop)
+        self.screen.draw(render).map(drop)
     }
 
-    /// The next key that has been pressed, without waiting for one. Letters come in lower case.
+    /// The next key that has been pressed, without waiting for one.
     pub fn pressed(&mut self) -> io::Result<Option<Press>> {
-        while event::poll(Duration::ZERO)? {
-            let Event::Key(key) = event::read()? else { continue };
+        while let Some(key) = self.keyboard.next_press()? {
             let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
             return Ok(Some(match key.code {
-                _ if key.kind == KeyEventKind::Release => continue,
                 KeyCode::Char('c') if with_control => Press::Interrupt,
                 #[cfg(unix)]
                 KeyCode::Char('z') if with_control => return self.suspend().map(|()| None),
                 _ if with_control => continue,
-                KeyCode::Char(letter) => Press::Key(KeyCode::Char(letter.to_ascii_lowercase())),
                 code => Press::Key(code),
             }));
         }
@@ -72,7 +76,7 @@ impl Console {
         rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
         take_over()?;
         // The alternate screen is blank again, so all of the next frame must be drawn.
-        self.0.swap_buffers();
+        self.screen.swap_buffers();
         Ok(())
     }
 }

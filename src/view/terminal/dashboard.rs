@@ -138,18 +138,22 @@ mod tests {
     use super::*;
     use crate::recording::replay::tests::{last_scene, walk};
 
-    fn text(scene: &Scene, toggles: Toggles, width: u16, height: u16) -> String {
+    fn draw(scene: &Scene, toggles: Toggles, width: u16, height: u16) -> Buffer {
         let caption = Caption { timeline: Some((9, &[1, 9, 10])), ..Caption::default() };
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
         Dashboard { scene: Some(scene), caption: &caption, toggles }
             .render(buffer.area, &mut buffer);
+        buffer
+    }
+
+    fn text(buffer: &Buffer) -> String {
         buffer.content.iter().map(|cell| cell.symbol()).collect()
     }
 
     #[test]
     fn everything_fits_80_by_24() {
         let scene = last_scene(&walk("60x30", b"dd"));
-        let shown = text(&scene, Toggles::default(), 80, 24);
+        let shown = text(&draw(&scene, Toggles::default(), 80, 24));
         let labels = theme::LEGEND.map(|(_, meaning)| meaning);
         for words in
             ["(1,1) →", "facing", "east", "recoveries", "3 / 9", "q quit"].iter().chain(&labels)
@@ -165,8 +169,10 @@ mod tests {
         for key in " mv?".chars() {
             toggles.take(KeyCode::Char(key));
             for (width, height) in [(0, 0), (1, 1), (5, 50), (39, 4), (40, 12), (300, 90)] {
-                let shown = text(&scene, toggles, width, height);
-                assert_eq!(shown.chars().count(), usize::from(width * height));
+                let (buffer, case) = (draw(&scene, toggles, width, height), (key, width, height));
+                assert!(buffer.content.iter().all(|cell| cell.bg != Color::Reset), "{case:?}");
+                let title = if key == '?' { " Keys " } else { " mazebot " };
+                assert_eq!(text(&buffer).contains(title), width >= 39, "{case:?}");
             }
         }
     }

@@ -43,7 +43,7 @@ pub struct LiveView {
 impl LiveView {
     pub fn open() -> io::Result<Self> {
         Ok(Self {
-            viewer: Viewer::open()?,
+            viewer: Viewer::open(&[])?,
             speed: Speed::default(),
             queued: [].into(),
             shown: None,

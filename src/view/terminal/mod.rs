@@ -2,6 +2,7 @@
 
 mod console;
 mod dashboard;
+mod keyboard;
 mod live;
 mod panels;
 mod playback;
@@ -41,6 +42,8 @@ enum Input {
 struct Viewer {
     console: Console,
     toggles: Toggles,
+    /// The capital letters that are keys of their own. Others count as lower case, for Caps Lock.
+    capitals: &'static [char],
     /// Whether every key goes to the view, which is asking for a number.
     is_prompting: bool,
     /// Made on the first tick, since it needs a runtime.
@@ -49,13 +52,14 @@ struct Viewer {
 }
 
 impl Viewer {
-    fn open() -> io::Result<Self> {
+    fn open(capitals: &'static [char]) -> io::Result<Self> {
         let signal = Box::pin(async {
             tokio::select! { () = interrupted() => (), () = hung_up() => () }
         });
         Ok(Self {
             console: Console::open()?,
             toggles: Toggles::default(),
+            capitals,
             is_prompting: false,
             ticks: None,
             signal,
@@ -73,14 +77,18 @@ impl Viewer {
         }
         let mut keys = Vec::new();
         while let Some(press) = self.console.pressed()? {
-            match press {
+            let key = match press {
                 Press::Interrupt => return Ok(Input::Leave(Leaving::Interrupted)),
-                Press::Key(key) if self.is_prompting => keys.push(key),
-                Press::Key(key) if self.toggles.take(key) => {}
-                Press::Key(KeyCode::Char('q') | KeyCode::Esc) => {
-                    return Ok(Input::Leave(Leaving::Quit));
+                Press::Key(KeyCode::Char(letter)) if !self.capitals.contains(&letter) => {
+                    KeyCode::Char(letter.to_ascii_lowercase())
                 }
-                Press::Key(key) => keys.push(key),
+                Press::Key(key) => key,
+            };
+            match key {
+                _ if self.is_prompting => keys.push(key),
+                _ if self.toggles.take(key) => {}
+                KeyCode::Char('q') | KeyCode::Esc => return Ok(Input::Leave(Leaving::Quit)),
+                _ => keys.push(key),
             }
         }
         Ok(Input::Keys(keys))

@@ -22,7 +22,7 @@ pub async fn watch_recording(
     mut timeline: Timeline<'_>,
     paused_at: Option<u64>,
 ) -> anyhow::Result<Leaving> {
-    let mut viewer = Viewer::open()?;
+    let mut viewer = Viewer::open(&['D'])?;
     let (frames, recoveries, detours) =
         (timeline.frames(), timeline.recovery_frames(), &timeline.detour_frames());
     let mut head = Playhead {

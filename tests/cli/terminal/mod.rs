@@ -1,70 +1,14 @@
 //! `play` and `--watch`, on a pseudo-terminal.
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+mod keys;
+mod session;
 
-use nix::pty::{Winsize, openpty};
-use nix::sys::termios::{LocalFlags, tcgetattr};
+use std::io::Read;
+
 use rustix::process::Signal;
 
 use crate::harness::{Desk, events, signal};
-
-const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
-
-/// `mazebot` on a pseudo-terminal, with its stdout kept apart.
-struct Session {
-    terminal: File,
-    child: Child,
-}
-
-impl Session {
-    fn start(desk: &Desk, words: &str) -> Self {
-        Self::of(desk.command(words))
-    }
-
-    /// Runs `script` in a shell that controls the terminal and has jobs, as a person's does.
-    #[cfg(target_os = "linux")]
-    fn in_a_shell(desk: &Desk, script: &str) -> Self {
-        let mut command = Command::new("setsid");
-        command.args(["--ctty", "bash", "-mc", script]).env("MAZEBOT", crate::harness::BINARY);
-        command.current_dir(desk.path(""));
-        Self::of(command)
-    }
-
-    fn of(mut command: Command) -> Self {
-        let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
-        // Unlike the originals, copies are not inherited, so a failed test leaves no child behind.
-        let ends = openpty(&size, None).map(|pty| [pty.master, pty.slave]).unwrap();
-        let [ours, theirs] = ends.map(|end| end.try_clone().unwrap());
-        command.stdin(theirs.try_clone().unwrap()).stderr(theirs).stdout(Stdio::piped());
-        Self { terminal: ours.into(), child: command.spawn().unwrap() }
-    }
-
-    fn wait_for(&mut self, text: &str) -> &mut Self {
-        let mut shown = Vec::new();
-        while !shown.ends_with(text.as_bytes()) {
-            let mut byte = [0];
-            self.terminal.read_exact(&mut byte).unwrap_or_else(|_| panic!("no {text:?} came"));
-            shown.extend(byte);
-        }
-        self
-    }
-
-    fn press(&mut self, keys: &str) -> &mut Self {
-        self.terminal.write_all(keys.as_bytes()).unwrap();
-        self
-    }
-
-    /// Checks that the terminal is given back, and gives the exit status and stdout.
-    fn end(mut self) -> (Option<i32>, String) {
-        self.wait_for(LEAVE_ALTERNATE_SCREEN);
-        let output = self.child.wait_with_output().unwrap();
-        let modes = tcgetattr(&self.terminal).unwrap().local_flags;
-        assert!(modes.contains(LocalFlags::ECHO | LocalFlags::ICANON));
-        (output.status.code(), String::from_utf8(output.stdout).unwrap())
-    }
-}
+use session::{LEAVE_ALTERNATE_SCREEN, Session};
 
 #[test]
 fn a_person_drives_and_then_lets_the_bot_finish() {
@@ -99,6 +43,39 @@ fn a_watched_replay_gives_the_terminal_back_when_it_is_terminated() {
         signal(&session.child, with);
         assert_eq!(session.end().0, Some(130));
     }
+}
+
+/// It is not their controlling terminal, so they get no SIGHUP.
+#[test]
+fn every_view_ends_and_keeps_its_outputs_when_the_terminal_is_closed() {
+    let (desk, _) = Desk::with_a_run();
+    let views = ["play", "run --classic --watch", "replay run.cast --watch"];
+    for (view, words) in views.into_iter().enumerate() {
+        let mut session = Session::start(&desk, &format!("{words} --save-map {view}.txt"));
+        session.sees("recoveries");
+        let Session { terminal, mut child, .. } = session;
+        drop(terminal);
+        assert!(matches!(child.wait().unwrap().code(), Some(1 | 130)), "{words}");
+        assert!(desk.path(&format!("{view}.txt")).exists(), "{words}");
+    }
+}
+
+#[test]
+fn half_an_escape_sequence_does_not_hold_up_a_signal() {
+    let desk = Desk::new();
+    let mut session = Session::start(&desk, "play");
+    session.sees("you are driving").press("d\x1b[").sees("frame 2 ");
+    signal(&session.child, Signal::TERM);
+    assert_eq!(session.end().0, Some(130));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn keys_are_read_while_the_recording_comes_on_stdin() {
+    let (desk, _) = Desk::with_a_run();
+    let mut session = Session::in_a_shell(&desk, "cat run.cast | $MAZEBOT replay - --watch");
+    session.sees("playing").press("q");
+    assert_eq!(session.end().0, Some(0));
 }
 
 #[cfg(target_os = "linux")]
