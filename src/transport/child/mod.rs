@@ -27,8 +27,9 @@ impl Child {
     pub fn spawn(command: &str) -> io::Result<(Self, ChildStdout, ChildStdin)> {
         let mut shell = shell(command);
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let keeper = Keeper::of(&mut shell)?;
+        let mut keeper = Keeper::of(&mut shell)?;
         let mut process = shell.spawn()?;
+        keeper.follow(&process)?;
         let stdin = process.stdin.take().expect("stdin is piped");
         let stdout = process.stdout.take().expect("stdout is piped");
         let stderr = process.stderr.take().expect("stderr is piped");
@@ -57,7 +58,7 @@ impl Child {
 #[cfg(not(windows))]
 fn shell(command: &str) -> Command {
     let mut shell = Command::new("sh");
-    // With a second line the shell stays, so the keeper finds a command that clears its environment.
+    // With a second line the shell stays, as the ancestor of all that the command starts.
     shell.arg("-c").arg(format!("{command}\nexit"));
     shell
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 
 use super::mazebot;
@@ -33,8 +33,12 @@ impl Server {
     }
 
     fn spawn(args: &str, stderr: Stdio) -> Self {
-        let mut command = mazebot(&format!("serve {args} --listen 127.0.0.1:0"));
-        let mut process = command.stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
+        Self::of(mazebot(&format!("serve {args}")).stderr(stderr))
+    }
+
+    pub fn of(serve: &mut Command) -> Self {
+        let serve = serve.args(["--listen", "127.0.0.1:0"]);
+        let mut process = serve.stdout(Stdio::piped()).spawn().unwrap();
         let first_line = BufReader::new(process.stdout.take().unwrap()).lines().next();
         let address = first_line.unwrap().unwrap().rsplit(' ').next().unwrap().to_owned();
         Self { process, address }

@@ -86,6 +86,21 @@ fn a_bench_plays_each_layout_once_and_says_when_the_program_fails() {
     assert!(broken.status == 1 && broken.stdout.contains("the original ended: no such luck"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_command_starts_after_the_binary_has_been_removed() {
+    let (desk, files) = desk_with_a_challenge();
+    // Unlike a copy, a link is never open for writing while another test forks.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let binary = folder.path().join("mazebot");
+    fs::hard_link(crate::harness::BINARY, &binary).unwrap();
+    let mut command = std::process::Command::new(binary);
+    command.args(["serve", "maze", "-q", "--original"]).arg(files);
+    let server = Server::of(&mut command);
+    drop(folder);
+    assert_eq!(desk.json(&format!("run {}", server.address))["flag"], "AOTW{from_the_folder}");
+}
+
 #[test]
 fn a_folder_that_is_not_the_challenge_s_is_refused() {
     let (desk, files) = desk_with_a_challenge();

@@ -15,13 +15,15 @@ fn a_command_that_fails_is_closed_and_its_words_are_harmless() {
 }
 
 /// Grandchildren that hold the pipe `alive` open: a plain one, an orphan, one in a process group of
-/// its own, one that ignores SIGTERM, and one with no environment.
-const GRANDCHILDREN: [&str; 5] = [
+/// its own, one that ignores SIGTERM, and one with no environment. In the last, not even the shell
+/// has one, as it seems on macOS; it waits for an answer, by when the keeper has its id.
+const GRANDCHILDREN: [&str; 6] = [
     "sleep 100 > alive & wait",
     "(sleep 100 > alive &); sleep 100",
     "bash -c 'set -m; sleep 100 > alive & wait'",
     "trap '' TERM INT; sleep 100 > alive",
     "env -i sh -c 'sleep 100 > alive & wait'",
+    r#"echo width:; read w; exec env -i sh -c '(trap "" TERM; sleep 100 > alive) & wait'"#,
 ];
 
 /// Signals a run whose server has a child of its own, and waits until that has ended too.
