@@ -7,7 +7,7 @@ use super::keys::Letter;
 use super::parse::{MOST_ROOMS, lines, trimmed};
 use super::parse_error::{ParseCause, ParseError};
 use super::puzzle::{Puzzle, Room};
-use crate::text::printable;
+use crate::text::{excerpt, printable};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct KeyGrid {
@@ -21,7 +21,10 @@ impl KeyGrid {
     pub fn parse(text: &str) -> Option<Result<Self, ParseError>> {
         let rows = (1..).zip(lines(text).map(trimmed)).filter(|(_, row)| !row.is_empty());
         let is_row = |row: &str| row.contains(['#', '@']) && row.chars().all(is_cell);
-        rows.clone().any(|(_, row)| is_row(row)).then(|| Self::from_rows(rows))
+        rows.clone().any(|(_, row)| is_row(row)).then(|| match title_or_caption(rows.clone()) {
+            Some((line, row)) => Err(ParseError { line, cause: ParseCause::Title(excerpt(row)) }),
+            None => Self::from_rows(rows),
+        })
     }
 
     fn from_rows<'a>(rows: impl Iterator<Item = (usize, &'a str)>) -> Result<Self, ParseError> {
@@ -82,6 +85,22 @@ impl GridDraft {
     fn room_at(&self, [x, y]: [u32; 2]) -> Option<Room> {
         self.cells.binary_search_by_key(&(y, x), |&[x, y]| (y, x)).ok().map(|room| room as Room)
     }
+}
+
+/// The first or the last row, if it may as well be words as doors and keys: it is all letters, or
+/// has some and a row of wall parts it from the start.
+fn title_or_caption<'a>(
+    rows: impl Iterator<Item = (usize, &'a str)> + Clone,
+) -> Option<(usize, &'a str)> {
+    const SHORTEST_WORD: usize = 3;
+    let (start, _) = rows.clone().find(|(_, row)| row.contains('@'))?;
+    let walls = rows.clone().filter(|(_, row)| row.bytes().all(|cell| cell == b'#'));
+    rows.clone().next().into_iter().chain(rows.last()).find(|&(line, row)| {
+        let letters = row.bytes().filter(u8::is_ascii_alphabetic).count();
+        let between = line.min(start)..line.max(start);
+        letters >= row.len().max(SHORTEST_WORD)
+            || (letters > 0 && walls.clone().any(|(wall, _)| between.contains(&wall)))
+    })
 }
 
 fn is_cell(cell: char) -> bool {

@@ -33,6 +33,8 @@ pub(super) enum ParseCause {
     NoSuchCell { column: usize, found: String },
     #[error("this row has {found} cells, but the grid's first has {width}")]
     Ragged { found: usize, width: usize },
+    #[error("`{0}` looks like a title: remove it, or put a row of `#` outside it if it is a row")]
+    Title(String),
     #[error("the grid has no `@` to start from")]
     NoStart,
     #[error(

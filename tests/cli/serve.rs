@@ -86,6 +86,34 @@ fn each_clients_figures_are_logged() {
     server.await_remark("won 50 of 50 rounds.");
 }
 
+/// It reads as the published solvers do: up to a prompt or a colon, and by counting lines.
+#[test]
+fn a_client_of_the_contest_wins_the_reaper() {
+    let server = Server::start("reaper");
+    let mut client = connect(&server);
+    let mut heard = io::BufReader::new(client.try_clone().unwrap()).bytes().map(Result::unwrap);
+    let mut until = |ending: &str| {
+        let mut text = String::new();
+        while !text.ends_with(ending) {
+            text.push(heard.next().expect(&text).into());
+        }
+        text
+    };
+    until(" [+] Type 'start' for try to runaway:");
+    writeln!(client, "start").unwrap();
+    for round in 1..=50 {
+        let heading = until(":");
+        assert!(heading.lines().nth(2).unwrap().ends_with(&format!("Challenge {round}:")));
+        let question = until(":");
+        let text = question.strip_suffix("\n\nThe answer is:").unwrap();
+        let puzzle = mazebot::reaper::parse(text).next().unwrap().unwrap();
+        let route = mazebot::reaper::Solver::default().solve(&puzzle).unwrap();
+        writeln!(client, "{}", route.map_or(-1, |route| route.moves() as i64)).unwrap();
+    }
+    assert_eq!(until(":\n").lines().nth(2), Some(" [+] Nice, the flag is:"));
+    assert!(until("\n").starts_with("MAZEBOT{"));
+}
+
 #[test]
 fn a_client_that_stalls_is_dropped() {
     let server = Server::start("maze --idle-timeout 0.3");

@@ -66,6 +66,15 @@ impl Graph {
         Self { start, exit, keys, locks, first_arc, arcs }
     }
 
+    /// The memory that a graph of this size takes.
+    pub fn bytes_for(nodes: usize, edges: usize) -> usize {
+        nodes * size_of::<(Keys, Keys, u32)>() + 2 * edges * size_of::<(u32, u32)>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        Self::bytes_for(self.len(), self.arc_count() / 2)
+    }
+
     pub fn len(&self) -> usize {
         self.keys.len()
     }

@@ -100,10 +100,16 @@ impl Solver {
             observer(AnswerBounds { lower: lower_bound.get(), ..bounds });
         };
         let budget = Budget::new(self.memory_mib, &self.cancelled, &observer);
-        let (maze, mut walk) = (Graph::of(puzzle), None);
-        let ending = budget.check_cancelled().and_then(|()| match self.method {
-            Method::Fast => fast::shortest_walk(&maze, &mut walk, budget),
-            Method::Bfs => bfs::shortest_walk(&maze, u32::MAX, budget).map(|found| walk = found),
+        let mut walk = None;
+        let graph_bytes = Graph::bytes_for(puzzle.rooms as usize, puzzle.corridors.len());
+        let ending = budget.allow(graph_bytes).and_then(|()| {
+            let (maze, budget) = (Graph::of(puzzle), budget.less(graph_bytes)?);
+            match self.method {
+                Method::Fast => fast::shortest_walk(&maze, &mut walk, budget),
+                Method::Bfs => {
+                    bfs::shortest_walk(&maze, u32::MAX, budget).map(|found| walk = found)
+                }
+            }
         });
         let best = walk.map(|walk| Route::through(puzzle, walk.iter().map(|&room| room as Room)));
         let cause = match ending {

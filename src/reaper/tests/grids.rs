@@ -15,6 +15,7 @@ fn the_answer_is_the_shortest_walk_to_every_key() {
         ("a door with no key stays shut", "@Za\n...", Some(4)),
         ("either copy of a key will do", "a..@a", Some(1)),
         ("rows do not wrap around", "#.@\na##", None),
+        ("a walled row of letters is no title", "###\nabc\n@..", Some(3)),
         ("keys are not joined to each other", "@a#b", None),
     ] {
         for method in [Method::Fast, Method::Bfs] {
@@ -40,6 +41,10 @@ fn a_fault_names_its_line_and_cause() {
         ("###\n#a#", "line 2: the grid has no `@`"),
         ("#@a#\n##", "line 2: this row has 2 cells, but the grid's first has 4"),
         ("####\n#@\x1b#", r"line 2: column 3 has `\u{1b}`"),
+        (&format!("Example\n{CLEAN}"), "line 1: `Example` looks like a title"),
+        (&format!("\n#Part.b\nhard\n{CLEAN}"), "line 2: `#Part.b` looks like a title"),
+        (&format!("{CLEAN}\nSixteen"), "line 7: `Sixteen` looks like a title"),
+        ("Small\na.@.b", "line 1: `Small` looks like a title"),
         (&huge, "line 1: the grid has more open cells than the limit of 1000000"),
     ] {
         let error = KeyGrid::parse(text).unwrap().unwrap_err().to_string();

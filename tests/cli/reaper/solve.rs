@@ -113,6 +113,14 @@ fn past_the_memory_limit_there_is_no_answer() {
 }
 
 #[test]
+fn the_memory_limit_covers_the_graph_of_an_easy_puzzle_too() {
+    let grid = format!("@a{}", ".".repeat(100_000));
+    assert_eq!(reaper("solve --memory-limit=4 -", &*grid).1, "1\n");
+    let (status, _, stderr) = reaper("solve --memory-limit=2 -", grid);
+    assert!(status == 1 && stderr.contains("memory limit of 2 MiB"), "{stderr}");
+}
+
+#[test]
 fn the_benchmark_counts_what_was_answered() {
     let bench = "bench --json --family=collect,random --puzzles=2 --memory-limit=1";
     let answered = |solver| {

@@ -6,16 +6,18 @@ mod dijkstra;
 mod reduce;
 mod search;
 
+use std::iter::successors;
+
 use tracing::debug;
 
 use super::bfs;
 use super::budget::{Budget, Halt};
-use super::graph::{Graph, Walk};
+use super::graph::{Graph, NodeId, State, Walk};
 use super::reachability::has_way_out;
 use crate::reaper::keys::LETTERS;
 use bound::{Bound, Legs, NgRoutes};
-use dijkstra::ShortestPaths;
-use reduce::{contract, trim};
+use dijkstra::{Dijkstra, Label};
+use reduce::{Contracted, contract, trim};
 use search::{Beam, Incumbent};
 
 /// A puzzle that the BFS settles within this many states a room is not worth preparing.
@@ -25,6 +27,8 @@ const EASY_STATES_PER_ROOM: u32 = 4;
 const SUBGRADIENT_ARCS_PER_WIDTH: usize = 1_000;
 /// Below this many nodes, searching from the goals as well costs more than it saves.
 const HEAD_START: usize = 400;
+/// The multipliers, and the labels and queues of the searches that are under way at one time.
+const BYTES_PER_NODE: usize = 128;
 
 struct Iteration {
     /// How many keys the ng-routes remember.
@@ -55,21 +59,40 @@ pub fn shortest_walk(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> R
 
 /// The same without trying the BFS first. The exit must not be the start.
 fn reduce_and_search(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> Result<(), Halt> {
+    budget.allow(reduce::peak_bytes(maze))?;
     if !has_way_out(maze, budget)? {
         return Ok(());
     }
-    let maze = trim(maze);
-    let (small, mut incumbent) = (contract(&maze), Incumbent::NONE);
+    let maze = trim(maze, budget)?;
+    let (small, mut incumbent) = (contract(&maze, budget)?, Incumbent::NONE);
+    let budget = budget.less(maze.bytes() + small.graph.bytes())?;
     let ending = improve_until_proven(&small.graph, &mut incumbent, budget);
-    for leg in incumbent.stops.windows(2) {
-        let paths = ShortestPaths::holding(leg[0].held, &[small.rooms[leg[1].node()]], &maze);
-        best.get_or_insert_with(|| vec![maze.start]).extend(paths.from(small.rooms[leg[0].node()]));
-    }
+    *best = (!incumbent.stops.is_empty()).then(|| walk_through(&incumbent.stops, &small, &maze));
     ending
 }
 
+/// Finds each leg again in the whole `maze`. This follows a timeout too, so it searches no
+/// further than a leg is long.
+fn walk_through(stops: &[State], small: &Contracted, maze: &Graph) -> Walk {
+    let (mut walk, mut search) = (vec![maze.start], Dijkstra::new(maze.len(), u32::MAX));
+    for leg in stops.windows(2) {
+        let [from, to] = [leg[0], leg[1]].map(|stop| small.rooms[stop.node()]);
+        search.clear();
+        search.offer(to, Label { distance: 0, origin: 0 });
+        while let Some((room, label)) = search.settle().filter(|&(room, _)| room != from) {
+            if maze.enter(room, leg[0].held).is_some() {
+                let label = Label { origin: room as u32, ..label.longer_by(1) };
+                maze.neighbours(room).for_each(|before| search.offer(before, label));
+            }
+        }
+        let next = |&room: &NodeId| (room != to).then(|| search.labels[room].origin as NodeId);
+        walk.extend(successors(next(&from), next));
+    }
+    walk
+}
+
 fn improve_until_proven(graph: &Graph, best: &mut Incumbent, budget: Budget) -> Result<(), Halt> {
-    let budget = budget.less(Legs::bytes(graph))?;
+    let budget = budget.less(Legs::bytes(graph) + graph.len() * BYTES_PER_NODE)?;
     let legs = Legs::of(graph, budget)?;
     debug!(nodes = graph.len(), keys = legs.keys.len(), needed = legs.needed.len(), "reduced");
     let (mut multipliers, mut beam) = (vec![0.0; LETTERS + graph.len()], Beam::new(HEAD_START));

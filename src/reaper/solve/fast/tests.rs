@@ -13,6 +13,21 @@ fn budget() -> Budget<'static> {
     Budget::new(64, &NEVER, &|_| ())
 }
 
+fn reduced(maze: &Graph) -> Graph {
+    contract(&trim(maze, budget()).unwrap(), budget()).unwrap().graph
+}
+
+#[test]
+fn the_reductions_keep_to_the_budget() {
+    let puzzle = PuzzleFamily::Grid.generate(40_000, 26, 1);
+    let (maze, raised) = (Graph::of(&puzzle), AtomicBool::new(true));
+    let cancelled = Budget::new(64, &raised, &|_| ());
+    assert_eq!(trim(&maze, cancelled).err(), Some(Halt::Cancelled));
+    assert_eq!(contract(&maze, cancelled).err(), Some(Halt::Cancelled));
+    let no_room_for_a_copy = budget().less((64 << 20) - maze.bytes() + 1).unwrap();
+    assert_eq!(reduce_and_search(&maze, &mut None, no_room_for_a_copy), Err(Halt::OutOfMemory));
+}
+
 #[test]
 fn both_solvers_walk_legal_routes_of_the_same_length() {
     let (budget, mut unsolvable) = (budget(), 0);
@@ -35,7 +50,7 @@ fn no_multipliers_rule_out_the_shortest_route() {
     for puzzle in small_puzzles() {
         let maze = Graph::of(&puzzle);
         let Some(walk) = bfs::shortest_walk(&maze, u32::MAX, budget).unwrap() else { continue };
-        let (shortest, graph) = (walk.len() as u32 - 1, contract(&trim(&maze)).graph);
+        let (shortest, graph) = (walk.len() as u32 - 1, reduced(&maze));
         let legs = Legs::of(&graph, budget).unwrap();
         let mut bound = Bound::new(&graph, &legs, rng.random_range(0..5));
         let mut multipliers =
@@ -60,7 +75,7 @@ fn a_beam_reports_only_true_bounds() {
         let shortest = route.moves() as u32;
         let check = |bounds: AnswerBounds| assert!(bounds.lower <= shortest, "{puzzle}");
         let (budget, mut best) = (Budget::new(64, &never, &check), Incumbent::NONE);
-        let graph = contract(&trim(&Graph::of(&puzzle))).graph;
+        let graph = reduced(&Graph::of(&puzzle));
         let legs = Legs::of(&graph, budget).unwrap();
         let mut bound = Bound::new(&graph, &legs, 0);
         bound.maximize(&mut vec![0.0; LETTERS + graph.len()], 1, u32::MAX, budget).unwrap();

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::reaper::solve::budget::{Budget, Halt};
 use crate::reaper::solve::graph::{Edge, Graph, NodeId};
 
 /// A region with a longer border stays as it is: measuring it would take too long.
@@ -22,7 +23,7 @@ struct Region {
 }
 
 /// A graph with the same distances between terminals: the start, the exit, keys and doors.
-pub fn contract(maze: &Graph) -> Contracted {
+pub fn contract(maze: &Graph, budget: Budget) -> Result<Contracted, Halt> {
     let is_terminal = |room: NodeId| {
         room == maze.start || room == maze.exit || !(maze.keys[room] | maze.locks[room]).is_empty()
     };
@@ -37,11 +38,13 @@ pub fn contract(maze: &Graph) -> Contracted {
         let region = Region::around(seed, maze, is_terminal, &mut region_of);
         let pairs = region.border.len().pow(2) / 2;
         if region.border.len() <= LONGEST_BORDER && pairs <= EDGES_PER_ROOM * region.rooms.len() {
-            edges.extend(region.crossings(maze, |room| region_of[room] == Some(seed), &mut moves));
+            let contains = |room| region_of[room] == Some(seed);
+            edges.extend(region.crossings(maze, contains, &mut moves, budget)?);
         } else {
             region.rooms.iter().for_each(|&room| kept[room] = true);
         }
     }
+    budget.check_cancelled()?;
     edges.extend(maze.edges().filter(|&(a, b, _)| kept[a] && kept[b]));
     edges.sort_unstable();
     edges.dedup_by_key(|&mut (a, b, _)| (a, b));
@@ -52,7 +55,8 @@ pub fn contract(maze: &Graph) -> Contracted {
     let keys = rooms.iter().map(|&room| maze.keys[room]).collect();
     let locks = rooms.iter().map(|&room| maze.locks[room]).collect();
     let edges = edges.iter().map(|&(a, b, moves)| (node[a], node[b], moves));
-    Contracted { graph: Graph::new(node[maze.start], node[maze.exit], keys, locks, edges), rooms }
+    let graph = Graph::new(node[maze.start], node[maze.exit], keys, locks, edges);
+    Ok(Contracted { graph, rooms })
 }
 
 impl Region {
@@ -83,9 +87,11 @@ impl Region {
         maze: &Graph,
         contains: impl Fn(NodeId) -> bool,
         moves: &mut [u32],
-    ) -> Vec<Edge> {
+        budget: Budget,
+    ) -> Result<Vec<Edge>, Halt> {
         let mut edges = Vec::new();
         for (index, &from) in self.border.iter().enumerate().skip(1) {
+            budget.check_cancelled()?;
             self.rooms.iter().chain(&self.border).for_each(|&room| moves[room] = u32::MAX);
             // Found from the inside, since a terminal may border very many other regions.
             let is_entrance = |&room: &NodeId| maze.neighbours(room).any(|next| next == from);
@@ -101,6 +107,6 @@ impl Region {
             }
             edges.extend(self.border[..index].iter().map(|&to| (to, from, moves[to])));
         }
-        edges
+        Ok(edges)
     }
 }

@@ -1,13 +1,14 @@
 //! Drops the rooms and keys that no shortest route has a use for.
 
 use crate::reaper::keys::Keys;
+use crate::reaper::solve::budget::{Budget, Halt};
 use crate::reaper::solve::graph::{Graph, NodeId};
 use crate::reaper::solve::reachability::reachable;
 
 /// `maze` without what is out of reach, dead ends, and keys that open nothing that is left.
 ///
 /// Rooms keep their numbers. The start room's keys are gone too, and so are their doors.
-pub fn trim(maze: &Graph) -> Graph {
+pub fn trim(maze: &Graph, budget: Budget) -> Result<Graph, Halt> {
     let given = maze.keys[maze.start];
     let mut kept = reachable(maze, maze.start, Keys::NONE).reached;
     let degree = |room| maze.neighbours(room).filter(|&to| kept[to]).count();
@@ -20,6 +21,7 @@ pub fn trim(maze: &Graph) -> Graph {
     // A door that goes may make its key useless, and the way to that key a dead end.
     let mut useful = doors_among(&kept);
     loop {
+        budget.check_cancelled()?;
         let is_useless = |room: NodeId| {
             room != maze.start && room != maze.exit && (maze.keys[room] & useful).is_empty()
         };
@@ -42,5 +44,5 @@ pub fn trim(maze: &Graph) -> Graph {
             .collect()
     };
     let edges = maze.edges().filter(|&(a, b, _)| kept[a] && kept[b]);
-    Graph::new(maze.start, maze.exit, thinned(&maze.keys), thinned(&maze.locks), edges)
+    Ok(Graph::new(maze.start, maze.exit, thinned(&maze.keys), thinned(&maze.locks), edges))
 }
