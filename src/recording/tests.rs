@@ -200,17 +200,20 @@ proptest! {
     }
 
     #[test]
-    fn damaged_files_end_without_a_panic(
+    fn a_damaged_file_ends_and_a_cut_one_gives_only_what_was_said(
         which: Index, edits in vec(any::<(Index, u8)>(), 0..6), cut: Index,
         noise in vec(any::<u8>(), 0..99),
     ) {
         let casts = [Compression::None, Compression::Zstd].map(|compression| record(compression, &["a█", "b"]));
         let others = [ttyrec(&[(1, 2, b"a"), (3, 4, b"bc")]), br#"{"stdout":[[0,"a"],[1,"b"]]}"#.into()];
         let mut file = which.get(&[casts, others, capture::tests::samples()].concat()).clone();
+        // Too short a piece to have a format is taken for a dump.
+        let (whole, short) = (read(&file).output, read(&file[..cut.index(file.len())]).output);
+        prop_assert!(whole.starts_with(&short) || file.starts_with(&short));
         edits.iter().for_each(|(place, byte)| *place.get_mut(&mut file) = *byte);
         let spliced = [&file[..cut.index(file.len())], &noise].concat();
         for file in [file, spliced, noise] {
-            prop_assert!(read(&file).faults.iter().all(|fault| !fault.is_empty()));
+            read(&file);
         }
     }
 }

@@ -62,7 +62,8 @@ impl MazeRunArgs {
         }
         show.check_terminal(if by_hand { "play" } else { "--watch" })?;
         let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
-        let (requests, atlas) = (self.maps.requests().chain(show.requests()), self.maps.atlas()?);
+        let atlas = self.maps.atlas()?;
+        let requests = self.maps.requests().chain(show.requests());
         let exports = Exports::open(requests, atlas.as_ref(), self.record.places(inputs))?;
         // No settings can reproduce a person's keys.
         let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };

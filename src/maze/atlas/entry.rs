@@ -67,7 +67,8 @@ impl Entry {
         let rest = label.strip_prefix(MARKER_PREFIX)?;
         // A file's name may hold line ends too, so the map is found by its first line.
         let starts_the_map = |&at: &usize| MazeFile::is_saved_map(&rest.as_bytes()[at + 1..]);
-        let (name, text) = rest.split_at(memchr::memrchr_iter(b'\n', rest.as_bytes()).find(starts_the_map)?);
+        let (name, text) =
+            rest.split_at(memchr::memrchr_iter(b'\n', rest.as_bytes()).find(starts_the_map)?);
         let maze = MazeFile::read(text.as_bytes(), Ends::default()).ok()?;
         Some(Self { name: name.to_owned(), maze })
     }

@@ -27,3 +27,11 @@ fn the_original_servers_captures_replay() {
         assert_eq!(replay["flag"].as_str(), text.lines().last().filter(|_| won), "{path:?}");
     }
 }
+
+#[test]
+#[ignore = "needs other programs' recordings, under MAZEBOT_REFERENCE"]
+fn a_game_in_tmux_with_echo_has_its_whole_flag() {
+    let desk = Desk::new();
+    desk.write("tmux", fs::read(reference("faults/recordings/tmux-with-echo.out.zst")).unwrap());
+    assert_eq!(desk.json("replay tmux")["flag"], "MAZEBOT{found_a_way_out_74052f2b}");
+}

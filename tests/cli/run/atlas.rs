@@ -47,6 +47,23 @@ fn a_run_verifies_whatever_its_entry_is_named() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_run_that_waits_for_the_lock_saves_its_files_and_can_be_terminated() {
+    let desk = with_entries(&[]);
+    let lock = fs::File::create(desk.path("atlas/.lock")).unwrap();
+    lock.lock().unwrap();
+    let mut command = desk.command(&format!("{RUN} -q --atlas atlas --save-map map.txt"));
+    let mut run = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    while run.try_wait().unwrap().is_none() {
+        if desk.path("map.txt").exists() {
+            crate::harness::signal(&run, rustix::process::Signal::TERM);
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+}
+
 #[test]
 fn a_run_and_its_replay_keep_the_same_map_which_can_be_played() {
     let desk = Desk::new();
