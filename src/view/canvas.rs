@@ -1,11 +1,11 @@
-//! Lines, discs and text on an `image` buffer.
+//! Lines, shapes and text on an `image` buffer.
 
 use std::convert::Infallible;
 
 use embedded_graphics::mono_font::{MonoFont, MonoTextStyle, iso_8859_1};
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::{Circle, Line, PrimitiveStyle, Rectangle};
+use embedded_graphics::primitives::{Circle, Line, PrimitiveStyle, Rectangle, Triangle};
 use embedded_graphics::text::{Baseline, Text};
 use image::{Rgb, RgbImage};
 
@@ -39,6 +39,11 @@ impl Canvas {
     pub fn disc(&mut self, corner: Point, diameter: u32, colour: Colour) {
         let style = PrimitiveStyle::with_fill(rgb888(colour));
         let Ok(()) = Circle::new(corner, diameter).into_styled(style).draw(self);
+    }
+
+    pub fn triangle(&mut self, [a, b, c]: [Point; 3], colour: Colour) {
+        let style = PrimitiveStyle::with_fill(rgb888(colour));
+        let Ok(()) = Triangle::new(a, b, c).into_styled(style).draw(self);
     }
 
     /// Writes one line, and gives the corner at which more could follow.

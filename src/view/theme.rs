@@ -9,12 +9,12 @@ pub const PANEL: Colour = Rgb([28, 34, 48]);
 pub const TEXT: Colour = Rgb([226, 232, 240]);
 pub const FAINT: Colour = Rgb([133, 146, 170]);
 
-pub const UNKNOWN: Colour = Rgb([20, 25, 36]);
-pub const FLOOR: Colour = Rgb([6, 8, 13]);
-pub const WALL: Colour = Rgb([88, 104, 138]);
-pub const VIRTUAL_WALL: Colour = Rgb([66, 46, 98]);
+pub const UNKNOWN: Colour = Rgb([17, 21, 30]);
+pub const FLOOR: Colour = Rgb([46, 57, 78]);
+pub const WALL: Colour = Rgb([112, 128, 160]);
+pub const VIRTUAL_WALL: Colour = Rgb([76, 62, 112]);
 pub const TRAIL: Colour = Rgb([255, 200, 70]);
-pub const ABANDONED: Colour = Rgb([205, 84, 72]);
+pub const ABANDONED: Colour = Rgb([235, 105, 90]);
 pub const ROUTE: Colour = Rgb([70, 215, 240]);
 pub const MARKED_ONCE: Colour = Rgb([176, 122, 16]);
 pub const MARKED_TWICE: Colour = Rgb([255, 110, 200]);
@@ -25,23 +25,38 @@ pub const PLAYER: Colour = Rgb([255, 255, 255]);
 
 pub const SKY: Colour = Rgb([26, 36, 66]);
 pub const GROUND: Colour = Rgb([52, 56, 68]);
+pub const FOG: Colour = Rgb([104, 116, 138]);
 
-/// What the map's colours mean.
-pub type Legend = [(Colour, &'static str); 9];
+/// The game's eight wall colours, by which of red, green and blue they hold. They are muted to
+/// much the same lightness, so that a fast animation does not flash.
+pub const HUES: [Colour; 8] = [
+    Rgb([116, 124, 144]),
+    Rgb([184, 104, 104]),
+    Rgb([92, 150, 118]),
+    Rgb([168, 142, 92]),
+    Rgb([100, 128, 192]),
+    Rgb([152, 112, 176]),
+    Rgb([84, 148, 166]),
+    Rgb([150, 156, 170]),
+];
 
-pub const LEGEND: Legend = [
+/// A colour of the map, and what it means.
+pub type LegendEntry = (Colour, &'static str);
+
+pub const LEGEND: [LegendEntry; 10] = [
+    (PLAYER, "player"),
     (TRAIL, "trail"),
-    (ABANDONED, "abandoned"),
     (ROUTE, "route"),
     (WALL, "wall"),
     (VIRTUAL_WALL, "virtual wall"),
     (EXIT, "exit"),
+    (ABANDONED, "abandoned"),
+    (IN_VIEW, "in view"),
     (MARKED_ONCE, "one mark"),
     (MARKED_TWICE, "two marks"),
-    (PLAYER, "player"),
 ];
 
-pub const LEGEND_OF_TWO_RUNS: [(Colour, &str); 6] = [
+pub const LEGEND_OF_TWO_RUNS: [LegendEntry; 6] = [
     (TRAIL, "first run"),
     (ABANDONED, "its detours"),
     (ROUTE, "second run"),

@@ -17,6 +17,7 @@ use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::{Bot, Outcome, Report};
 use crate::recording::{GameKind, Header};
 use crate::transport::{LinkReport, Target};
+use crate::view::Overlays;
 use crate::view::terminal::Leaving;
 
 /// The GPS box, and a little of the camera above it.
@@ -63,7 +64,8 @@ impl MazeRunArgs {
         show.check_terminal(if by_hand { "play" } else { "--watch" })?;
         let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
         let atlas = self.maps.atlas()?;
-        let requests = self.maps.requests().chain(show.requests());
+        let overlays = Overlays::of(&settings);
+        let requests = self.maps.requests().chain(show.requests(overlays));
         let exports = Exports::open(requests, atlas.as_ref(), self.record.places(inputs))?;
         // No settings can reproduce a person's keys.
         let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };
@@ -79,7 +81,7 @@ impl MazeRunArgs {
         if by_hand {
             bot.controller.stand_by();
         }
-        let mut observer = MazeObserver::new(exports, show.watch, by_hand);
+        let mut observer = MazeObserver::new(exports, overlays, show.watch, by_hand);
         let session =
             Session::play(target, self.timeouts.limits(), recorder, &mut bot, &mut observer)?;
         drop(original);

@@ -11,11 +11,12 @@ use crate::conversation::{Conversation, Hangup};
 use crate::maze::bot::Bot;
 use crate::reaper::{Decoder, Message};
 use crate::transport::Observer;
-use crate::view::Scene;
 use crate::view::terminal::{Driver, Leaving, LiveView, Request};
+use crate::view::{Overlays, Scene};
 
 pub struct MazeObserver<'a> {
     pub exports: Exports<'a>,
+    overlays: Overlays,
     began: Instant,
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
@@ -31,9 +32,15 @@ pub struct MazeObserver<'a> {
 }
 
 impl<'a> MazeObserver<'a> {
-    pub fn new(exports: Exports<'a>, wants_a_view: bool, is_shared: bool) -> Self {
+    pub fn new(
+        exports: Exports<'a>,
+        overlays: Overlays,
+        wants_a_view: bool,
+        is_shared: bool,
+    ) -> Self {
         Self {
             exports,
+            overlays,
             began: Instant::now(),
             leaving: None,
             met_the_reaper: false,
@@ -77,7 +84,9 @@ impl Observer<Bot> for MazeObserver<'_> {
             }
             self.exports.offer(&bot.mapper, Some(self.began.elapsed()));
             if let Some(view) = &mut self.view {
-                Scene::of(&bot.mapper).into_iter().for_each(|scene| view.push(scene));
+                Scene::of(&bot.mapper, self.overlays)
+                    .into_iter()
+                    .for_each(|scene| view.push(scene));
             }
         }
         if let Some(position) = bot.mapper.position() {
@@ -119,7 +128,7 @@ impl Observer<Bot> for MazeObserver<'_> {
     async fn finish(&mut self, bot: &Bot, was_interrupted: bool) {
         self.progress.finish_and_clear();
         let view = self.view.take().filter(|_| !was_interrupted);
-        if let Some((view, last)) = view.zip(Scene::of(&bot.mapper)) {
+        if let Some((view, last)) = view.zip(Scene::of(&bot.mapper, self.overlays)) {
             // The game is decided, and a failing terminal must not cost its result.
             let _ = view.finish(last).await;
         }

@@ -7,6 +7,7 @@ use super::status::BadInput;
 use crate::cli::export::{MapPng, Request};
 use crate::maze::bot::Settings;
 use crate::maze::geometry::ScreenSize;
+use crate::view::Overlays;
 use crate::view::picture::Animation;
 use crate::view::terminal::Console;
 
@@ -19,14 +20,17 @@ pub struct ShowArgs {
     /// Save the explored map and the trail as a picture
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    /// Save the camera and the map as an animation
+    /// Save the first-person view and the map as an animation
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
 }
 
 impl ShowArgs {
-    pub fn requests(&self) -> impl Iterator<Item = Request<'_>> {
-        let requests = [Request::of::<MapPng>(&self.png), Request::of::<Animation>(&self.gif)];
+    pub fn requests(&self, overlays: Overlays) -> impl Iterator<Item = Request<'_>> {
+        let requests = [
+            Request::with(&self.png, MapPng::new(overlays)),
+            Request::with(&self.gif, Animation::new(overlays)),
+        ];
         requests.into_iter().flatten()
     }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::{Export, RunEnd};
 use crate::maze::mapper::Mapper;
-use crate::view::Scene;
 use crate::view::picture::Animation;
 
 impl Export for Animation {
@@ -20,9 +19,6 @@ impl Export for Animation {
     }
 
     fn finish(&mut self, end: &RunEnd, file: &mut dyn Write) -> anyhow::Result<()> {
-        if let Some(last) = Scene::of(end.run) {
-            file.write_all(&self.gif(&last)?)?;
-        }
-        Ok(())
+        Ok(file.write_all(&self.gif(end.run)?)?)
     }
 }

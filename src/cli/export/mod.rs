@@ -59,7 +59,11 @@ pub struct Request<'a>(&'a Path, Box<dyn Export>);
 
 impl<'a> Request<'a> {
     pub fn of<E: Export + Default + 'static>(flag: &'a Option<PathBuf>) -> Option<Self> {
-        flag.as_deref().map(|path| Self(path, Box::new(E::default())))
+        Self::with(flag, E::default())
+    }
+
+    pub fn with(flag: &'a Option<PathBuf>, export: impl Export + 'static) -> Option<Self> {
+        flag.as_deref().map(|path| Self(path, Box::new(export)))
     }
 }
 

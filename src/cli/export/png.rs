@@ -4,21 +4,28 @@ use std::io::Write;
 
 use super::{Export, RunEnd};
 use crate::maze::mapper::Mapper;
-use crate::view::{Scene, picture};
+use crate::view::{Overlays, Scene, picture};
 
-#[derive(Default)]
 pub struct MapPng {
+    overlays: Overlays,
     chosen: Option<Scene>,
+}
+
+impl MapPng {
+    pub fn new(overlays: Overlays) -> Self {
+        Self { overlays, chosen: None }
+    }
 }
 
 impl Export for MapPng {
     fn choose(&mut self, run: &Mapper) {
-        self.chosen = Scene::of(run);
+        self.chosen = Scene::of(run, self.overlays);
     }
 
     fn finish(&mut self, end: &RunEnd, file: &mut dyn Write) -> anyhow::Result<()> {
-        if let Some(scene) = self.chosen.take().or_else(|| Scene::of(end.run)) {
-            file.write_all(&picture::map_png(&scene, end.rival.and_then(Scene::of).as_ref())?)?;
+        if let Some(scene) = self.chosen.take().or_else(|| Scene::of(end.run, self.overlays)) {
+            let rival = end.rival.and_then(|rival| Scene::of(rival, Overlays::default()));
+            file.write_all(&picture::map_png(&scene, rival.as_ref())?)?;
         }
         Ok(())
     }

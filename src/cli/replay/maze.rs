@@ -16,8 +16,8 @@ use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::Settings;
 use crate::recording::replay::Replay;
 use crate::recording::{Format, Header, Recording};
-use crate::view::Scene;
 use crate::view::terminal::{Leaving, Timeline, watch_recording};
+use crate::view::{Overlays, Scene};
 
 pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
     let (format, header) = (recording.format.clone(), recording.header.clone());
@@ -28,7 +28,8 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
 
     let mut replay = Replay::new(recording).verifying(settings);
     let atlas = args.maps.atlas()?;
-    let mut exports = Exports::open(args.requests(), atlas.as_ref(), args.places())?;
+    let overlays = Overlays::recorded_in(header.as_ref());
+    let mut exports = Exports::open(args.requests(overlays), atlas.as_ref(), args.places())?;
     let mut as_of_the_frame = None;
     while let Some(frame) = replay.next().transpose().map_err(|refusal| args.bad_file(refusal))? {
         exports.offer(&replay.mapper, replay.clock.now);
@@ -53,7 +54,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         while args.frame.is_none() && rival.follow(None)? {}
         summary.comparison = Some(rival.comparison()?);
     }
-    let leaving = args.show.watch.then(|| watch(file, &replay, args.frame)).transpose();
+    let leaving = args.show.watch.then(|| watch(file, &replay, overlays, args.frame)).transpose();
     let printed = summary.print(replay.mapper.flag(), args.json);
     let saved =
         exports.save(&RunEnd { run: &replay.mapper, rival: rival.as_ref().map(Rival::mapper) });
@@ -99,8 +100,13 @@ pub fn check_for_frames(path: &Path, format: &Format, replay: &Replay) -> Result
     Err(no_recording(path, format!("found {found}, but no frame of the maze game{faults}")))
 }
 
-fn watch(file: &RecordingFile, run: &Replay, paused_at: Option<u64>) -> anyhow::Result<Leaving> {
-    let Some(last) = Scene::of(&run.mapper) else { return Ok(Leaving::Quit) };
+fn watch(
+    file: &RecordingFile,
+    run: &Replay,
+    overlays: Overlays,
+    paused_at: Option<u64>,
+) -> anyhow::Result<Leaving> {
+    let Some(last) = Scene::of(&run.mapper, overlays) else { return Ok(Leaving::Quit) };
     let rewind = || Ok(Replay::new(file.open()?));
     block_on(watch_recording(Timeline::new(run, last, rewind)?, paused_at))?
 }

@@ -17,6 +17,7 @@ use super::common::status::{BadInput, Ending};
 use super::common::streams;
 use super::export::Request;
 use crate::recording::GameKind;
+use crate::view::Overlays;
 use exports::ExportArgs;
 use file::RecordingFile;
 
@@ -69,7 +70,7 @@ impl Args {
             || self.frame.is_some()
             || self.against.is_some()
             || self.maps.has_atlas()
-            || self.requests().next().is_some();
+            || self.requests(Overlays::default()).next().is_some();
         match recording.header.as_ref().map_or(GameKind::Maze, |header| header.game) {
             GameKind::Maze => maze::replay(&self, &file, recording),
             GameKind::Reaper if is_for_mazes => Err(self
@@ -79,8 +80,8 @@ impl Args {
         }
     }
 
-    fn requests(&self) -> impl Iterator<Item = Request<'_>> {
-        self.maps.requests().chain(self.exports.requests()).chain(self.show.requests())
+    fn requests(&self, overlays: Overlays) -> impl Iterator<Item = Request<'_>> {
+        self.maps.requests().chain(self.exports.requests()).chain(self.show.requests(overlays))
     }
 
     fn places(&self) -> Places<'_> {

@@ -80,7 +80,7 @@ impl Projection {
     }
 
     /// Going by way of the point hit settles most rounding ties as the original does.
-    fn inverse_depth(&self, hit: Point) -> f32 {
+    pub fn inverse_depth(&self, hit: Point) -> f32 {
         let ((x, y), (cos, sin)) = (self.origin, self.forward);
         DEPTH_SCALE / ((hit.0 - x) * cos + (hit.1 - y) * sin).max(LEAST_DISTANCE)
     }

@@ -1,18 +1,18 @@
-//! Paints the global map at any size.
+//! What the map of one moment shows.
 
+mod paint;
 mod viewport;
 
-use image::RgbImage;
-
-use super::canvas::{Canvas, Point};
+use super::Overlays;
+use super::canvas::Point;
 use super::theme::{self, Colour};
 use crate::maze::explore::Frontier;
 use crate::maze::geometry::projection::Projection;
-use crate::maze::geometry::{self, Cell, Direction, Grid};
+use crate::maze::geometry::{self, Cell, Direction, Grid, Pose};
 use crate::maze::map::{Map, Terrain};
 use crate::maze::mapper::Mapper;
+use viewport::Extent;
 pub use viewport::Framing;
-use viewport::Viewport;
 
 /// Enough to fill the field of view in a corridor.
 const RAYS_DRAWN: usize = 80;
@@ -28,26 +28,41 @@ pub struct MapLayers {
     rival_strokes: Vec<([Cell; 2], Colour)>,
     marks: Vec<(Cell, Colour)>,
     exit: Cell,
-    player: Cell,
+    player: Pose,
+    extent: Extent,
 }
 
 impl MapLayers {
-    pub fn of(run: &Mapper) -> Self {
-        let (map, player) = (&with_virtual_walls(run), run.trail().head().unwrap_or_default());
+    pub fn of(run: &Mapper, player: Pose, overlays: Overlays) -> Self {
+        let map = &with_virtual_walls(run);
         let corner = south_east_corner(map);
-        let terrain = Grid::from_fn(corner.x + 1, corner.y + 1, |cell| match map.terrain(cell) {
-            Terrain::Unknown => theme::UNKNOWN,
-            Terrain::Wall => theme::WALL,
-            Terrain::Floor if map.is_sealed(cell) => theme::VIRTUAL_WALL,
-            Terrain::Floor => theme::FLOOR,
-        });
+        let mut terrain =
+            Grid::from_fn(corner.x + 1, corner.y + 1, |cell| match map.terrain(cell) {
+                Terrain::Unknown => theme::UNKNOWN,
+                Terrain::Wall => theme::WALL,
+                Terrain::Floor if map.is_sealed(cell) => theme::VIRTUAL_WALL,
+                Terrain::Floor => theme::FLOOR,
+            });
+        // The start is a dead end, so dead-end filling also closes the way behind the player.
+        for cell in
+            run.trail().kept().flatten().filter(|&cell| map.is_floor(cell) && map.is_charted(cell))
+        {
+            terrain[cell] = theme::FLOOR;
+        }
         let route = route_ahead(run);
         let strokes = (run.trail().abandoned().map(|step| (step, theme::ABANDONED)))
             .chain(run.trail().kept().map(|step| (step, theme::TRAIL)))
             .chain(route.array_windows().map(|&step| (step, theme::ROUTE)));
-        let marks = marks_at_junctions(run);
-        let (rays, strokes, rival_strokes) = (field_of_view(run), strokes.collect(), Vec::new());
-        Self { terrain, rays, strokes, rival_strokes, marks, exit: map.exit(), player }
+        Self {
+            rays: field_of_view(run),
+            strokes: strokes.collect(),
+            rival_strokes: Vec::new(),
+            marks: if overlays.marks { marks_at_junctions(run) } else { Vec::new() },
+            exit: map.exit(),
+            player,
+            extent: extent(&terrain, map.exit(), player.cell()),
+            terrain,
+        }
     }
 
     /// What either run has seen, and nothing on it but their two trails.
@@ -71,15 +86,16 @@ impl MapLayers {
         };
         let strokes = trail(self, [theme::TRAIL, theme::ABANDONED]);
         let rival_strokes = trail(rival, [theme::ROUTE, theme::RIVAL_ABANDONED]);
-        Self { terrain, rays: Vec::new(), strokes, rival_strokes, marks: Vec::new(), ..*self }
-    }
-
-    pub fn legend(&self) -> theme::Legend {
-        let in_view = |entry: (Colour, _)| match entry.0 == theme::PLAYER && !self.rays.is_empty() {
-            true => (theme::IN_VIEW, "in view"),
-            false => entry,
-        };
-        theme::LEGEND.map(in_view)
+        let extent = extent(&terrain, self.exit, self.player.cell());
+        Self {
+            terrain,
+            rays: Vec::new(),
+            strokes,
+            rival_strokes,
+            marks: Vec::new(),
+            extent,
+            ..*self
+        }
     }
 
     pub fn longest_side(&self) -> u32 {
@@ -92,46 +108,17 @@ impl MapLayers {
             + size_of_val(&self.strokes[..])
             + size_of_val(&self.marks[..])
     }
+}
 
-    pub fn paint(&self, width: u32, height: u32, framing: Framing) -> RgbImage {
-        let maze = Point::new(self.terrain.width(), self.terrain.height());
-        let viewport =
-            Viewport::to_fit(maze, Point::new(width as i32, height as i32), self.player, framing);
-        let mut canvas = Canvas(RgbImage::from_fn(width, height, |x, y| {
-            self.terrain
-                .get(viewport.cell_at(Point::new(x as i32, y as i32)))
-                .unwrap_or(theme::BACKDROP)
-        }));
-        let pen = (viewport.pixels * 2 / 5 + 1).min(viewport.pixels);
-        let pen = pen + (viewport.pixels - pen) % 2;
-        for &[from, to] in &self.rays {
-            canvas.line(viewport.pixel_at(from), viewport.pixel_at(to), 1, theme::IN_VIEW);
-        }
-        let (pen, aside) =
-            if self.rival_strokes.is_empty() { (pen, 0) } else { (pen * 2 / 3, pen / 3) };
-        for (strokes, aside) in [(&self.strokes, -aside), (&self.rival_strokes, aside)] {
-            for &(step, colour) in strokes {
-                let [from, to] =
-                    step.map(|cell| viewport.centred(cell, pen) + Point::new_equal(aside));
-                canvas.line(from, to, pen as u32, colour);
-            }
-        }
-        let mut dot = |cell, diameter, colour| {
-            canvas.disc(viewport.centred(cell, diameter), diameter as u32, colour);
-        };
-        // A shrunken map has no room for marks.
-        for &(cell, colour) in self.marks.iter().filter(|_| viewport.cells == 1) {
-            dot(cell, viewport.pixels - viewport.pixels / 8 * 2, colour);
-        }
-        let bold = viewport.pixels + viewport.pixels / 3 * 2 + viewport.pixels / 4 % 2 * 2;
-        dot(self.exit, bold, theme::EXIT);
-        dot(
-            self.player,
-            if self.player == self.exit { viewport.pixels } else { bold },
-            theme::PLAYER,
-        );
-        canvas.0
-    }
+fn extent(terrain: &Grid<Colour>, exit: Cell, player: Cell) -> Extent {
+    // The exit is known to be floor long before anything near it is.
+    let known = terrain.cells().filter(|&cell| terrain[cell] != theme::UNKNOWN && cell != exit);
+    let here = Point::new(player.x, player.y);
+    let (first, last) = known.fold((here, here), |(first, last), Cell { x, y }| {
+        (first.component_min(Point::new(x, y)), last.component_max(Point::new(x, y)))
+    });
+    let maze = Point::new(terrain.width(), terrain.height());
+    Extent { maze, known: (first, last - first + Point::new(1, 1)), player }
 }
 
 /// How far the picture reaches: to the wall behind the exit, or further if the maze does.
@@ -176,7 +163,14 @@ fn route_ahead(run: &Mapper) -> Vec<Cell> {
 fn marks_at_junctions(run: &Mapper) -> Vec<(Cell, Colour)> {
     let (map, marks) = (run.map(), run.trail().marks());
     let ways_out = |cell: Cell| cell.neighbours().into_iter().filter(|&n| map.is_floor(n)).count();
-    let junctions = map.grid().cells().filter(|&cell| marks.touch(cell) && ways_out(cell) > 2);
+    // In a hall every cell is a junction, and its marks would bury the trail.
+    let is_in_a_hall = |cell: Cell| {
+        let square =
+            |way: Direction| [cell.step(way), cell.diagonal(way), cell.step(way.turned_right(1))];
+        Direction::ALL.into_iter().any(|way| square(way).into_iter().all(|cell| map.is_floor(cell)))
+    };
+    let is_junction = |&cell: &Cell| marks.touch(cell) && ways_out(cell) > 2 && !is_in_a_hall(cell);
+    let junctions = map.grid().cells().filter(is_junction);
     let mouths = junctions.flat_map(|junction| Direction::ALL.map(|way| (junction, way)));
     let mark = |(junction, way): (Cell, Direction)| match marks.on(junction, way) {
         0 => None,

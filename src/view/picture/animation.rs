@@ -5,10 +5,12 @@ use image::RgbImage;
 
 use super::write_legend;
 use crate::maze::mapper::Mapper;
-use crate::view::Scene;
 use crate::view::canvas::{Canvas, LARGE, Point, SMALL};
+use crate::view::first_person::{RAYS, WallHues};
 use crate::view::map::Framing;
+use crate::view::painter::Painter;
 use crate::view::theme::{self, Colour};
+use crate::view::{Overlays, Scene};
 
 /// A longer run is thinned, which bounds the file's size and the memory that it takes to make.
 const MOST_SCENES: usize = 512;
@@ -21,7 +23,7 @@ const MARGIN: i32 = 14;
 const PANEL_TOP: i32 = 42;
 /// Four pixels a cell in the original's mazes.
 const MAP_SIDE: i32 = 332;
-const CAMERA_WIDTH: i32 = 440;
+const CAMERA_WIDTH: i32 = RAYS as i32;
 const WIDTH: i32 = CAMERA_WIDTH + MAP_SIDE + 3 * MARGIN;
 const HEIGHT: i32 = PANEL_TOP + MAP_SIDE + 38;
 /// The palette index that lets the frame before show through.
@@ -30,18 +32,27 @@ const UNCHANGED: u8 = 0;
 /// Evenly spaced scenes of a run whose length is not known beforehand.
 #[derive(Default)]
 pub struct Animation {
+    overlays: Overlays,
     scenes: Vec<Scene>,
     bytes: usize,
     halvings: u32,
+    /// From every frame, kept or not.
+    hues: WallHues,
 }
 
 impl Animation {
+    pub fn new(overlays: Overlays) -> Self {
+        Self { overlays, ..Self::default() }
+    }
+
     /// Offers the frame that `run` has just shown.
     pub fn offer(&mut self, run: &Mapper) {
+        self.hues.add(&WallHues::in_view(run));
         if (run.counters().frames - 1).trailing_zeros() < self.halvings {
             return;
         }
-        self.scenes.extend(Scene::of(run).inspect(|scene| self.bytes += scene.bytes()));
+        self.scenes
+            .extend(Scene::of(run, self.overlays).inspect(|scene| self.bytes += scene.bytes()));
         if self.scenes.len() > MOST_SCENES || self.bytes > MOST_BYTES {
             self.halvings += 1;
             self.scenes.retain(|scene| (scene.frame() - 1).trailing_zeros() >= self.halvings);
@@ -49,13 +60,16 @@ impl Animation {
         }
     }
 
-    pub fn gif(&self, last: &Scene) -> Result<Vec<u8>, EncodingError> {
+    /// The file, which rests on the end of `run`. It is empty if no frame came.
+    pub fn gif(&self, run: &Mapper) -> Result<Vec<u8>, EncodingError> {
+        let Some(last) = &Scene::of(run, self.overlays) else { return Ok(Vec::new()) };
         let mut encoder = Encoder::new(Vec::new(), WIDTH as u16, HEIGHT as u16, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        let mut shown = None;
+        let (mut painter, mut shown) = (Painter::default(), None);
+        painter.hues.add(&self.hues);
         let scenes = self.scenes.iter().map(|scene| (scene, DELAY));
         for (scene, delay) in scenes.chain([(last, LAST_DELAY)]) {
-            let picture = paint(scene);
+            let picture = paint(scene, &mut painter);
             encoder.write_frame(&Frame { delay, ..changes(shown.as_ref(), &picture) })?;
             shown = Some(picture);
         }
@@ -63,7 +77,7 @@ impl Animation {
     }
 }
 
-fn paint(scene: &Scene) -> RgbImage {
+fn paint(scene: &Scene, painter: &mut Painter) -> RgbImage {
     let mut canvas = Canvas::new(WIDTH as u32, HEIGHT as u32, theme::BACKDROP);
     let map_left = CAMERA_WIDTH + 2 * MARGIN;
     let after_title = canvas.text(Point::new(MARGIN, 12), "mazebot", LARGE, theme::TEXT);
@@ -76,14 +90,14 @@ fn paint(scene: &Scene) -> RgbImage {
     let figures = format!("{figures} at {}", scene.position);
     canvas.text(Point::new(map_left, 15), &figures, SMALL, theme::FAINT);
 
-    let camera = scene.depths.paint(CAMERA_WIDTH as u32, MAP_SIDE as u32);
+    let camera = painter.first_person(scene, CAMERA_WIDTH as u32, MAP_SIDE as u32);
     canvas.paste(Point::new(MARGIN, PANEL_TOP), &camera);
-    if let Some(notice) = scene.camera_notice() {
-        canvas.text(Point::new(2 * MARGIN, PANEL_TOP + MARGIN), &notice, SMALL, theme::FAINT);
-    }
-    let map = scene.map.paint(MAP_SIDE as u32, MAP_SIDE as u32, Framing::Shrink);
+    let label = &scene.first_person.label;
+    canvas.text(Point::new(MARGIN + 8, PANEL_TOP + MAP_SIDE - 20), label, SMALL, theme::TEXT);
+    let map = painter.map(&scene.map, MAP_SIDE as u32, MAP_SIDE as u32, Framing::Known);
     canvas.paste(Point::new(map_left, PANEL_TOP), &map);
-    write_legend(&mut canvas, Point::new(MARGIN, PANEL_TOP + MAP_SIDE + 12), &scene.map.legend());
+    let legend = painter.legend(&theme::LEGEND);
+    write_legend(&mut canvas, Point::new(MARGIN, PANEL_TOP + MAP_SIDE + 12), &legend);
     canvas.0
 }
 

@@ -51,10 +51,10 @@ fn png(picture: &RgbImage) -> ImageResult<Vec<u8>> {
 }
 
 /// Writes what the map's colours mean, on one line.
-fn write_legend(canvas: &mut Canvas, mut corner: Point, legend: &[(theme::Colour, &str)]) {
+fn write_legend(canvas: &mut Canvas, mut corner: Point, legend: &[theme::LegendEntry]) {
     for &(colour, meaning) in legend {
         canvas.rectangle(corner + Point::new(0, 2), 10, 10, colour);
         corner = canvas.text(corner + Point::new(15, 0), meaning, SMALL, theme::FAINT);
-        corner.x += 16;
+        corner.x += 12;
     }
 }

@@ -5,6 +5,7 @@ use image::RgbImage;
 use super::write_legend;
 use crate::view::canvas::{Canvas, LARGE, Point, SMALL};
 use crate::view::map::Framing;
+use crate::view::painter::Painter;
 use crate::view::{Scene, theme};
 
 /// Ten pixels a cell in the original's mazes.
@@ -25,12 +26,12 @@ pub fn paint(scene: &Scene, rival: Option<&Scene>) -> RgbImage {
             write_caption(&mut canvas, width / 2, rival, theme::ROUTE);
         }
     }
-    canvas.paste(
-        Point::new(MARGIN, CAPTION_HEIGHT),
-        &map.paint(side as u32, side as u32, Framing::Shrink),
-    );
-    let legend = if rival.is_some() { &theme::LEGEND_OF_TWO_RUNS[..] } else { &map.legend() };
-    write_legend(&mut canvas, Point::new(MARGIN, CAPTION_HEIGHT + side + 16), legend);
+    let mut painter = Painter::default();
+    let map = painter.map(&map, side as u32, side as u32, Framing::Whole);
+    canvas.paste(Point::new(MARGIN, CAPTION_HEIGHT), &map);
+    let entries = if rival.is_some() { &theme::LEGEND_OF_TWO_RUNS[..] } else { &theme::LEGEND };
+    let legend = painter.legend(entries);
+    write_legend(&mut canvas, Point::new(MARGIN, CAPTION_HEIGHT + side + 16), &legend);
     canvas.0
 }
 
@@ -39,10 +40,12 @@ fn write_caption(canvas: &mut Canvas, left: i32, scene: &Scene, colour: theme::C
         Some(_) => "Escaped".to_owned(),
         None => format!("Last seen at {}", scene.position),
     };
-    let figures = format!(
-        "{} frames · {} cells walked · {} cells known",
-        scene.counters.frames, scene.cells_walked, scene.cells_known
-    );
+    // A raw dump has frames, but no keys.
+    let spent = match scene.keys {
+        0 => format!("{} frames", scene.frame()),
+        keys => format!("{keys} keys · {} round trips", scene.round_trips),
+    };
+    let figures = format!("{spent} · {} cells walked", scene.cells_walked);
     canvas.text(Point::new(left, 18), &title, LARGE, colour);
     canvas.text(Point::new(left, 42), &figures, SMALL, theme::FAINT);
 }

@@ -7,6 +7,7 @@ use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 
 use super::panels::{self, color};
 use crate::view::map::Framing;
+use crate::view::painter::Painter;
 use crate::view::{Scene, theme};
 
 /// A key, a word for it on the bottom line (if it earns a place there), and its line in the help.
@@ -42,10 +43,10 @@ impl Toggles {
             _ if self.help => self.help = false,
             KeyCode::Char('?' | 'h') => self.help = true,
             KeyCode::Char('v') => self.server_screen ^= true,
-            KeyCode::Char('m') if self.framing == Framing::Shrink => {
+            KeyCode::Char('m') if self.framing == Framing::Whole => {
                 self.framing = Framing::FollowPlayer;
             }
-            KeyCode::Char('m') => self.framing = Framing::Shrink,
+            KeyCode::Char('m') => self.framing = Framing::Whole,
             _ => return false,
         }
         true
@@ -56,10 +57,11 @@ pub struct Dashboard<'a> {
     pub scene: Option<&'a Scene>,
     pub caption: &'a Caption<'a>,
     pub toggles: Toggles,
+    pub painter: &'a mut Painter,
 }
 
 impl Widget for Dashboard<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
+    fn render(mut self, area: Rect, buffer: &mut Buffer) {
         buffer.set_style(area, Style::new().fg(color(theme::TEXT)).bg(color(theme::BACKDROP)));
         let rows = Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]);
         let [top, body, timeline, bottom] = area.layout(&rows);
@@ -91,21 +93,28 @@ impl Dashboard<'_> {
         Line::from(vec![" mazebot  ".fg(color(theme::TRAIL)).bold(), note]).render(area, buffer);
     }
 
-    fn body(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    fn body(&mut self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
         // A character is two pixels high, so this makes the map square if there is room.
         let map_width = (2 * area.height).min(area.width.saturating_sub(panels::WIDTH + 1));
         let [left, map] = area.layout(&Layout::horizontal([Fill(1), Length(map_width)]).spacing(1));
-        let rows = Layout::vertical([Fill(1), Length(1), Length(4), Length(3)]);
-        let [camera, balance, counters, legend] = left.layout(&rows);
-        panels::picture(camera, buffer, |width, height| scene.depths.paint(width, height));
-        if let Some(notice) = scene.camera_notice() {
-            panels::notice(&notice, camera, buffer);
-        }
-        panels::balance(scene.balance, balance, buffer);
-        panels::counters(scene).render(counters, buffer);
-        panels::legend(scene).render(legend, buffer);
         let framing = self.toggles.framing;
-        panels::picture(map, buffer, |width, height| scene.map.paint(width, height, framing));
+        let paint = |width, height| self.painter.map(&scene.map, width, height, framing);
+        if framing == Framing::Whole && scene.map.longest_side() > map.width.into() {
+            panels::dotted_map(map, buffer, paint);
+        } else {
+            panels::picture(map, buffer, paint);
+        }
+
+        let balance_rows = Length(scene.balance.is_some().into());
+        let rows = Layout::vertical([Fill(1), Length(1), balance_rows, Length(4), Length(3)]);
+        let [camera, label, balance, counters, legend] = left.layout(&rows);
+        panels::picture(camera, buffer, |width, height| {
+            self.painter.first_person(scene, width, height)
+        });
+        panels::notice(&scene.first_person.label, label, buffer);
+        scene.balance.into_iter().for_each(|counts| panels::balance(counts, balance, buffer));
+        panels::counters(scene).render(counters, buffer);
+        panels::legend(&self.painter.legend(&theme::LEGEND)).render(legend, buffer);
     }
 
     fn bindings(&self) -> impl Iterator<Item = &Binding> {
@@ -136,13 +145,20 @@ impl Dashboard<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recording::replay::tests::{last_scene, walk};
+    use crate::maze::bot::Settings;
+    use crate::recording::replay::tests::{last_scene, replay_to_the_end, walk};
+    use crate::view::Overlays;
 
     fn draw(scene: &Scene, toggles: Toggles, width: u16, height: u16) -> Buffer {
         let caption = Caption { timeline: Some((9, &[1, 9, 10])), ..Caption::default() };
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        Dashboard { scene: Some(scene), caption: &caption, toggles }
-            .render(buffer.area, &mut buffer);
+        Dashboard {
+            scene: Some(scene),
+            caption: &caption,
+            toggles,
+            painter: &mut Painter::default(),
+        }
+        .render(buffer.area, &mut buffer);
         buffer
     }
 
@@ -154,12 +170,23 @@ mod tests {
     fn everything_fits_80_by_24() {
         let scene = last_scene(&walk("60x30", b"dd"));
         let shown = text(&draw(&scene, Toggles::default(), 80, 24));
-        let labels = theme::LEGEND.map(|(_, meaning)| meaning);
         for words in
-            ["(1,1) →", "facing", "east", "recoveries", "3 / 9", "q quit"].iter().chain(&labels)
+            ["(1,1) →", "facing", "east", "recoveries", "redrawn", "■ wall", "3 / 9", "q quit"]
         {
             assert!(shown.contains(words), "{words}");
         }
+    }
+
+    #[test]
+    fn the_legend_and_the_balance_show_only_what_is_there() {
+        let run = replay_to_the_end(&walk("60x30", &[b'w'; 40]));
+        let shown = |bot| {
+            let scene = Scene::of(run.mapper(), Overlays::of(&bot)).unwrap();
+            let text = text(&draw(&scene, Toggles::default(), 80, 24));
+            ["■ trail", "■ one mark", " left ", "■ abandoned"].map(|words| text.contains(words))
+        };
+        assert_eq!(shown(Settings::default()), [true, false, false, false]);
+        assert_eq!(shown(Settings::classic()), [true, true, true, false]);
     }
 
     #[test]

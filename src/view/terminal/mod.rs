@@ -24,6 +24,7 @@ pub use playback::watch_recording;
 pub use timeline::Timeline;
 
 use super::Scene;
+use super::painter::Painter;
 
 /// How a person left a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,7 @@ struct Viewer {
     toggles: Toggles,
     /// The capital letters that are keys of their own. Others count as lower case, for Caps Lock.
     capitals: &'static [char],
+    painter: Painter,
     /// Whether every key goes to the view, which is asking for a number.
     is_prompting: bool,
     /// Made on the first tick, since it needs a runtime.
@@ -60,6 +62,7 @@ impl Viewer {
             console: Console::open()?,
             toggles: Toggles::default(),
             capitals,
+            painter: Painter::default(),
             is_prompting: false,
             ticks: None,
             signal,
@@ -95,7 +98,8 @@ impl Viewer {
     }
 
     fn show(&mut self, scene: Option<&Scene>, caption: &Caption) -> io::Result<()> {
-        let dashboard = Dashboard { scene, caption, toggles: self.toggles };
+        let dashboard =
+            Dashboard { scene, caption, toggles: self.toggles, painter: &mut self.painter };
         self.console.draw(|frame| frame.render_widget(dashboard, frame.area()))
     }
 }

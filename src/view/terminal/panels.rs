@@ -6,7 +6,8 @@ use ratatui::prelude::*;
 
 use crate::maze::perception::Balance;
 use crate::view::Scene;
-use crate::view::theme::{self, Colour};
+use crate::view::scene::{heading_in_words, key_in_words};
+use crate::view::theme::{self, Colour, LegendEntry};
 
 /// The columns that the counters and the legend need.
 pub const WIDTH: u16 = 37;
@@ -28,6 +29,23 @@ pub fn picture(area: Rect, buffer: &mut Buffer, paint: impl FnOnce(u32, u32) -> 
         let [upper, lower] = [y, y + 1].map(|y| color(pixels[(x, y)]));
         // Many fonts leave a seam round a block, so a plain cell is all background.
         buffer[place].set_char(if upper == lower { ' ' } else { '▄' }).set_bg(upper).set_fg(lower);
+    }
+}
+
+/// Shows a map as Braille dots, eight to a character. A character has one colour, so it shows only
+/// the dots of whatever in it matters most.
+pub fn dotted_map(area: Rect, buffer: &mut Buffer, paint: impl FnOnce(u32, u32) -> RgbImage) {
+    use theme::{ABANDONED, EXIT, FLOOR, PLAYER, ROUTE, TRAIL, WALL};
+    /// In the order of their bits in the character's code.
+    const DOTS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+    let pixels = paint(2 * u32::from(area.width), 4 * u32::from(area.height));
+    for place in area.positions() {
+        let (x, y) = (2 * u32::from(place.x - area.x), 4 * u32::from(place.y - area.y));
+        let dots = DOTS.map(|(right, down)| pixels[(x + right, y + down)]);
+        let mut by_rank = [PLAYER, EXIT, ROUTE, TRAIL, ABANDONED, WALL, FLOOR].into_iter();
+        let Some(colour) = by_rank.find(|colour| dots.contains(colour)) else { continue };
+        let bits = dots.iter().rfold(0, |bits, &dot| 2 * bits + u32::from(dot == colour));
+        buffer[place].set_char(char::from_u32(0x2800 + bits).unwrap_or(' ')).set_fg(color(colour));
     }
 }
 
@@ -60,7 +78,8 @@ pub fn counters(scene: &Scene) -> Text<'static> {
         let right = counter(right.0, right.1.to_string(), 17);
         Line::from_iter([counter(left.0, left.1, 16), right].concat())
     };
-    let (key, heading) = (scene.key_in_words(), scene.heading_in_words().to_owned());
+    let key = key_in_words(&scene.event).map_or("-".into(), |(key, does)| format!("{key} {does}"));
+    let heading = heading_in_words(&scene.event).to_owned();
     Text::from(vec![
         pair(("at", format!("{} {arrow}", scene.position)), ("frame", counters.frames)),
         pair(("walked", scene.cells_walked.to_string()), ("round trips", scene.round_trips)),
@@ -75,11 +94,16 @@ fn counter(label: &str, value: String, width: usize) -> [Span<'static>; 2] {
     [format!(" {label}").fg(color(theme::FAINT)), format!("{value:>width$} ").into()]
 }
 
-pub fn legend(scene: &Scene) -> Text<'static> {
-    let entry = |&(colour, meaning): &(Colour, &str)| {
-        [" ■".fg(color(colour)), format!(" {meaning} ").fg(color(theme::FAINT))]
-    };
-    scene.map.legend().chunks(3).map(|row| Line::from_iter(row.iter().flat_map(entry))).collect()
+pub fn legend(entries: &[LegendEntry]) -> Text<'static> {
+    let mut rows: Vec<Line> = Vec::new();
+    for &(colour, meaning) in entries {
+        let entry = [" ■".fg(color(colour)), format!(" {meaning}").fg(color(theme::FAINT))];
+        match rows.last_mut().filter(|row| row.width() + meaning.len() + 3 <= WIDTH.into()) {
+            Some(row) => row.extend(entry),
+            None => rows.push(Line::from_iter(entry)),
+        }
+    }
+    rows.into()
 }
 
 /// How far through a recording `frame` is, with a notch wherever there are recoveries.

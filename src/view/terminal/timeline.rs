@@ -63,7 +63,7 @@ impl<'a> Timeline<'a> {
             && self.replay.next().transpose()?.is_some()
         {
             if self.replay.mapper.counters().frames + room > frame {
-                self.recent.extend(Scene::of(&self.replay.mapper));
+                self.recent.extend(Scene::of(&self.replay.mapper, self.last.overlays));
                 self.recent.retain(|scene| scene.frame() + room > frame);
             }
         }
