@@ -2,7 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use mazebot::{Batch, Bot, Cell, Explorer, Key, Leg, Map, Mapper, Pilot, Settings};
+use mazebot::{
+    Batch, Bot, Cell, Conversation, Explorer, Game, Key, Leg, Map, Mapper, Pilot, Settings,
+};
 use mazebot::{Family, Figures, Harness, Layout, MazeGame, Motion, Outcome, Replay, Stride};
 
 fn harness() -> Harness<'static> {
@@ -32,21 +34,53 @@ fn a_pilot_from_outside_wins_with_the_built_in_explorer() {
     assert_eq!(figures.round_trips.mean, figures.keys.mean + 2.0);
 }
 
-/// Seals cells that do not exist, and sets out through the outer wall.
-struct Reckless;
+/// Seals cells that do not exist, and sets out along these.
+struct Reckless(&'static [(i32, i32)]);
 
 impl Explorer for Reckless {
-    fn next_leg(&mut self, here: Cell, map: &mut Map) -> Option<Leg> {
+    fn next_leg(&mut self, _here: Cell, map: &mut Map) -> Option<Leg> {
         map.seal(Cell::new(-5, 9000));
         map.fill_dead_ends(Cell::new(9000, -5));
-        Some(Leg::along(vec![here, Cell::new(here.x, here.y - 1)]))
+        Some(Leg::along(self.0.iter().map(|&(x, y)| Cell::new(x, y)).collect()))
     }
 }
 
 #[test]
-fn an_explorer_that_asks_the_impossible_loses_its_run() {
-    let run = harness().play([0], |_| Bot::new(Settings::default()).with_explorer(Reckless))[0];
-    assert_eq!((run.won, run.keys), (false, 0));
+fn an_explorer_that_asks_the_impossible_loses_its_run_and_is_told_which_cell_was_wrong() {
+    for (cells, fault) in [
+        (&[(1, 1), (1, 0)][..], "goes from (1,1) to (1,0), which is a wall"),
+        (&[(1, 1), (3, 3)], "goes from (1,1) to (3,3), which is not beside it"),
+        (&[(2, 1), (3, 1)], "begins at (2,1), and not at (1,1)"),
+        (&[], "has no cell to go to from (1,1)"),
+    ] {
+        let bot = |_| Bot::new(Settings::default()).with_explorer(Reckless(cells));
+        let report = harness().report([0], bot).remove(0);
+        assert_eq!((report.run.won, report.run.keys, report.outcome), (false, 0, Outcome::NoRoute));
+        assert_eq!(report.reason, Some(format!("the explorer's route {fault}")));
+    }
+}
+
+#[test]
+fn a_bad_picture_of_a_map_is_refused_with_its_cause() {
+    for (picture, cause) in [("", "one `E`"), ("#E █.", "row 2: '█'"), ("#E ###", "row 2: 3 cells")]
+    {
+        assert!(picture.parse::<Map>().unwrap_err().to_string().contains(cause), "{picture}");
+    }
+}
+
+#[test]
+fn the_manual_shows_a_frame_that_the_game_draws() {
+    let mut game = MazeGame::new(Family::HuntAndKill.generate(3, 1), Motion::EXACT, 1);
+    let (mut bot, mut screen) = (Bot::new(Settings::default()), Vec::new());
+    game.greet(&mut screen);
+    for mut input in ["40\n", "18\n", "ddddddwwwwwwwwaaaaaa"].map(str::as_bytes) {
+        while !input.is_empty() {
+            game.answer(&mut input, &mut screen);
+        }
+    }
+    bot.receive(&screen);
+    let (frame, manual) = (bot.screen_text(), include_str!("../docs/protocol.md"));
+    assert_eq!(frame.lines().filter(|row| manual.contains(row)).count(), 18, "{frame}");
 }
 
 #[test]

@@ -36,6 +36,12 @@ pub struct Player {
     last_bytes: VecDeque<u8>,
 }
 
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Player").field("report", &self.report).finish_non_exhaustive()
+    }
+}
+
 impl Player {
     /// A player that waits for the banner.
     pub fn new(solver: Solver) -> Self {

@@ -32,7 +32,7 @@ pub struct BotArgs {
     pub camera_only: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum ExplorerName {
     /// Decide at the edge of the known map, between all untried branches at once
     Scout,

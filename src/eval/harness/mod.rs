@@ -16,10 +16,29 @@ pub use meter::{Meter, Run, RunReport};
 const KEYS_PER_CELL: u64 = 1000;
 
 /// Measures players on the built-in game. A seed names a maze.
+///
+/// ```
+/// use mazebot::{Bot, Harness, Layout, MazeGame, Motion, Outcome, Settings};
+///
+/// let sealed: Layout = "#####\n#S#E#\n#####".parse()?;
+/// let harness = Harness::new(|seed| MazeGame::new(sealed.clone(), Motion::EXACT, seed));
+/// let report = &harness.report([0], |_seed| Bot::new(Settings::default()))[0];
+/// assert_eq!(report.outcome, Outcome::NoRoute);
+/// assert_eq!(report.reason.as_deref(), Some("there is no route to the exit"));
+/// # Ok::<(), mazebot::BadMap>(())
+/// ```
 pub struct Harness<'a> {
     new_game: Box<dyn Fn(u64) -> Box<dyn Maze> + Sync + 'a>,
     keys_per_cell: u64,
     delays: Delays,
+}
+
+impl std::fmt::Debug for Harness<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Harness")
+            .field("keys_per_cell", &self.keys_per_cell)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> Harness<'a> {

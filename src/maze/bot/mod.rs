@@ -24,6 +24,14 @@ pub use settings::Settings;
 const MOST_BYTES_BETWEEN_EVENTS: usize = 1 << 20;
 
 /// Plays "Lost in Maze". Drive it through [`Conversation`].
+///
+/// ```
+/// use mazebot::{Bot, Conversation, Settings};
+///
+/// let mut bot = Bot::new(Settings::default());
+/// bot.receive(b"width: ");
+/// assert_eq!(bot.take_reply(), b"19\n");
+/// ```
 pub struct Bot {
     pub(crate) mapper: Mapper,
     pub(crate) controller: Controller,
@@ -33,6 +41,12 @@ pub struct Bot {
 // It shares no state, but the compiler cannot see that through a boxed explorer or pilot.
 impl UnwindSafe for Bot {}
 impl RefUnwindSafe for Bot {}
+
+impl std::fmt::Debug for Bot {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Bot").field("report", &self.report()).finish_non_exhaustive()
+    }
+}
 
 impl Bot {
     /// A bot that has yet to see the server's banner.

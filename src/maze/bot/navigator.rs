@@ -142,10 +142,10 @@ impl Navigator {
             return Ok(Leg { reason: Reason::Exit, ..Leg::along(cells) });
         }
         match self.explorer.next_leg(here, map) {
-            Some(leg) if leg.is_walkable_from(here, map) => Ok(leg),
-            Some(_) => {
-                Err(Defeat::no_route("the explorer's route does not lead on from the bot's cell"))
-            }
+            Some(leg) => match leg.fault(here, map) {
+                Some(fault) => Err(Defeat::no_route(&format!("the explorer's route {fault}"))),
+                None => Ok(leg),
+            },
             None => {
                 leg_through_gaps(here, map).ok_or(Defeat::no_route("there is no route to the exit"))
             }

@@ -17,6 +17,26 @@ use scout::Scout;
 use tremaux::Tremaux;
 
 /// Chooses where to go while no route to the exit is known. Once one is, the bot takes it.
+///
+/// ```
+/// use mazebot::{Cell, Explorer, Leg, Map};
+///
+/// /// Walks east until it meets a wall, and then gives up.
+/// struct Eastward;
+///
+/// impl Explorer for Eastward {
+///     fn next_leg(&mut self, here: Cell, map: &mut Map) -> Option<Leg> {
+///         let east = Cell::new(here.x + 1, here.y);
+///         (!map.is_wall(east)).then(|| Leg::along(vec![here, east]))
+///     }
+/// }
+///
+/// let mut map: Map = "##### #..#E #####".parse()?;
+/// let leg = Eastward.next_leg(Cell::new(1, 1), &mut map).unwrap();
+/// assert_eq!(leg.cells(), [Cell::new(1, 1), Cell::new(2, 1)]);
+/// assert!(Eastward.next_leg(Cell::new(2, 1), &mut map).is_none());
+/// # Ok::<(), mazebot::BadMap>(())
+/// ```
 pub trait Explorer: Send + Sync {
     /// Where to walk next from `here`, or `None` if the exit cannot be reached.
     ///
@@ -71,10 +91,20 @@ impl Leg {
         &self.cells
     }
 
-    pub(crate) fn is_walkable_from(&self, here: Cell, map: &Map) -> bool {
-        let is_a_step = |&[from, to]: &[Cell; 2]| {
-            from.direction_to(to).is_some() && to.x >= 0 && to.y >= 0 && !map.is_wall(to)
+    /// What makes this no route from `here`, if anything does.
+    pub(crate) fn fault(&self, here: Cell, map: &Map) -> Option<String> {
+        let fault_in_step = |&[from, to]: &[Cell; 2]| {
+            let fault = match from.direction_to(to) {
+                None => "is not beside it",
+                Some(_) if to.x < 0 || to.y < 0 => "is outside the maze",
+                Some(_) => map.is_wall(to).then_some("is a wall")?,
+            };
+            Some(format!("goes from {from} to {to}, which {fault}"))
         };
-        self.cells.len() > 1 && self.cells[0] == here && self.cells.array_windows().all(is_a_step)
+        match self.cells[..] {
+            [first, ..] if first != here => Some(format!("begins at {first}, and not at {here}")),
+            [] | [_] => Some(format!("has no cell to go to from {here}")),
+            _ => self.cells.array_windows().find_map(fault_in_step),
+        }
     }
 }

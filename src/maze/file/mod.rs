@@ -4,6 +4,7 @@
 
 mod digits;
 mod drawing;
+mod map_picture;
 mod micromouse;
 mod moving_ai;
 mod picture;

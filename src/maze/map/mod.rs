@@ -11,6 +11,19 @@ pub use marks::Marks;
 pub use route::DistanceField;
 
 /// Every cell seen so far, and the virtual walls that close off the useless ones.
+///
+/// To test an [`Explorer`](crate::Explorer), parse one from a picture:
+///
+/// ```
+/// use mazebot::{Cell, Map, Terrain};
+///
+/// let map: Map = "#####
+///                 #..?E
+///                 #####".parse()?;
+/// assert_eq!((map.size(), map.exit()), ((5, 3), Cell::new(4, 1)));
+/// assert_eq!(map.terrain(Cell::new(3, 1)), Terrain::Unknown);
+/// # Ok::<(), mazebot::BadMap>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     /// Reaches at least one cell beyond the exit and all that is known, so that a way round the
@@ -37,6 +50,11 @@ impl Map {
     /// The cell that wins the game.
     pub fn exit(&self) -> Cell {
         self.exit
+    }
+
+    /// The width and the height, from (0,0), that hold the exit and every cell seen so far.
+    pub fn size(&self) -> (i32, i32) {
+        ((self.terrain.width() - 1).max(0), (self.terrain.height() - 1).max(0))
     }
 
     /// Goes up by one with each cell learned.
@@ -144,20 +162,7 @@ impl Map {
 #[cfg(test)]
 impl Map {
     pub(crate) fn from_picture(picture: &str) -> Self {
-        let mut map = Self::default();
-        for (row, y) in picture.split_whitespace().zip(0..) {
-            for (glyph, cell) in row.chars().zip((0..).map(|x| Cell::new(x, y))) {
-                match glyph {
-                    '?' => map.make_room_for(cell),
-                    '#' => map.learn(cell, Terrain::Wall),
-                    _ => map.learn(cell, Terrain::Floor),
-                }
-                if glyph == 'E' {
-                    map.exit = cell;
-                }
-            }
-        }
-        map
+        picture.parse().unwrap()
     }
 
     #[track_caller]

@@ -68,6 +68,17 @@ pub struct Config {
 }
 
 /// All that the screen and the keys have told so far: the map, the pose and the latest frame.
+///
+/// ```
+/// use mazebot::{Cell, Replay};
+///
+/// let mut replay = Replay::open(std::fs::File::open("recordings/default.cast.zst")?)?;
+/// replay.next().unwrap()?;
+/// let mapper = replay.mapper();
+/// assert_eq!(mapper.position(), Some(Cell::new(1, 1)));
+/// assert!(mapper.map().is_wall(Cell::new(1, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Default)]
 pub struct Mapper {
     config: Config,
@@ -88,6 +99,15 @@ pub struct Mapper {
     /// Frames in a row that jumped or contradicted the map.
     odd_frames: u32,
     frames_are_missing: bool,
+}
+
+impl std::fmt::Debug for Mapper {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Mapper")
+            .field("position", &self.position())
+            .field("pose", &self.pose())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Mapper {

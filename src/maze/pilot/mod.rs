@@ -42,6 +42,24 @@ impl PilotKind {
 }
 
 /// Turns an explorer's route into keys.
+///
+/// ```
+/// use mazebot::{Batch, Bot, Harness, Key, Layout, Leg, Mapper, MazeGame, Motion, Pilot, Settings};
+///
+/// struct StraightOn;
+///
+/// impl Pilot for StraightOn {
+///     fn steer(&mut self, _leg: &Leg, _mapper: &Mapper) -> Batch {
+///         Batch::new([Key::Forward])
+///     }
+/// }
+///
+/// let corridor: Layout = "#####\n#S.E#\n#####".parse()?;
+/// let harness = Harness::new(|seed| MazeGame::new(corridor.clone(), Motion::EXACT, seed));
+/// let run = harness.play([0], |_seed| Bot::new(Settings::default()).with_pilot(StraightOn))[0];
+/// assert_eq!((run.won, run.keys), (true, 6));
+/// # Ok::<(), mazebot::BadMap>(())
+/// ```
 pub trait Pilot: Send + Sync {
     /// The next keys along `leg`, which begins in the bot's cell. They need not get far: the pilot
     /// is asked again once all their frames are in.

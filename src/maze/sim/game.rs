@@ -44,6 +44,19 @@ enum Stage {
 }
 
 /// One session of the built-in "Lost in Maze", with the original's physics, handshake and frames.
+///
+/// ```
+/// use mazebot::{Family, Game, MazeGame, Motion};
+///
+/// let mut game = MazeGame::new(Family::HuntAndKill.generate(5, 0), Motion::EXACT, 0);
+/// let mut screen = Vec::new();
+/// game.greet(&mut screen);
+/// for input in ["19\n", "14\n", "d"] {
+///     game.answer(&mut input.as_bytes(), &mut screen);
+/// }
+/// assert!(String::from_utf8_lossy(&screen).contains("pos: 01 01"));
+/// assert_eq!(game.pose().heading, 0.25);
+/// ```
 pub struct MazeGame {
     layout: Arc<Layout>,
     motion: Motion,
@@ -54,6 +67,15 @@ pub struct MazeGame {
     gps_frames: Option<u64>,
     pose: Pose,
     stage: Stage,
+}
+
+impl std::fmt::Debug for MazeGame {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("MazeGame")
+            .field("pose", &self.pose)
+            .field("motion", &self.motion)
+            .finish_non_exhaustive()
+    }
 }
 
 impl MazeGame {

@@ -15,6 +15,14 @@ const BORDER: u8 = 1;
 /// A maze enclosed by walls, with a start and an exit.
 ///
 /// Read one from a file's bytes, parse one from text, or [generate](super::Family::generate) one.
+///
+/// ```
+/// use mazebot::{Cell, Layout};
+///
+/// let layout: Layout = "#####\n#S.E#\n#####".parse()?;
+/// assert_eq!((layout.start(), layout.exit()), (Cell::new(1, 1), Cell::new(3, 1)));
+/// # Ok::<(), mazebot::BadMap>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
     /// [`FLOOR`], or a wall's colour from 1 to 8.

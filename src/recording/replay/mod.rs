@@ -20,6 +20,17 @@ const MOST_RECOVERIES_KEPT: usize = 100_000;
 /// A recorded run of "Lost in Maze", as an iterator over its frames, in constant memory.
 ///
 /// Damage is passed over and noted in [`Replay::warnings`]. An error ends the iteration.
+///
+/// ```
+/// use mazebot::{Outcome, Replay};
+///
+/// let mut replay = Replay::open(std::fs::File::open("recordings/default.cast.zst")?)?;
+/// let first = replay.next().unwrap()?;
+/// assert_eq!((first.number, first.key), (1, None));
+/// assert!(replay.by_ref().all(|frame| frame.is_ok()));
+/// assert_eq!(replay.outcome(), Some(Outcome::Won));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Replay {
     pub(crate) mapper: Mapper,
     pub(crate) verifier: Option<Verifier>,
@@ -41,6 +52,15 @@ pub struct Replay {
     clears_at_last_event: u64,
     recorded_outcome: Option<Outcome>,
     awaits_outcome: bool,
+}
+
+impl std::fmt::Debug for Replay {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Replay")
+            .field("mapper", &self.mapper())
+            .field("warnings", &self.warnings())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Replay {
