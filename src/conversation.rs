@@ -113,6 +113,14 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// Something that has just happened on the link, in the player's terms.
+#[derive(Clone, Copy, Debug)]
+pub enum Traffic<'a> {
+    Received(&'a [u8]),
+    Sent(&'a [u8]),
+    Marked(&'a str),
+}
+
 /// A server's side of one session, free of I/O. Any method that is added later will have a default.
 pub trait Game: Send {
     /// Writes what a client sees on connecting.

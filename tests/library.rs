@@ -61,6 +61,17 @@ fn an_explorer_that_asks_the_impossible_loses_its_run_and_is_told_which_cell_was
 }
 
 #[test]
+fn a_harness_run_is_recorded_but_never_over_another_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.cast.zst");
+    let bot = || Bot::new(Settings::default()).with_pilot(OneKeyAtATime);
+    let run = harness().record(1, bot(), &path).unwrap().run;
+    assert!(harness().record(2, bot(), &path).is_err());
+    let mut replay = Replay::open(std::fs::File::open(path).unwrap()).unwrap();
+    assert_eq!((replay.by_ref().count() as u64, replay.outcome()), (run.keys, Some(Outcome::Won)));
+}
+
+#[test]
 fn a_bad_picture_of_a_map_is_refused_with_its_cause() {
     for (picture, cause) in [("", "one `E`"), ("#E █.", "row 2: '█'"), ("#E ###", "row 2: 3 cells")]
     {

@@ -23,6 +23,9 @@ pub struct Header {
     /// Present if the maze was the built-in game's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub built_in: Option<BuiltInGame>,
+    /// Whether the game made it. It then has no reasons, and cannot tell the link from the player.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub game_side: bool,
 }
 
 /// The built-in game's settings. With the seed, they give the same game again.
@@ -66,7 +69,20 @@ pub enum GameKind {
 impl Header {
     pub fn new(game: GameKind, seed: Option<u64>, settings: Value) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
-        Self { format: FORMAT_VERSION, release, game, seed, settings, built_in: None }
+        Self {
+            format: FORMAT_VERSION,
+            release,
+            game,
+            seed,
+            settings,
+            built_in: None,
+            game_side: false,
+        }
+    }
+
+    /// For the game's side of a maze, whose player is unknown.
+    pub fn of_game(seed: Option<u64>, built_in: Option<BuiltInGame>) -> Self {
+        Self { built_in, game_side: true, ..Self::new(GameKind::Maze, seed, Value::Null) }
     }
 
     pub(super) fn parse(json: &Value) -> Result<Self, Fault> {

@@ -9,6 +9,7 @@ mod fault;
 mod header;
 mod lookahead;
 pub mod replay;
+mod tape;
 mod ttyrec;
 mod writer;
 
@@ -21,6 +22,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use expand::{Expander, FrameCount};
 pub use fault::Fault;
 pub use header::{BuiltInGame, GameKind, Header};
+pub use tape::Tape;
 pub use writer::Writer;
 
 /// Enough of a file to tell its format by.

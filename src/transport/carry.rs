@@ -8,7 +8,7 @@ use tracing::trace;
 
 use super::timer::Timer;
 use super::{Link, Target, interrupted};
-use crate::conversation::{Conversation, Hangup, Phase};
+use crate::conversation::{Conversation, Hangup, Phase, Traffic};
 
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.
 const SUSPENDED: Duration = Duration::from_secs(1);
@@ -20,14 +20,6 @@ pub struct Timeouts {
     pub whole: Duration,
     /// For silence.
     pub idle: Duration,
-}
-
-/// Something that has just happened on the link.
-#[derive(Clone, Copy, Debug)]
-pub enum Traffic<'a> {
-    Received(&'a [u8]),
-    Sent(&'a [u8]),
-    Marked(&'a str),
 }
 
 /// What the link saw of a run.

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use super::Traffic;
 use super::timer::Timer;
-use crate::conversation::{Conversation, Game, Hangup, Phase};
+use crate::conversation::{Conversation, Game, Hangup, Phase, Traffic};
 
 /// What the original and a reader take on loopback, for each byte of a frame and for each read.
 const TIME_PER_BYTE: Duration = Duration::from_nanos(60);

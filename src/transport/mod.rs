@@ -14,7 +14,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tracing::{debug, warn};
 
 use crate::conversation::Game;
-pub use carry::{LinkReport, Observer, Timeouts, Traffic, carry};
+pub use carry::{LinkReport, Observer, Timeouts, carry};
 use child::Child;
 pub use signals::interrupted;
 

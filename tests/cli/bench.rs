@@ -109,13 +109,33 @@ fn the_csv_has_the_rows_of_the_json_and_no_formula() {
     desk.write("=a,b.map", "1111\n1001\n1101\n1111");
     let row = &desk.json("bench =a,b.map --seed 3 --csv rows.csv")["results"][0];
     assert_eq!((&row["maze"], &row["won"]), (&"=a,b.map".into(), &true.into()));
-    let heading = "maze,seed,won,keys,round_trips,cells_walked,bytes_received,reason";
+    let heading =
+        "maze,seed,won,keys,round_trips,cells_walked,bytes_received,link_seconds,reason,recording";
+    let seconds = &row["link_seconds"];
     let (keys, trips, bytes) = (&row["keys"], &row["round_trips"], &row["bytes_received"]);
     assert_eq!(
         desk.text("rows.csv"),
-        format!("{heading}\n\"./=a,b.map\",3,true,{keys},{trips},2,{bytes},\n")
+        format!("{heading}\n\"./=a,b.map\",3,true,{keys},{trips},2,{bytes},{seconds},,\n")
     );
     desk.fails("bench =a,b.map --csv =a,b.map", 2, "is also an input");
+}
+
+#[test]
+fn a_recording_has_its_row_s_figures_and_replaces_no_other_unasked() {
+    let desk = Desk::new();
+    let bench =
+        "bench --pilot drunk --mazes 2 --rooms 4 --drop-keys 0.05 --rtt-ms 80 --record =runs";
+    let json = desk.json(&format!("{bench} --csv rows.csv"));
+    for row in [&json["results"][1], &json["default"]["results"][1]] {
+        let replay = desk.json(&format!("replay --verify {}", row["recording"].as_str().unwrap()));
+        assert_eq!((&replay["keys"], &replay["outcome"]), (&row["keys"], &"won".into()));
+        let seconds = |value: &serde_json::Value| value.as_f64().unwrap();
+        assert!((seconds(&replay["seconds"]) - seconds(&row["link_seconds"])).abs() < 0.1);
+    }
+    assert!(desk.text("rows.csv").contains(",./=runs"));
+    desk.fails(bench, 2, "seed-0.cast.zst: exists; --force replaces it");
+    desk.json(&format!("{bench} --force"));
+    desk.fails("bench --record rows.csv", 2, "cannot hold recordings");
 }
 
 #[cfg(unix)]
@@ -165,6 +185,18 @@ mod exec {
         assert_eq!(same.matches("KeyError").count(), 1, "{same}");
         let distinct = said("$(echo {seed} | tr 01 AB)Error {port}");
         assert!(distinct.contains("AError") && distinct.contains("BError"), "{distinct}");
+    }
+
+    #[test]
+    fn a_command_is_recorded_on_the_game_s_side() {
+        let desk = Desk::new();
+        let mut bench = desk.command("bench --mazes 1 --rooms 5 --json --record runs --exec");
+        let json = finish(bench.arg("\"$BOT\" run {addr} --classic").env("BOT", BINARY)).json();
+        let (row, replay) = (&json["results"][0], desk.json("replay runs/seed-0.cast.zst"));
+        assert_eq!(row["recording"], "runs/seed-0.cast.zst");
+        for figure in ["keys", "round_trips", "cells_walked"] {
+            assert_eq!(replay[figure], row[figure], "{figure}");
+        }
     }
 
     #[test]

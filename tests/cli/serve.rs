@@ -130,3 +130,16 @@ fn a_client_that_floods_and_never_reads_is_dropped_and_harms_no_other() {
     let ending = flood.join().unwrap().unwrap_err().kind();
     assert!([io::ErrorKind::ConnectionReset, io::ErrorKind::BrokenPipe].contains(&ending));
 }
+
+#[test]
+fn each_game_is_recorded_under_a_name_that_is_free() {
+    let desk = crate::harness::Desk::new();
+    desk.write("game-0001.cast.zst", "mine");
+    let folder = desk.path("");
+    let mut server = Server::talkative(&format!("maze --rooms 4 --record {}", folder.display()));
+    let run = desk.json(&format!("run {}", server.address));
+    server.await_remark("game-0002.cast.zst");
+    let replay = desk.json("replay game-0002.cast.zst");
+    assert_eq!((&replay["keys"], &replay["flag"]), (&run["keys"], &run["flag"]));
+    assert_eq!(desk.text("game-0001.cast.zst"), "mine");
+}

@@ -11,6 +11,7 @@ use crate::eval::bench::Problem;
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Layout, Maze};
 use crate::original::{Original, OriginalGame};
+use crate::recording::BuiltInGame;
 
 #[derive(clap::Args)]
 pub struct MazesArgs {
@@ -86,6 +87,12 @@ impl Mazes {
             Some((_, commands)) => Box::new(OriginalGame::new(&commands[self.index(seed)])),
             None => Box::new(self.world.game(self.layout(seed), seed)),
         }
+    }
+
+    /// The built-in game's settings, for a recording's header.
+    pub fn noted(&self, seed: u64) -> Option<BuiltInGame> {
+        let map = self.files.get(self.index(seed)).map(PathBuf::as_path);
+        self.original.is_none().then(|| self.world.noted(map))
     }
 
     pub fn problems(&self) -> Vec<Problem> {

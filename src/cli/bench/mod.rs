@@ -2,6 +2,7 @@
 
 mod mazes;
 mod player;
+mod recordings;
 mod table;
 
 use std::path::PathBuf;
@@ -19,9 +20,9 @@ use crate::eval::harness::Harness;
 use crate::maze::atlas::Atlas;
 use crate::maze::bot::Settings;
 use crate::transport::Timeouts;
-use crate::transport::memory::Delays;
 use mazes::{Mazes, MazesArgs};
 use player::{Player, PlayerArgs};
+use recordings::Recordings;
 
 /// Play many mazes on all cores, and print one table
 #[derive(clap::Args)]
@@ -39,6 +40,9 @@ pub struct Args {
     /// Write a row a maze to this file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Keep a recording of each maze in this folder, and the baseline's in its `baseline`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
     /// The baseline, as a bot's flags in one word [default: the default bot]
@@ -78,11 +82,14 @@ impl Args {
         let (players, mazes) = (self.players(&mut inputs)?, self.mazes.open()?);
         let inputs = inputs.iter().chain(mazes.files()).map(PathBuf::as_path);
         self.force.check(self.csv.as_deref(), inputs)?;
-        let entries = play(&mazes, &players, timeouts, self.link.delays())?;
+        let entries = self.play(&mazes, &players, timeouts)?;
         // A failure of either must not cost the other.
         let printed = self.print(&mazes, &entries);
         if let Some(path) = &self.csv {
             output::write(path, &table::csv(&entries[0])?)?;
+        }
+        if let Some(failure) = entries.iter().find_map(Entry::recording_failure) {
+            anyhow::bail!("{failure}");
         }
         let counts_alone = entries[0].bot == "custom" || self.against.is_some();
         let judged = if counts_alone { &entries[..1] } else { &entries };
@@ -120,6 +127,33 @@ impl Args {
         })
     }
 
+    fn play(
+        &self,
+        mazes: &Mazes,
+        players: &[(&'static str, Player)],
+        timeouts: Timeouts,
+    ) -> anyhow::Result<Vec<Entry>> {
+        let folders =
+            self.record.iter().flat_map(|folder| [folder.clone(), folder.join("baseline")]);
+        let claim = |folder: PathBuf| Recordings::claim(&folder, mazes.seeds(), &self.force);
+        let recordings: Vec<_> =
+            folders.take(players.len()).map(claim).collect::<Result<_, _>>()?;
+        let problems = mazes.problems();
+        let progress = streams::progress(Some((problems.len() * players.len()) as u64));
+        let new_game = |seed| {
+            progress.inc(1);
+            mazes.game(seed)
+        };
+        let harness = Harness::of_mazes(new_game).with_delays(self.link.delays());
+        let entry = |(index, (name, player)): (usize, &(&'static str, Player))| {
+            let reports = player.play(&harness, mazes, timeouts, recordings.get(index))?;
+            Ok(Entry::new(name, &problems, reports))
+        };
+        let entries = players.iter().enumerate().map(entry).collect();
+        progress.finish_and_clear();
+        entries
+    }
+
     fn print(&self, mazes: &Mazes, entries: &[Entry]) -> anyhow::Result<()> {
         for (entry, _) in entries.iter().zip(self.player_args()).filter(|it| it.1.exec.is_some()) {
             table::complaints(entry).for_each(|complaint| streams::remark(&complaint));
@@ -137,25 +171,4 @@ impl Args {
         text.extend(entries.iter().map(table::losses));
         streams::print(&text)
     }
-}
-
-fn play(
-    mazes: &Mazes,
-    players: &[(&'static str, Player)],
-    timeouts: Timeouts,
-    delays: Delays,
-) -> anyhow::Result<Vec<Entry>> {
-    let problems = mazes.problems();
-    let progress = streams::progress(Some((problems.len() * players.len()) as u64));
-    let harness = Harness::of_mazes(|seed| {
-        progress.inc(1);
-        mazes.game(seed)
-    })
-    .with_delays(delays);
-    let entry = |(name, player): &(&'static str, Player)| {
-        Ok(Entry::new(name, &problems, player.play(&harness, mazes.seeds(), timeouts)?))
-    };
-    let entries = players.iter().map(entry).collect();
-    progress.finish_and_clear();
-    entries
 }

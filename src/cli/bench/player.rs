@@ -4,12 +4,17 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Parser;
+use rayon::prelude::*;
+use serde_json::to_value;
 
+use super::mazes::Mazes;
+use super::recordings::Recordings;
 use crate::cli::common::atlas::AtlasFolder;
 use crate::cli::common::bot::BotArgs;
 use crate::eval::harness::{Harness, RunReport};
 use crate::maze::atlas::Atlas;
 use crate::maze::bot::{Bot, Settings};
+use crate::recording::{GameKind, Header};
 use crate::transport::Timeouts;
 
 #[derive(Clone, clap::Args)]
@@ -69,18 +74,30 @@ impl PlayerArgs {
 }
 
 impl Player {
+    /// Plays all `mazes`, on all cores.
     pub fn play(
         &self,
         harness: &Harness,
-        seeds: &[u64],
+        mazes: &Mazes,
         timeouts: Timeouts,
+        recordings: Option<&Recordings>,
     ) -> io::Result<Vec<RunReport>> {
-        match self {
-            Self::Ours(settings, atlas) => Ok(harness.report(seeds.iter().copied(), |seed| {
-                Bot::new(Settings { seed, ..*settings }).with_atlas(atlas)
-            })),
-            Self::Command(command) => harness.play_command(seeds, command, timeouts),
-        }
+        let play = |&seed: &u64| {
+            let tape = |header| recordings.map(|recordings| recordings.tape(seed, &header));
+            match self {
+                Self::Ours(settings, atlas) => {
+                    let settings = Settings { seed, ..*settings };
+                    let mut header = Header::new(GameKind::Maze, Some(seed), to_value(settings)?);
+                    header.built_in = mazes.noted(seed);
+                    Ok(harness.play_one(seed, Bot::new(settings).with_atlas(atlas), tape(header)))
+                }
+                Self::Command(command) => {
+                    let header = Header::of_game(Some(seed), mazes.noted(seed));
+                    harness.play_command(seed, command, timeouts, tape(header))
+                }
+            }
+        };
+        mazes.seeds().par_iter().map(play).collect()
     }
 }
 

@@ -45,7 +45,8 @@ pub fn comparison(bot: &Entry, baseline: &Entry, comparison: &Comparison) -> Str
         let interval = interval.map_or("-".into(), |ends| ends.map(percent).join(" to "));
         row(label, [&change, &interval, &won.to_string(), &lost.to_string(), &tied.to_string()])
     };
-    let (Comparison { mazes, keys, round_trips }, runs) = (comparison, bot.figures.runs);
+    let (Comparison { mazes, keys, round_trips, link_seconds }, runs) =
+        (comparison, bot.figures.runs);
     let basis = match *mazes == runs {
         true => String::new(),
         false => format!("; the change is over the mazes that both escaped, {mazes} of {runs}"),
@@ -55,6 +56,7 @@ pub fn comparison(bot: &Entry, baseline: &Entry, comparison: &Comparison) -> Str
         row("", ["change", "95% interval", "won", "lost", "tied"]),
         figure("keys", keys),
         figure("round trips", round_trips),
+        figure("s on the link", link_seconds),
     ]
     .concat()
 }
@@ -90,6 +92,7 @@ pub fn csv(entry: &Entry) -> anyhow::Result<Vec<u8>> {
     for row in &entry.results {
         let mut row: Row = row.clone();
         row.maze = path_in_a_cell(&row.maze);
+        row.recording = row.recording.as_deref().map(path_in_a_cell);
         csv.serialize(row)?;
     }
     Ok(csv.into_inner()?)

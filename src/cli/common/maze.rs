@@ -1,7 +1,7 @@
 //! The flags that set up a built-in maze.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -78,6 +78,25 @@ impl WorldArgs {
         if *self == Self::default() { Ok(()) } else { Err(BadInput(NOT_BUILT_IN.to_owned())) }
     }
 
+    /// The game's settings, for a recording's header.
+    pub fn noted(&self, map: Option<&Path>) -> BuiltInGame {
+        let is_generated = map.is_none();
+        let Motion { stride, drift, lost_keys, dropped_keys, repeated_keys } =
+            self.motion_from(Motion::EXACT);
+        BuiltInGame {
+            map: map.and_then(Path::file_name).map(|name| name.display().to_string()),
+            family: is_generated.then(|| self.family_name()),
+            rooms: is_generated.then(|| self.rooms.unwrap_or(Family::ORIGINAL_ROOMS)),
+            step: stride.step,
+            turn: stride.turn,
+            drift,
+            lost_keys,
+            dropped_keys,
+            repeated_keys,
+            jam_gps_after: self.jam_gps_after,
+        }
+    }
+
     pub fn game(&self, layout: impl Into<Arc<Layout>>, seed: u64) -> MazeGame {
         MazeGame::new(layout, self.motion_from(Motion::EXACT), seed)
             .jam_gps_after(self.jam_gps_after)
@@ -114,27 +133,8 @@ impl MazeArgs {
         })
     }
 
-    /// The game's settings, for a recording's header.
     pub fn noted(&self) -> BuiltInGame {
-        let (world, is_generated) = (self.world, self.map.is_none());
-        let Motion { stride, drift, lost_keys, dropped_keys, repeated_keys } =
-            world.motion_from(Motion::EXACT);
-        BuiltInGame {
-            map: self
-                .map
-                .as_ref()
-                .and_then(|path| path.file_name())
-                .map(|name| name.display().to_string()),
-            family: is_generated.then(|| world.family_name()),
-            rooms: is_generated.then(|| world.rooms.unwrap_or(Family::ORIGINAL_ROOMS)),
-            step: stride.step,
-            turn: stride.turn,
-            drift,
-            lost_keys,
-            dropped_keys,
-            repeated_keys,
-            jam_gps_after: world.jam_gps_after,
-        }
+        self.world.noted(self.map.as_deref())
     }
 
     /// The `server` that the user named or else the built-in game, and the run's seed.

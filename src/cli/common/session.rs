@@ -6,7 +6,7 @@ use super::record::Recorder;
 use super::server::block_on;
 use super::status::{Ending, Status};
 use super::streams;
-use crate::conversation::{Conversation, Hangup};
+use crate::conversation::{Conversation, Hangup, Traffic};
 use crate::transport::{self, LinkReport, Observer, Target, Timeouts};
 
 /// A game that has been played, and has yet to be reported.
@@ -48,7 +48,7 @@ impl Session {
         observer: &mut impl Observer<C>,
     ) -> std::io::Result<Self> {
         let link = block_on(async {
-            let record = |traffic: transport::Traffic<'_>| recorder.note(traffic);
+            let record = |traffic: Traffic<'_>| recorder.note(traffic);
             transport::carry(target, timeouts, player, observer, record).await
         })?;
         Ok(Self { link, recorder })

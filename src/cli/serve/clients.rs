@@ -1,20 +1,29 @@
 //! One client's game, and the words for the log on how it went.
 
 use tokio::net::TcpStream;
+use tracing::error;
 
 use crate::conversation::Outcome;
 use crate::eval::harness::{Meter, Run};
 use crate::maze::sim::Maze;
 use crate::reaper::sim::ReaperGame;
+use crate::recording::Tape;
 use crate::transport::host::{ClientLimits, Dropped, serve_client};
 
-pub async fn serve_maze(client: TcpStream, game: Box<dyn Maze>, limits: ClientLimits) -> String {
-    let mut game = Meter::new(game, u64::MAX);
+pub async fn serve_maze(
+    client: TcpStream,
+    game: Box<dyn Maze>,
+    tape: Option<Tape>,
+    limits: ClientLimits,
+) -> String {
+    let mut game = Meter::new(game, u64::MAX).recording_to(tape);
     let dropped = serve_client(client, &mut game, limits).await.err().unwrap_or(Dropped::HungUp);
     let is_timeout = matches!(dropped, Dropped::Stalled | Dropped::TimeUp);
     let outcome = if is_timeout { Outcome::Timeout } else { Outcome::Closed };
     let report = game.finish((outcome, dropped.to_string()));
-    figures(report.run) + &cause(report.reason)
+    let path = report.recording.and_then(|path| path.inspect_err(|why| error!("{why}")).ok());
+    let kept = path.map(|path| format!("; recorded in {}", path.display()));
+    figures(report.run) + &cause(report.reason) + &kept.unwrap_or_default()
 }
 
 pub async fn serve_reaper(client: TcpStream, mut game: ReaperGame, limits: ClientLimits) -> String {

@@ -1,8 +1,10 @@
 //! `mazebot serve`
 
 mod clients;
+mod recordings;
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,11 +15,14 @@ use super::common::original::OriginalArgs;
 use super::common::server::seconds;
 use super::common::status::{BadInput, Ending, Status};
 use super::common::streams;
+use crate::maze::sim::Maze;
 use crate::original::OriginalGame;
 use crate::reaper::sim::ReaperGame;
+use crate::recording::Header;
 use crate::rng::random_seed;
 use crate::transport::host::{ClientLimits, host};
 use crate::transport::interrupted;
+use recordings::Recordings;
 
 const MAZE_ADDRESS: &str = "127.0.0.1:1225";
 const REAPER_ADDRESS: &str = "127.0.0.1:8002";
@@ -42,6 +47,9 @@ enum Hosted {
     Maze {
         #[command(flatten)]
         listen: ListenArgs,
+        /// Keep a recording of each game in this folder
+        #[arg(long, value_name = "DIR")]
+        record: Option<PathBuf>,
         #[command(flatten)]
         original: OriginalArgs,
         #[command(flatten)]
@@ -76,17 +84,19 @@ struct ListenArgs {
 impl Args {
     pub fn execute(self) -> Ending {
         match self.game {
-            Hosted::Maze { listen, original, maze } => {
-                if let Some((_original, command)) = original.prepare(&maze)? {
-                    return listen.open(MAZE_ADDRESS, |stream, client, limits| {
-                        streams::remark(&format!("{client} begins a game."));
-                        clients::serve_maze(stream, Box::new(OriginalGame::new(&command)), limits)
-                    });
-                }
-                let games = maze.games()?;
+            Hosted::Maze { listen, record, original, maze } => {
+                let (original, games) = (original.prepare(&maze)?, maze.games()?);
+                let recordings = record.map(Recordings::open).transpose()?;
                 listen.open(MAZE_ADDRESS, |stream, client, limits| {
-                    let game = games(seed_for(client, maze.seed));
-                    clients::serve_maze(stream, Box::new(game), limits)
+                    let (game, header): (Box<dyn Maze>, _) = if let Some((_, command)) = &original {
+                        streams::remark(&format!("{client} begins a game."));
+                        (Box::new(OriginalGame::new(command)), Header::of_game(None, None))
+                    } else {
+                        let seed = seed_for(client, maze.seed);
+                        (Box::new(games(seed)), Header::of_game(Some(seed), Some(maze.noted())))
+                    };
+                    let tape = recordings.as_ref().map(|recordings| recordings.tape(&header));
+                    clients::serve_maze(stream, game, tape, limits)
                 })
             }
             Hosted::Reaper { listen, seed } => {

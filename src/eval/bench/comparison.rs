@@ -14,6 +14,7 @@ pub struct Comparison {
     pub mazes: usize,
     pub keys: Change,
     pub round_trips: Change,
+    pub link_seconds: Change,
 }
 
 /// One figure of the bot's, against the baseline's.
@@ -39,6 +40,7 @@ impl Comparison {
             mazes: pairs.iter().filter(both_won).count(),
             keys: Change::of(pairs, |run| run.keys as f64),
             round_trips: Change::of(pairs, |run| run.round_trips as f64),
+            link_seconds: Change::of(pairs, |run| run.link_seconds),
         }
     }
 }

@@ -56,6 +56,8 @@ pub struct Row {
     bytes_received: u64,
     link_seconds: f64,
     reason: Option<String>,
+    /// Its path, if it was asked for and is whole.
+    pub recording: Option<String>,
 }
 
 impl Entry {
@@ -83,6 +85,11 @@ impl Entry {
         self.lost.is_empty()
     }
 
+    /// Why the first recording that is not whole stops short.
+    pub fn recording_failure(&self) -> Option<&std::io::Error> {
+        self.reports.iter().find_map(|report| report.recording.as_ref()?.as_ref().err())
+    }
+
     fn runs(&self) -> Vec<Run> {
         self.reports.iter().map(|report| report.run).collect()
     }
@@ -94,6 +101,8 @@ impl Row {
             report.run;
         let (maze, seed) = (problem.name.clone(), problem.seed);
         let reason = report.reason.as_ref().map(|reason| format!("{reason}, {}", place(report)));
+        let recording = report.recording.iter().flatten().next();
+        let recording = recording.map(|path| path.display().to_string());
         Self {
             maze,
             seed,
@@ -104,6 +113,7 @@ impl Row {
             bytes_received,
             link_seconds,
             reason,
+            recording,
         }
     }
 }

@@ -4,12 +4,12 @@ use std::io;
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use rayon::prelude::*;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
 use super::{Harness, Meter, RunReport};
 use crate::conversation::Outcome;
+use crate::recording::Tape;
 use crate::transport::Timeouts;
 use crate::transport::child::Child;
 use crate::transport::host::{ClientLimits, Dropped, converse, say_farewell};
@@ -20,24 +20,23 @@ const EXIT_GRACE: Duration = Duration::from_secs(1);
 const CRASH_GRACE: Duration = Duration::from_millis(500);
 
 impl Harness<'_> {
-    /// Runs the shell `command` once for each of `seeds`, with `{addr}`, `{port}` and `{seed}`
-    /// naming its game. A command that fails loses its run.
+    /// Runs the shell `command`, with `{addr}`, `{port}` and `{seed}` naming its game. A command
+    /// that fails loses its run.
     pub(crate) fn play_command(
         &self,
-        seeds: &[u64],
+        seed: u64,
         command: &str,
         timeouts: Timeouts,
-    ) -> io::Result<Vec<RunReport>> {
-        let play = |&seed: &u64| {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let command = command.replace("{seed}", &seed.to_string());
-            let mut report = runtime.block_on(play_one(self.meter(seed), &command, timeouts))?;
-            // A program keeps real time, so its link is priced and not simulated.
-            let time = self.delays.time_for(report.run.round_trips, report.run.bytes_received);
-            report.run.link_seconds = time.as_secs_f64();
-            Ok(report)
-        };
-        seeds.par_iter().map(play).collect()
+        tape: Option<Tape>,
+    ) -> io::Result<RunReport> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let command = command.replace("{seed}", &seed.to_string());
+        let game = self.meter(seed).recording_to(tape);
+        let mut report = runtime.block_on(play_one(game, &command, timeouts))?;
+        // A program keeps real time, so its link is priced and not simulated.
+        let time = self.delays.time_for(report.run.round_trips, report.run.bytes_received);
+        report.run.link_seconds = time.as_secs_f64();
+        Ok(report)
     }
 }
 

@@ -1,13 +1,16 @@
 //! Counts what a player spends, and ends the game when its keys run out.
 
+use std::io;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
 use super::ration;
-use crate::conversation::{Game, Outcome};
+use crate::conversation::{Game, Outcome, Traffic};
 use crate::maze::geometry::Cell;
 use crate::maze::sim::Maze;
+use crate::recording::Tape;
 
 /// One player's run through one maze, as the game saw it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,6 +47,14 @@ pub struct RunReport {
     pub position: Option<Cell>,
     /// The last lines that a command wrote there, if it lost.
     pub(crate) stderr: Vec<String>,
+    pub(crate) recording: Option<io::Result<PathBuf>>,
+}
+
+impl RunReport {
+    /// Closes the run's recording, if it has one.
+    pub(super) fn closing(self, tape: Option<Tape>, time: Duration) -> Self {
+        Self { recording: tape.map(|tape| tape.finish(time, &self.outcome.to_string())), ..self }
+    }
 }
 
 /// A game, with its player's figures.
@@ -58,6 +69,8 @@ pub struct Meter {
     are_counted: bool,
     /// When the player's turn began.
     answered_at: Instant,
+    began: Instant,
+    tape: Option<Tape>,
 }
 
 impl Meter {
@@ -71,7 +84,14 @@ impl Meter {
             unanswered: 0,
             are_counted: false,
             answered_at: Instant::now(),
+            began: Instant::now(),
+            tape: None,
         }
+    }
+
+    /// Also writes down what the game reads and answers, by the real clock.
+    pub fn recording_to(self, tape: Option<Tape>) -> Self {
+        Self { tape, ..self }
     }
 
     pub fn is_won(&self) -> bool {
@@ -87,13 +107,21 @@ impl Meter {
             None => (defeat.0, Some(defeat.1)),
         };
         let run = Run { won: self.is_won(), ..self.run };
-        RunReport { run, outcome, reason, position: self.game.position(), stderr: Vec::new() }
+        let position = self.game.position();
+        RunReport { run, outcome, reason, position, stderr: Vec::new(), recording: None }
+            .closing(self.tape, self.began.elapsed())
+    }
+
+    fn note(&mut self, traffic: Traffic) {
+        self.tape.iter_mut().for_each(|tape| tape.note(self.began.elapsed(), traffic));
     }
 }
 
 impl Game for Meter {
     fn greet(&mut self, output: &mut Vec<u8>) {
+        self.began = Instant::now();
         self.game.greet(output);
+        self.note(Traffic::Received(output));
         self.run.bytes_received += output.len() as u64;
         self.answered_at = Instant::now();
     }
@@ -108,9 +136,14 @@ impl Game for Meter {
         if self.game.position().is_some() && !self.are_counted {
             self.run.keys += input.len() as u64;
             self.are_counted = true;
+            self.note(Traffic::Sent(input));
         }
-        let (written, from) = (output.len(), self.game.position());
+        let (read, written, from) = (*input, output.len(), self.game.position());
         self.game.answer(input, output);
+        if from.is_none() {
+            self.note(Traffic::Sent(&read[..read.len() - input.len()]));
+        }
+        self.note(Traffic::Received(&output[written..]));
         let to = self.game.position();
         if let Some((from, to)) = from.zip(to) {
             self.run.cells_walked += u64::from(to.x.abs_diff(from.x) + to.y.abs_diff(from.y));

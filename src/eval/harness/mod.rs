@@ -4,10 +4,16 @@ mod command;
 mod figures;
 mod meter;
 
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
 use rayon::prelude::*;
+use serde_json::Value;
 
 use crate::conversation::{Conversation, Outcome};
 use crate::maze::sim::{Maze, MazeGame};
+use crate::recording::{GameKind, Header, Tape};
 use crate::transport::memory::{self, Delays};
 pub use figures::{Figures, Spread};
 pub use meter::{Meter, Run, RunReport};
@@ -80,15 +86,39 @@ impl<'a> Harness<'a> {
         seeds: impl IntoIterator<Item = u64>,
         new_player: impl Fn(u64) -> P + Sync,
     ) -> Vec<RunReport> {
-        let play = |seed| {
-            let (mut game, mut player) = (self.meter(seed), new_player(seed));
-            let time = memory::play_over(self.delays, &mut player, &mut game, |_, _| {});
-            let defeat = player.defeat().unwrap_or((Outcome::Closed, "it stopped sending".into()));
-            let mut report = game.finish(defeat);
-            report.run.link_seconds = time.as_secs_f64();
-            report
-        };
+        let play = |seed| self.play_one(seed, new_player(seed), None);
         Vec::from_iter(seeds).into_par_iter().map(play).collect()
+    }
+
+    /// Plays one maze, and keeps a recording that [`Replay`](crate::Replay) and `mazebot replay`
+    /// open. It is compressed if `path` ends in `.zst` or `.gz`. An existing file is an error.
+    pub fn record(
+        &self,
+        seed: u64,
+        player: impl Conversation,
+        path: impl AsRef<Path>,
+    ) -> io::Result<RunReport> {
+        let header = Header::new(GameKind::Maze, Some(seed), Value::Null);
+        let tape = Tape::for_any_screen(path.as_ref(), Ok(File::create_new(&path)?), &header);
+        let mut report = self.play_one(seed, player, Some(tape));
+        report.recording.take().transpose().map(|_| report)
+    }
+
+    /// The `tape` gets the player's markers too, and its times are the simulated clock's.
+    pub(crate) fn play_one(
+        &self,
+        seed: u64,
+        mut player: impl Conversation,
+        mut tape: Option<Tape>,
+    ) -> RunReport {
+        let mut game = self.meter(seed);
+        let time = memory::play_over(self.delays, &mut player, &mut game, |time, traffic| {
+            tape.iter_mut().for_each(|tape| tape.note(time, traffic));
+        });
+        let defeat = player.defeat().unwrap_or((Outcome::Closed, "it stopped sending".into()));
+        let mut report = game.finish(defeat);
+        report.run.link_seconds = time.as_secs_f64();
+        report.closing(tape, time)
     }
 
     fn meter(&self, seed: u64) -> Meter {

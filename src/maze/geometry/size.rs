@@ -23,10 +23,11 @@ pub struct BadSize;
 impl ScreenSize {
     /// The GPS box, which sits in the bottom right corner.
     pub(crate) const GPS_BOX: Self = Self { width: 19, height: 14 };
+    pub(crate) const LARGEST: Self = Self { width: 211, height: 57 };
     /// The camera's label, which sits in the top left corner.
     pub(crate) const LABEL_WIDTH: usize = 14;
-    const WIDTHS: RangeInclusive<usize> = Self::GPS_BOX.width..=211;
-    const HEIGHTS: RangeInclusive<usize> = Self::GPS_BOX.height..=57;
+    const WIDTHS: RangeInclusive<usize> = Self::GPS_BOX.width..=Self::LARGEST.width;
+    const HEIGHTS: RangeInclusive<usize> = Self::GPS_BOX.height..=Self::LARGEST.height;
 
     /// A screen of `width` columns and `height` rows.
     pub fn new(width: usize, height: usize) -> Result<Self, BadSize> {
