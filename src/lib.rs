@@ -13,6 +13,12 @@
 //! ```no_run
 #![doc = include_str!("../examples/wall_follower.rs")]
 //! ```
+//!
+//! The default feature, `cli`, adds the `mazebot` command with its views and pictures. The library
+//! is the same with `default-features = false`, and builds half as many crates.
+
+// Parts of the core serve only the commands. The default build still finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The core, which does no I/O: the two games, and what they share.
 mod conversation;
@@ -22,12 +28,15 @@ mod screen;
 
 // What carries, keeps, measures and shows a run.
 mod eval;
+#[cfg(feature = "cli")]
 mod original;
 mod recording;
 mod transport;
+#[cfg(feature = "cli")]
 mod view;
 
 // The commands, which join all of the above.
+#[cfg(feature = "cli")]
 mod cli;
 
 // What every part may use.
@@ -40,6 +49,7 @@ pub mod fuzz;
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use conversation::{Conversation, Game, Hangup, Phase};

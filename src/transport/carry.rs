@@ -6,8 +6,9 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::trace;
 
+use super::interrupted;
+use super::link::{Link, Target};
 use super::timer::Timer;
-use super::{Link, Target, interrupted};
 use crate::conversation::{Conversation, Hangup, Phase, Traffic};
 
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.

@@ -25,8 +25,9 @@ pub struct Delays {
 impl Delays {
     /// The time that a run takes if it has no pause and no silence.
     pub fn time_for(self, round_trips: u64, bytes: u64) -> Duration {
-        (self.round_trip + TIME_PER_READ).mul_f64(round_trips as f64)
-            + TIME_PER_BYTE.mul_f64(bytes as f64)
+        // The greeting comes a round trip after connecting.
+        let waits = self.round_trip + (self.round_trip + TIME_PER_READ) * round_trips as u32;
+        waits + Duration::from_nanos(TIME_PER_BYTE.as_nanos() as u64 * bytes)
     }
 }
 
@@ -97,8 +98,11 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
     fn to(game: &'a mut G, delays: Delays) -> Self {
         let (clock, mut greeting) = (delays.round_trip / 2, Vec::new());
         game.greet(&mut greeting);
-        let (to_game, to_player) = (VecDeque::new(), [(delays.round_trip, greeting)].into());
-        Self { game, delays, to_game, to_player, read: vec![], unanswered: 0, clock, answers: 0 }
+        let (to_game, to_player, read) = Default::default();
+        let mut link =
+            Self { game, delays, to_game, to_player, read, unanswered: 0, clock, answers: 0 };
+        link.send(greeting);
+        link
     }
 
     fn is_closed(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Plays many built-in mazes with any player, and measures each run on the game's side.
 
+#[cfg(feature = "cli")]
 mod command;
 mod figures;
 mod meter;

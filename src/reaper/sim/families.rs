@@ -6,7 +6,8 @@ use super::builder::Builder;
 use crate::reaper::Puzzle;
 use crate::rng::seeded_rng;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum PuzzleFamily {
     /// A sparse web with doors in 30 to 65% of its rooms, like the original's rounds
