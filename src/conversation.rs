@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// Marks that the time since the last traffic was not spent waiting for the server.
+pub const BUSY_MARKER: &str = "busy";
+
 /// A player's side of a game, as a state machine that any transport can carry.
 ///
 /// It holds no socket and no clock. What it sends depends on the bytes and silences that it has

@@ -5,7 +5,7 @@
 //! | play over a transport of your own | [`Bot`] or [`reaper::Player`], as a [`Conversation`] | `own_transport` |
 //! | choose where the bot goes, or how it drives | [`Explorer`] or [`Pilot`], with the [`Map`] | `wall_follower` |
 //! | measure a bot on many mazes | [`Harness`], over a [`MazeGame`] and its [`Layout`] | `wall_follower` |
-//! | read a recording | [`Replay`], which yields a [`FrameEvent`] a frame | `read_recording` |
+//! | read a recording | [`Replay`], which yields a [`FrameEvent`] a frame, and then a [`Summary`] | `read_recording` |
 //!
 //! Players and games do no I/O: each is a state machine that takes the other's bytes. This measures
 //! an explorer against the default one:
@@ -27,6 +27,7 @@ pub mod reaper;
 mod screen;
 
 // What carries, keeps, measures and shows a run.
+mod analysis;
 mod eval;
 #[cfg(feature = "cli")]
 mod original;
@@ -49,6 +50,7 @@ pub mod fuzz;
 #[cfg(test)]
 mod testing;
 
+pub use analysis::Summary;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -23,6 +23,11 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// As in "1 pause" and "2 pauses".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -21,6 +21,7 @@ mod puzzle;
 mod report;
 mod route;
 pub(crate) mod sim;
+pub(crate) mod solution;
 mod solve;
 mod verdict;
 

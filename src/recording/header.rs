@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Fault;
+use crate::maze::bot::Settings;
 use crate::maze::geometry::{Motion, Stride};
 
 /// Raised whenever an older mazebot would misread a new recording.
@@ -83,6 +84,11 @@ impl Header {
     /// For the game's side of a maze, whose player is unknown.
     pub fn of_game(seed: Option<u64>, built_in: Option<BuiltInGame>) -> Self {
         Self { built_in, game_side: true, ..Self::new(GameKind::Maze, seed, Value::Null) }
+    }
+
+    /// The bot's settings, if it was mazebot that played and they fit this release.
+    pub fn bot(&self) -> Option<Settings> {
+        Settings::deserialize(&self.settings).ok()
     }
 
     pub(super) fn parse(json: &Value) -> Result<Self, Fault> {

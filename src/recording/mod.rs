@@ -3,6 +3,7 @@
 mod asciicast;
 mod asciicast_v1;
 mod capture;
+pub mod clock;
 mod dump;
 mod expand;
 mod fault;
@@ -30,6 +31,9 @@ const HEAD_SIZE: u64 = 4096;
 const READ_SIZE: usize = 1 << 16;
 /// A file that is damaged in more places than this is not worth reading on.
 const MOST_FAULTS: usize = 10_000;
+
+/// Starts the label of the marker that says why a run was lost.
+const DEFEAT_PREFIX: &str = "defeat: ";
 
 /// Something that happened in a recorded run.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Header, Writer};
+use super::{DEFEAT_PREFIX, Header, Writer};
 use crate::compression::Compression;
 use crate::conversation::Traffic;
 use crate::maze::geometry::ScreenSize;
@@ -45,8 +45,17 @@ impl Tape {
         }
     }
 
-    /// Closes the recording with the run's `outcome`. Returns its path, or the first failure.
-    pub fn finish(self, time: Duration, outcome: &str) -> io::Result<PathBuf> {
+    /// Closes the recording with the run's `outcome`, and the `reason` if it was lost. Returns its
+    /// path, or the first failure.
+    pub fn finish(
+        mut self,
+        time: Duration,
+        outcome: &str,
+        reason: Option<&str>,
+    ) -> io::Result<PathBuf> {
+        if let Some(reason) = reason {
+            self.note(time, Traffic::Marked(&format!("{DEFEAT_PREFIX}{reason}")));
+        }
         match self.writer.and_then(|writer| writer.finish(time, outcome)) {
             Ok(_) => Ok(self.path),
             Err(cause) => {

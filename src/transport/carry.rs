@@ -9,10 +9,13 @@ use tracing::trace;
 use super::interrupted;
 use super::link::{Link, Target};
 use super::timer::Timer;
-use crate::conversation::{Conversation, Hangup, Phase, Traffic};
+use crate::conversation::{BUSY_MARKER, Conversation, Hangup, Phase, Traffic};
 
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.
 const SUSPENDED: Duration = Duration::from_secs(1);
+
+/// Taking in a read is marked if it lasts longer than this.
+const BUSY: Duration = Duration::from_millis(50);
 
 /// How long to put up with a server.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +40,9 @@ pub struct LinkReport {
 pub trait Observer<C: Conversation> {
     /// Gives the server's bytes to `player`, looking at it on the way.
     fn receive(&mut self, player: &mut C, bytes: &[u8]);
+
+    /// Is shown all traffic, as it is recorded.
+    fn note(&mut self, _player: &C, _traffic: Traffic<'_>) {}
 
     /// Whether reading should wait for [`tick`](Self::tick). That time is no silence.
     fn is_behind(&self) -> bool {
@@ -100,14 +106,18 @@ pub async fn carry<C: Conversation>(
     report
 }
 
-async fn exchange<C: Conversation>(
+async fn exchange<C: Conversation, O: Observer<C>>(
     link: &mut Link,
     idle: Duration,
     player: &mut C,
-    observer: &mut impl Observer<C>,
+    observer: &mut O,
     mut record: impl FnMut(Traffic<'_>),
 ) -> Result<(), (Hangup, String)> {
     let (began, mut timer) = (Instant::now(), Timer::new(idle));
+    let mut note = |observer: &mut O, player: &C, traffic: Traffic<'_>| {
+        record(traffic);
+        observer.note(player, traffic);
+    };
     while player.phase() != Phase::Over {
         let is_reading = !observer.is_behind();
         let is_waiting = is_reading && player.awaiting().is_some();
@@ -115,10 +125,12 @@ async fn exchange<C: Conversation>(
         // A flag is not awaited for ever, whatever else keeps coming.
         let is_flag_overdue =
             is_waiting && player.phase() == Phase::AwaitingFlag && deadline <= Instant::now();
+        let was_busy;
         tokio::select! {
             biased;
             ticked = observer.tick(player) => {
                 ticked.map_err(|why| (why, "interrupted".to_owned()))?;
+                was_busy = !is_reading && !observer.is_behind();
                 if !is_waiting {
                     timer.resume(began.elapsed());
                 }
@@ -126,27 +138,33 @@ async fn exchange<C: Conversation>(
             bytes = link.receive(), if is_reading && !is_flag_overdue => {
                 let bytes = bytes.ok_or((Hangup::Closed, "the server closed the connection".into()))?;
                 trace!(count = bytes.len(), "received");
-                timer.received(began.elapsed());
+                let arrival = began.elapsed();
+                timer.received(arrival);
                 // First, so that a frame that breaks the player is kept, and its time is the link's.
-                record(Traffic::Received(bytes));
+                note(observer, player, Traffic::Received(bytes));
                 observer.receive(player, bytes);
                 timer.restart(began.elapsed());
+                was_busy = began.elapsed() - arrival > BUSY;
             }
             () = sleep_until(deadline), if is_waiting => {
-                if deadline.elapsed() >= SUSPENDED {
+                was_busy = deadline.elapsed() >= SUSPENDED;
+                if was_busy {
                     timer.resume(began.elapsed());
                 } else if let Err(why) = timer.expire(began.elapsed(), player) {
                     return Err((why, format!("the server was silent for {idle:?}")));
                 }
             }
         }
-        player.take_markers().iter().for_each(|marker| record(Traffic::Marked(marker)));
+        for marker in was_busy.then(|| BUSY_MARKER.to_owned()).iter().chain(&player.take_markers())
+        {
+            note(observer, player, Traffic::Marked(marker));
+        }
         let reply = player.take_reply();
         if !reply.is_empty() {
             trace!(reply = %reply.escape_ascii(), "sending");
             timer.sent(began.elapsed());
             link.send(&reply);
-            record(Traffic::Sent(&reply));
+            note(observer, player, Traffic::Sent(&reply));
         }
         // A signal or a timeout that came while the player was thinking must be seen first.
         tokio::task::yield_now().await;

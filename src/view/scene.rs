@@ -2,8 +2,6 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use serde::Deserialize;
-
 use super::first_person::{FirstPerson, best_pose};
 use super::map::MapLayers;
 use crate::maze::bot::Settings;
@@ -32,8 +30,7 @@ impl Overlays {
 
     /// None, unless the recording says which bot played.
     pub fn recorded_in(header: Option<&Header>) -> Self {
-        let settings = header.and_then(|header| Settings::deserialize(&header.settings).ok());
-        settings.as_ref().map(Self::of).unwrap_or_default()
+        header.and_then(Header::bot).as_ref().map(Self::of).unwrap_or_default()
     }
 }
 

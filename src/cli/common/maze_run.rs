@@ -13,6 +13,7 @@ use super::server::{ServerArgs, TimeoutArgs};
 use super::session::{GameResult, Session, quote_end};
 use super::show::{self, ShowArgs};
 use super::status::{Ending, Status};
+use crate::analysis::{Player, Run, Source, Summary};
 use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::{Bot, Outcome, Report};
 use crate::recording::{GameKind, Header};
@@ -93,18 +94,29 @@ impl MazeRunArgs {
         }
         report.reason = report.reason.or(session.link.trouble.clone());
         let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&bot.mapper));
+        let analysed = Summary::of(&Run {
+            mapper: &bot.mapper,
+            clock: &observer.clock,
+            player: if by_hand { Player::Guest } else { Player::Mazebot(settings) },
+            outcome: report.outcome,
+            reason: report.reason.as_deref(),
+            has_ended: true,
+            file: self.record.path().map(|path| Source { path, game: None }),
+        });
+        let verdict = analysed.on_a_costly_link().map_or(String::new(), |it| format!("\n{it}"));
         let result = GameResult {
             report: Json { report: &report, recognised },
             seed: Some(seed),
             outcome: report.outcome.unwrap_or(Outcome::Closed).to_string(),
             is_won: report.outcome == Some(Outcome::Won),
             flag: report.flag.as_deref(),
-            summary: report.position.map(|_| summary(&report, &session.link, seed)),
+            summary: report.position.map(|_| summary(&report, &session.link, seed) + &verdict),
             reason: report.reason.as_deref(),
             details: quote_end("The last screen", &bot.screen_text(), LINES_QUOTED),
         };
         let ending = session.conclude(result, as_json);
-        let saved = observer.exports.save(&RunEnd { run: &bot.mapper, rival: None });
+        let saved =
+            observer.exports.save(&RunEnd { run: &bot.mapper, summary: &analysed, rival: None });
         let has_quit = observer.leaving == Some(Leaving::Quit);
         ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
     }

@@ -7,9 +7,10 @@ use indicatif::ProgressBar;
 
 use super::streams;
 use crate::cli::export::Exports;
-use crate::conversation::{Conversation, Hangup};
+use crate::conversation::{Conversation, Hangup, Traffic};
 use crate::maze::bot::Bot;
 use crate::reaper::{Decoder, Message};
+use crate::recording::clock::Clock;
 use crate::transport::Observer;
 use crate::view::terminal::{Driver, Leaving, LiveView, Request};
 use crate::view::{Overlays, Scene};
@@ -18,6 +19,7 @@ pub struct MazeObserver<'a> {
     pub exports: Exports<'a>,
     overlays: Overlays,
     began: Instant,
+    pub clock: Clock,
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
     /// Whether the server turned out to be MazeReaper's.
@@ -42,6 +44,7 @@ impl<'a> MazeObserver<'a> {
             exports,
             overlays,
             began: Instant::now(),
+            clock: Clock::default(),
             leaving: None,
             met_the_reaper: false,
             reaper: Decoder::default(),
@@ -78,11 +81,12 @@ impl Observer<Bot> for MazeObserver<'_> {
             bot.receive(bytes);
             return bot.hang_up(Hangup::Closed);
         }
+        self.clock.confirm();
         while bot.next_frame(&mut bytes).is_some() {
             if std::mem::take(&mut self.wants_a_view) {
                 self.open_view(bot);
             }
-            self.exports.offer(&bot.mapper, Some(self.began.elapsed()));
+            self.exports.offer(&bot.mapper, self.clock.now());
             if let Some(view) = &mut self.view {
                 Scene::of(&bot.mapper, self.overlays)
                     .into_iter()
@@ -92,6 +96,10 @@ impl Observer<Bot> for MazeObserver<'_> {
         if let Some(position) = bot.mapper.position() {
             self.progress.set_message(format!("at {position} after {} keys", bot.report().keys));
         }
+    }
+
+    fn note(&mut self, bot: &Bot, traffic: Traffic) {
+        self.clock.note(traffic, self.began.elapsed(), &bot.mapper);
     }
 
     fn is_behind(&self) -> bool {

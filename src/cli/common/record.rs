@@ -24,6 +24,10 @@ impl RecordArgs {
         self.force.places(inputs).with_own(self.record.as_deref())
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        self.record.as_deref()
+    }
+
     /// Claims the file, for a terminal with that many columns and rows. Without `--record`, the
     /// recorder does nothing.
     pub fn start(&self, header: Header, terminal: (usize, usize)) -> Result<Recorder, BadInput> {
@@ -54,9 +58,9 @@ impl Recorder {
 
     /// Closes the recording with the run's `outcome`, and reports any failure along the way.
     /// Print the run's result before passing that failure on, so that no flag is lost to it.
-    pub fn finish(self, outcome: &str) -> anyhow::Result<()> {
+    pub fn finish(self, outcome: &str, reason: Option<&str>) -> anyhow::Result<()> {
         if let Some(Claim { tape: Some(tape), began, .. }) = self.0 {
-            tape.finish(began.elapsed(), outcome)?;
+            tape.finish(began.elapsed(), outcome, reason)?;
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ impl Session {
     pub fn conclude(self, result: GameResult<impl Serialize>, as_json: bool) -> Ending {
         let GameResult { report, seed, outcome, is_won, flag, summary, reason, details } = result;
         let (bytes_received, seconds) = (self.link.bytes_received, self.link.elapsed.as_secs_f64());
-        let recorded = self.recorder.finish(&outcome);
+        let recorded = self.recorder.finish(&outcome, reason);
         summary.iter().for_each(|sentence| streams::remark(sentence));
         streams::print_flag_or_json(
             flag,

@@ -19,6 +19,7 @@ use super::common::atlas::AtlasFolder;
 use super::common::output::{OutputFile, Places, cannot_write};
 use super::common::status::{BadInput, Status, exit_on_interrupt};
 use super::common::streams;
+use crate::analysis::{Comparison, Summary};
 use crate::maze::file::MazeFile;
 use crate::maze::mapper::Mapper;
 pub use frame_png::FramePng;
@@ -50,8 +51,10 @@ pub trait Export {
 /// What is known once the last frame has been offered.
 pub struct RunEnd<'a> {
     pub run: &'a Mapper,
+    /// As of `--frame`, if that is given.
+    pub summary: &'a Summary,
     /// The run that `--against` names.
-    pub rival: Option<&'a Mapper>,
+    pub rival: Option<(&'a Mapper, &'a Comparison)>,
 }
 
 /// An export that a flag asks for, and its path.

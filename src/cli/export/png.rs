@@ -24,7 +24,9 @@ impl Export for MapPng {
 
     fn finish(&mut self, end: &RunEnd, file: &mut dyn Write) -> anyhow::Result<()> {
         if let Some(scene) = self.chosen.take().or_else(|| Scene::of(end.run, self.overlays)) {
-            let rival = end.rival.and_then(|rival| Scene::of(rival, Overlays::default()));
+            // A trail from another maze would lead through this one's walls.
+            let rival = end.rival.filter(|(_, comparison)| !comparison.is_of_different_mazes());
+            let rival = rival.and_then(|(rival, _)| Scene::of(rival, Overlays::default()));
             file.write_all(&picture::map_png(&scene, rival.as_ref())?)?;
         }
         Ok(())

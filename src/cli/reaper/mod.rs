@@ -2,7 +2,6 @@
 
 mod bench;
 mod run;
-pub(super) mod solution;
 mod solve;
 mod solver;
 mod watchdog;

@@ -6,9 +6,11 @@ use std::path::Path;
 
 use anyhow::Context;
 
+use super::no_recording;
 use crate::cli::common::files;
 use crate::cli::common::status::BadInput;
-use crate::recording::{Fault, Recording};
+use crate::recording::replay::Replay;
+use crate::recording::{Fault, Format, Recording};
 
 /// The most of a pipe that is kept on disk for watching.
 const LARGEST_COPY: u64 = 4 << 30;
@@ -46,4 +48,25 @@ impl<'a> RecordingFile<'a> {
             }
         }
     }
+}
+
+/// Refuses a file that has been gone through and had no frame, with what it held instead.
+pub fn check_for_frames(path: &Path, replay: &Replay) -> Result<(), BadInput> {
+    if replay.mapper.frame().is_some() {
+        return Ok(());
+    }
+    let screen = replay.mapper.screen().text();
+    if screen.contains("[ GPS ]") && screen.contains("end:") && !screen.contains(['▄', '▀', '█'])
+    {
+        let cause = "the GPS box has lost its block characters, so the capture was saved in another \
+                     code page than UTF-8; save the raw bytes, or convert it with `iconv`";
+        return Err(BadInput::in_file(path, cause));
+    }
+    let found = match replay.format() {
+        Format::Dump { looks_like } => looks_like.clone(),
+        format @ Format::Asciicast { .. } => format!("an {format}"),
+        format => format!("a {format}"),
+    };
+    let faults = String::from_iter(replay.warnings().iter().take(3).map(|w| format!("\n  {w}")));
+    Err(no_recording(path, format!("found {found}, but no frame of the maze game{faults}")))
 }

@@ -1,66 +1,105 @@
 //! Replays a run of "Lost in Maze".
 
-use std::path::Path;
+use serde::{Deserialize, Serialize};
 
-use serde::Deserialize;
-
-use super::figures::RunFigures;
-use super::file::RecordingFile;
+use super::file::{RecordingFile, check_for_frames};
 use super::rival::Rival;
-use super::summary::RunSummary;
-use super::{Args, no_recording, warn};
+use super::{Args, warn};
+use crate::analysis::{Comparison, FileSummary, Run, Summary};
 use crate::cli::common::bot::read_params;
 use crate::cli::common::server::block_on;
 use crate::cli::common::status::{BadInput, Ending, Status};
+use crate::cli::common::streams;
 use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::Settings;
-use crate::recording::replay::Replay;
-use crate::recording::{Format, Header, Recording};
+use crate::recording::replay::{Replay, Verification};
+use crate::recording::{Header, Recording};
 use crate::view::terminal::{Leaving, Timeline, watch_recording};
 use crate::view::{Overlays, Scene};
 
+#[derive(Serialize)]
+struct Findings<'a> {
+    #[serde(flatten)]
+    run: &'a FileSummary,
+    #[serde(flatten)]
+    verification: Option<Verification>,
+    #[serde(flatten)]
+    comparison: Option<&'a Comparison>,
+}
+
 pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
-    let (format, header) = (recording.format.clone(), recording.header.clone());
     let verifies = args.verify || args.params.is_some();
-    let settings = verifies.then(|| settings_to_verify(args, header.as_ref())).transpose()?;
-    let mut rival =
-        args.against.as_deref().map(|path| Rival::open([&args.file, path])).transpose()?;
+    let header = recording.header.as_ref();
+    let settings = verifies.then(|| settings_to_verify(args, header)).transpose()?;
+    let overlays = Overlays::recorded_in(header);
+    let mut rival = args.against.as_deref().map(|path| Rival::open(args, path)).transpose()?;
 
     let mut replay = Replay::new(recording).verifying(settings);
     let atlas = args.maps.atlas()?;
-    let overlays = Overlays::recorded_in(header.as_ref());
     let mut exports = Exports::open(args.requests(overlays), atlas.as_ref(), args.places())?;
+    let conclude = |replay: &Replay, rival: Option<&Rival>| {
+        let summary = Summary::of(&Run::of(replay, Some(args.source())));
+        (summary, rival.map(|rival| rival.comparison(replay.mapper(), args.frame)))
+    };
     let mut as_of_the_frame = None;
     while let Some(frame) = replay.next().transpose().map_err(|refusal| args.bad_file(refusal))? {
-        exports.offer(&replay.mapper, replay.clock.now);
+        exports.offer(&replay.mapper, replay.clock.now());
         if let Some(rival) = rival.as_mut().filter(|_| as_of_the_frame.is_none()) {
             rival.follow(Some(&frame))?;
         }
         if args.frame == Some(frame.number) {
-            as_of_the_frame = Some(RunFigures::of(&replay));
+            as_of_the_frame = Some(conclude(&replay, rival.as_ref()));
             exports.choose(&replay.mapper);
         }
     }
-    check_for_frames(&args.file, &format, &replay)?;
+    check_for_frames(&args.file, &replay)?;
     if let (Some(frame), None) = (args.frame, &as_of_the_frame) {
         let last = replay.mapper.counters().frames;
         return Err(BadInput(format!("there is no frame {frame}: the last is {last}")).into());
     }
-
     warn(&args.file, replay.warnings());
-    let figures = as_of_the_frame.unwrap_or_else(|| RunFigures::of(&replay));
-    let mut summary = RunSummary::new(figures, &replay, &format, header.as_ref());
     if let Some(rival) = &mut rival {
         while args.frame.is_none() && rival.follow(None)? {}
-        summary.comparison = Some(rival.comparison()?);
+        rival.check()?;
     }
+    let (summary, comparison) =
+        as_of_the_frame.unwrap_or_else(|| conclude(&replay, rival.as_ref()));
+    let findings = Findings {
+        run: &FileSummary::new(summary, &replay),
+        verification: replay.verification(),
+        comparison: comparison.as_ref(),
+    };
+
     let leaving = args.show.watch.then(|| watch(file, &replay, overlays, args.frame)).transpose();
-    let printed = summary.print(replay.mapper.flag(), args.json);
-    let saved =
-        exports.save(&RunEnd { run: &replay.mapper, rival: rival.as_ref().map(Rival::mapper) });
+    let printed = findings.print(args, replay.mapper.flag());
+    let saved = exports.save(&RunEnd {
+        run: &replay.mapper,
+        summary: &findings.run.summary,
+        rival: rival.as_ref().map(Rival::mapper).zip(findings.comparison),
+    });
     let was_interrupted = leaving? == Some(Leaving::Interrupted);
-    printed.and(summary.verdict())?;
+    printed?;
+    if let Some(difference) = findings.verification.and_then(|checked| checked.difference) {
+        anyhow::bail!("{difference}");
+    }
     Ok(if was_interrupted && saved == Status::Done { Status::Interrupted } else { saved })
+}
+
+impl Findings<'_> {
+    /// Without JSON, the result on stdout is the comparison, or else the run's `flag`.
+    fn print(&self, args: &Args, flag: Option<&str>) -> anyhow::Result<()> {
+        let table = self.comparison.zip(args.against.as_ref()).map(|(comparison, against)| {
+            let names = [&args.file, against].map(|path| path.display().to_string());
+            comparison.table(&self.run.summary, names)
+        });
+        if table.is_none() {
+            streams::remark(&self.run.to_string());
+        }
+        if let Some(Verification { verified: true, keys_matched, .. }) = self.verification {
+            streams::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
+        }
+        streams::print_flag_or_json(table.as_deref().or(flag), self, args.json)
+    }
 }
 
 fn settings_to_verify(args: &Args, header: Option<&Header>) -> Result<Settings, BadInput> {
@@ -77,27 +116,6 @@ fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
     Settings::deserialize(&header.settings).map_err(|error| {
         format!("its settings, from release {}, do not fit this bot: {error}", header.release)
     })
-}
-
-/// Refuses a file that has been gone through and had no frame, with what it held instead.
-pub fn check_for_frames(path: &Path, format: &Format, replay: &Replay) -> Result<(), BadInput> {
-    if replay.mapper.frame().is_some() {
-        return Ok(());
-    }
-    let screen = replay.mapper.screen().text();
-    if screen.contains("[ GPS ]") && screen.contains("end:") && !screen.contains(['▄', '▀', '█'])
-    {
-        let cause = "the GPS box has lost its block characters, so the capture was saved in another \
-                     code page than UTF-8; save the raw bytes, or convert it with `iconv`";
-        return Err(BadInput::in_file(path, cause));
-    }
-    let found = match format {
-        Format::Dump { looks_like } => looks_like.clone(),
-        Format::Asciicast { .. } => format!("an {format}"),
-        _ => format!("a {format}"),
-    };
-    let faults = String::from_iter(replay.warnings().iter().take(3).map(|w| format!("\n  {w}")));
-    Err(no_recording(path, format!("found {found}, but no frame of the maze game{faults}")))
 }
 
 fn watch(

@@ -1,12 +1,10 @@
 //! `mazebot replay`
 
 mod exports;
-mod figures;
 mod file;
 mod maze;
 mod reaper;
 mod rival;
-mod summary;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +14,7 @@ use super::common::show::ShowArgs;
 use super::common::status::{BadInput, Ending};
 use super::common::streams;
 use super::export::Request;
+use crate::analysis::Source;
 use crate::recording::GameKind;
 use crate::view::Overlays;
 use exports::ExportArgs;
@@ -28,7 +27,7 @@ const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mazebot run --record run.cast.zst
-  mazebot replay run.cast.zst                        where did the keys go?
+  mazebot replay run.cast.zst                        where did the time and the keys go?
   mazebot replay run.cast.zst --watch --frame 900    why did it turn there?
   mazebot replay run.cast.zst --against new.cast     what changed?
   mazebot replay run.cast.zst --verify               would the bot send the same keys today?")]
@@ -87,6 +86,10 @@ impl Args {
     fn places(&self) -> Places<'_> {
         let inputs = self.params.iter().chain(&self.against).chain([&self.file]);
         self.force.places(inputs.map(AsRef::as_ref))
+    }
+
+    fn source(&self) -> Source<'_> {
+        Source { path: &self.file, game: None }
     }
 
     fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::analysis::Link;
 use crate::cli::common::files;
 use crate::cli::common::status::BadInput;
 use crate::eval::calibrate::{Calibration, TurnCounts};
@@ -12,6 +13,7 @@ use crate::eval::tune::Validation;
 use crate::maze::geometry::Motion;
 use crate::maze::pilot::PilotKind;
 use crate::recording::Recording;
+use crate::transport::memory::Delays;
 
 const MOST_RECORDINGS: usize = 100;
 
@@ -45,11 +47,13 @@ impl<'a> Recordings<'a> {
         Ok(Self { motion, ..recordings })
     }
 
-    /// The mean over the recordings that tell.
+    /// The link that the recordings show, if any has times.
+    pub fn delays(&self) -> Option<Delays> {
+        Link::delays(&Vec::from_iter(self.calibrations.iter().map(|it| it.link)))
+    }
+
     pub fn rtt_ms(&self) -> Option<f64> {
-        let told =
-            Vec::from_iter(self.calibrations.iter().filter_map(|calibration| calibration.rtt_ms));
-        (!told.is_empty()).then(|| (told.iter().sum::<f64>() / told.len() as f64).round())
+        Some(self.delays()?.round_trip.as_millis() as f64)
     }
 
     /// A sentence on each recording, and one more if none of them gives the motion.

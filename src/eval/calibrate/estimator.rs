@@ -1,8 +1,7 @@
 //! Estimates a server's motion from the mapper's frame events.
 
-use std::time::Duration;
-
 use super::{Calibration, FEWEST_PRESSES, NoMotion, View, blend};
+use crate::analysis::Link;
 use crate::maze::geometry::{Key, Motion, Pose};
 use crate::maze::mapper::FrameEvent;
 use crate::recording::replay::Replay;
@@ -19,8 +18,6 @@ pub struct Estimator {
     /// The tracker's estimate after each key.
     estimates: Vec<Motion>,
     last_pose: Option<Pose>,
-    last_batch: Option<u64>,
-    waits: Vec<Duration>,
     turns: usize,
     frames: usize,
     frames_without_key: usize,
@@ -36,9 +33,6 @@ impl Estimator {
 
     pub fn follow(&mut self, frame: &FrameEvent, replay: &Replay) {
         let mapper = replay.mapper();
-        if std::mem::replace(&mut self.last_batch, frame.batch) != frame.batch {
-            self.waits.extend(replay.clock.latest_wait);
-        }
         let (key, camera) =
             (frame.key.and_then(|key| Key::from_byte(key as u8)), &frame.seen.camera);
         self.frames += 1;
@@ -57,17 +51,12 @@ impl Estimator {
         }
     }
 
-    pub fn finish(mut self, damage: Option<String>) -> Calibration {
-        self.waits.sort();
-        let rtt_ms =
-            self.waits.get(self.waits.len() / 2).map(|wait| (wait.as_secs_f64() * 1e3).round());
-        Calibration {
-            frames: self.frames,
-            motion: self.motion(),
-            rtt_ms,
-            damage,
-            views: self.views,
-        }
+    /// The key faults are the `link`'s.
+    pub fn finish(self, link: Link, damage: Option<String>) -> Calibration {
+        let [lost_keys, dropped_keys, repeated_keys] = link.faults();
+        let motion =
+            self.motion().map(|motion| Motion { lost_keys, dropped_keys, repeated_keys, ..motion });
+        Calibration { frames: self.frames, motion, link, damage, views: self.views }
     }
 
     fn motion(&self) -> Result<Motion, NoMotion> {

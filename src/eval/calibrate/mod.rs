@@ -6,6 +6,7 @@ mod views;
 
 use std::fmt;
 
+use crate::analysis::{Link, Run};
 use crate::maze::geometry::{Key, Motion, Stride};
 use crate::recording::replay::Replay;
 use crate::recording::{Fault, Recording};
@@ -21,8 +22,7 @@ const SAME_STRIDE: f32 = 0.1;
 pub struct Calibration {
     pub frames: usize,
     pub motion: Result<Motion, NoMotion>,
-    /// The median wait for a batch's first frame, if the file has keys and times.
-    pub rtt_ms: Option<f64>,
+    pub link: Link,
     /// The fault at which the reading stopped.
     pub damage: Option<String>,
     pub views: Vec<View>,
@@ -52,7 +52,8 @@ impl Calibration {
         {
             estimator.follow(&frame, &replay);
         }
-        let estimated = estimator.finish(replay.warnings().first().cloned());
+        let link = Link::of(&Run::of(&replay, None));
+        let estimated = estimator.finish(link, replay.warnings().first().cloned());
         Ok(Self { motion: noted.map_or(estimated.motion, Ok), ..estimated })
     }
 
@@ -82,12 +83,14 @@ impl fmt::Display for Calibration {
         if let Some(damage) = &self.damage {
             write!(f, ", up to a fault ({damage})")?;
         }
-        if let Some(rtt_ms) = self.rtt_ms {
-            write!(f, "; {rtt_ms} ms a round trip")?;
+        if let Some(link) = self.link.in_words() {
+            write!(f, "; {link}")?;
         }
         match self.motion {
             Ok(Motion::EXACT) => write!(f, "; every move is exactly the original server's"),
-            Ok(motion) => write!(f, "; {motion}"),
+            Ok(Motion { stride: Stride { step, turn }, drift, .. }) => {
+                write!(f, "; step {step}, turn {turn}, drift {drift}")
+            }
             Err(why) => write!(f, "; no step, turn or noise can be estimated, because {why}"),
         }
     }

@@ -108,7 +108,7 @@ fn the_round_trip_time_is_the_wait_for_a_batchs_first_frame() {
         lines[index] = lines[index].replacen("[0.0,", interval, 1);
     }
     assert_eq!(
-        (calibrate(lines.join("\n")).rtt_ms, calibrate(tape.dump).rtt_ms),
+        (calibrate(lines.join("\n")).link.rtt_ms, calibrate(tape.dump).link.rtt_ms),
         (Some(80.0), None)
     );
 }
@@ -132,7 +132,7 @@ fn recordings_are_weighed_by_length_unless_they_are_of_different_servers() {
     let calibrate = |frames, motion| Calibration {
         frames,
         motion,
-        rtt_ms: None,
+        link: Link::default(),
         damage: None,
         views: Vec::new(),
     };

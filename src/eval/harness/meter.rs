@@ -53,7 +53,9 @@ pub struct RunReport {
 impl RunReport {
     /// Closes the run's recording, if it has one.
     pub(super) fn closing(self, tape: Option<Tape>, time: Duration) -> Self {
-        Self { recording: tape.map(|tape| tape.finish(time, &self.outcome.to_string())), ..self }
+        let close =
+            |tape: Tape| tape.finish(time, &self.outcome.to_string(), self.reason.as_deref());
+        Self { recording: tape.map(close), ..self }
     }
 }
 

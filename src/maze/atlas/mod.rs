@@ -13,7 +13,7 @@ pub use exit_guard::keys_before_a_possible_win;
 pub use explorer::AtlasExplorer;
 
 /// Two mazes that agree on this many cells, about 50 rooms, are taken for the same.
-const CELLS_THAT_IDENTIFY: usize = 200;
+pub const CELLS_THAT_IDENTIFY: usize = 200;
 
 /// The entries are shared, since every bot of a benchmark has them all.
 #[derive(Clone, Debug, Default)]

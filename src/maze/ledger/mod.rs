@@ -38,12 +38,14 @@ pub struct Ledger {
     recoveries: u64,
     /// The index of the latest key that can move the player.
     last_move: Option<usize>,
+    is_pipelined: bool,
     alignment: Alignment,
 }
 
 impl Ledger {
     /// Enters one write. An answer to a prompt has no `keys`.
     pub fn enter(&mut self, keys: &[u8], reason: Option<Reason>) {
+        self.is_pipelined = self.has_moves_in_flight();
         let last_move = keys.iter().rposition(|&byte| Key::from_byte(byte).is_some());
         self.last_move = last_move.map(|index| self.sent + index).or(self.last_move);
         self.keys.extend(keys);
@@ -90,6 +92,11 @@ impl Ledger {
             let least = if index + 1 < self.sent { CHANCE_WORTH_AN_IDLE_FRAME } else { 0.5 };
             self.alignment.chance_in_flight(index) > least
         })
+    }
+
+    /// Whether the latest write was made while moves were in flight.
+    pub fn is_pipelined(&self) -> bool {
+        self.is_pipelined
     }
 
     pub fn faults(&self) -> Faults {

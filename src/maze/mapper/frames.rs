@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tracing::info;
 
 use super::carving::carve;
-use super::{FrameEvent, Mapper, Movement};
+use super::{FrameEvent, Mapper, Movement, Reason};
 use crate::maze::geometry::Cell;
 use crate::maze::map::Terrain;
 use crate::maze::perception::{Gps, Observation};
@@ -43,6 +43,7 @@ impl Mapper {
         };
         frame.bumped = (self.frame.as_ref())
             .is_some_and(|before| frame.is_bump(before, self.tracker.motion(), &self.map));
+        self.counters.by_atlas += u64::from(frame.reason == Some(Reason::Atlas));
         self.trail.count(&frame, !matches!(self.movement, Movement::Stayed));
         self.frame = Some(frame);
     }

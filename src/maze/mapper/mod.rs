@@ -1,6 +1,7 @@
 //! From the traffic of a run to its map, pose and trail. Live runs and replays share it.
 
 mod carving;
+mod circling;
 mod detours;
 mod event;
 mod frames;
@@ -15,6 +16,7 @@ use super::localization::Tracker;
 use super::map::Map;
 use super::perception::{Observation, Reader, ScreenEvent};
 use crate::screen::Screen;
+pub use circling::Circles;
 pub use detours::Detour;
 pub use event::{FrameEvent, Reason};
 use occupancy::Occupancy;
@@ -54,6 +56,8 @@ pub struct Counters {
     /// Frames since the last one that was believed.
     pub unseen: u32,
     pub fresh_starts: u32,
+    /// Frames whose keys followed an atlas entry.
+    pub by_atlas: u64,
 }
 
 /// All that decides what a mapper makes of the traffic.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::FrameEvent;
+use super::circling::{Circles, Circling};
 use super::detours::Detours;
 use crate::maze::geometry::Cell;
 use crate::maze::map::Marks;
@@ -19,6 +20,7 @@ pub struct Trail {
     marks: Marks,
     cells_walked: u64,
     detours: Detours,
+    circling: Circling,
 }
 
 impl Trail {
@@ -57,12 +59,22 @@ impl Trail {
         &self.detours
     }
 
+    pub fn circles(&self) -> Option<Circles> {
+        self.circling.worst()
+    }
+
     pub(super) fn count(&mut self, frame: &FrameEvent, has_moved: bool) {
         self.detours.count(frame, has_moved);
+        if let Some(place) = self.head() {
+            self.circling.count(frame.number, place, has_moved);
+        }
     }
 
     pub fn enter(&mut self, cell: Cell) {
         let is_new = self.visited.insert(cell);
+        if is_new {
+            self.circling.enter_new_cell();
+        }
         // Where frames are missing, the way is not known.
         if let Some(from) = self.head().filter(|from| from.direction_to(cell).is_some()) {
             self.cells_walked += 1;

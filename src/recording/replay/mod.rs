@@ -1,15 +1,18 @@
 //! Takes a recording through the mapper, one frame at a time.
 
-mod clock;
 mod verifier;
 
 use std::io::Read;
+use std::time::Duration;
 
-use super::{Event, Fault, Recording};
+use super::clock::Clock;
+use super::{DEFEAT_PREFIX, Event, Fault, Format, Header, Recording};
+use crate::conversation::Traffic;
 use crate::maze::bot::{Outcome, Settings};
 use crate::maze::mapper::{self, CAMERA_ONLY_MARKER, Config, FrameEvent, Mapper, Reason};
-use clock::Clock;
-pub use verifier::{Difference, Verifier};
+use crate::text::printable;
+pub use verifier::Verification;
+use verifier::Verifier;
 
 /// Hundreds of times the largest frame, and room for whatever else a terminal session showed.
 const MOST_BYTES_BETWEEN_FRAMES: usize = 32 << 20;
@@ -33,11 +36,14 @@ const MOST_RECOVERIES_KEPT: usize = 100_000;
 /// ```
 pub struct Replay {
     pub(crate) mapper: Mapper,
-    pub(crate) verifier: Option<Verifier>,
+    verifier: Option<Verifier>,
     pub(crate) clock: Clock,
-    /// Whether mazebot made the recording, which then has every key and marks the recoveries.
-    pub(crate) is_ours: bool,
-    pub(crate) recoveries: u64,
+    format: Format,
+    header: Option<Header>,
+    /// The latest key, if it came alone, and whether a terminal has echoed such a one.
+    lone_key: Option<u8>,
+    is_typed: bool,
+    defeat: Option<String>,
     /// The first frame of each recovery.
     pub(crate) recovery_frames: Vec<u64>,
     /// What the markers say of the keys that follow them.
@@ -76,8 +82,11 @@ impl Replay {
             mapper: Mapper::new(Config { seed, needs_pose: true, ignores_gps: false }),
             verifier: None,
             clock: Clock::default(),
-            is_ours: recording.header.is_some(),
-            recoveries: 0,
+            format: recording.format.clone(),
+            header: recording.header.clone(),
+            lone_key: None,
+            is_typed: false,
+            defeat: None,
             recovery_frames: Vec::new(),
             reason: None,
             recovery: None,
@@ -98,6 +107,10 @@ impl Replay {
         Self { verifier: settings.map(Verifier::new), ..self }
     }
 
+    pub(crate) fn verification(&self) -> Option<Verification> {
+        self.verifier.as_ref().map(Verifier::verification)
+    }
+
     /// What the frames so far have told.
     pub fn mapper(&self) -> &Mapper {
         &self.mapper
@@ -113,6 +126,25 @@ impl Replay {
     pub fn outcome(&self) -> Option<Outcome> {
         let lost = self.recorded_outcome.filter(|&outcome| outcome != Outcome::Won);
         self.mapper.has_won().then_some(Outcome::Won).or(lost)
+    }
+
+    pub(crate) fn format(&self) -> &Format {
+        &self.format
+    }
+
+    /// Present if mazebot made the recording, which then has every key.
+    pub(crate) fn header(&self) -> Option<&Header> {
+        self.header.as_ref()
+    }
+
+    /// Why the run was lost, in the words of the live run.
+    pub(crate) fn defeat(&self) -> Option<&str> {
+        self.defeat.as_deref().filter(|_| !self.mapper.has_won())
+    }
+
+    /// Whether the keys were recorded at a terminal, which may have held them back or echoed them.
+    pub(crate) fn is_typed(&self) -> bool {
+        self.is_typed
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -136,8 +168,8 @@ impl Replay {
             } else {
                 match recording.next() {
                     Some(Ok(event)) => {
-                        self.clock.note(&event, recording.time());
-                        self.take_in(event);
+                        let time = recording.time();
+                        self.take_in(event, time);
                     }
                     Some(Err(damage @ Fault::Damaged { .. })) => {
                         self.warn(damage);
@@ -158,6 +190,7 @@ impl Replay {
     /// Follows up the mapper's `event`, and says whether it is a frame.
     fn react(&mut self, event: mapper::Event) -> bool {
         self.clears_at_last_event = self.mapper.screen().clears();
+        self.clock.confirm();
         if event == mapper::Event::Frame {
             self.bytes_since_frame = 0;
             self.recording.iter().for_each(Recording::allow_for_a_frame);
@@ -165,15 +198,25 @@ impl Replay {
         event == mapper::Event::Frame
     }
 
-    fn take_in(&mut self, event: Event) {
+    fn take_in(&mut self, event: Event, time: Option<Duration>) {
         self.verifier.iter_mut().for_each(|verifier| verifier.follow(&event));
         match event {
             Event::Output(bytes) => {
+                self.time(Traffic::Received(&bytes), time);
+                self.is_typed |= self.lone_key.take().is_some_and(|key| bytes == [key]);
                 self.bytes_since_frame += bytes.len();
                 (self.output, self.output_read) = (bytes, 0);
             }
-            Event::Input(keys) => self.mapper.sent(&keys, self.recovery.take().or(self.reason)),
-            Event::Marker(label) => self.marked(&label),
+            Event::Input(keys) => {
+                self.mapper.sent(&keys, self.recovery.take().or(self.reason));
+                self.time(Traffic::Sent(&keys), time);
+                let may_be_typed = self.header.is_none() && self.format != Format::PacketCapture;
+                self.lone_key = keys.first().copied().filter(|_| may_be_typed && keys.len() == 1);
+            }
+            Event::Marker(label) => {
+                self.time(Traffic::Marked(&label), time);
+                self.marked(&label);
+            }
             Event::Outcome(name) => {
                 self.awaits_outcome = false;
                 self.recorded_outcome = Outcome::named(&name);
@@ -181,10 +224,17 @@ impl Replay {
         }
     }
 
+    fn time(&mut self, traffic: Traffic, time: Option<Duration>) {
+        time.into_iter().for_each(|time| self.clock.note(traffic, time, &self.mapper));
+    }
+
     fn marked(&mut self, label: &str) {
+        if let Some(words) = label.strip_prefix(DEFEAT_PREFIX) {
+            self.defeat = Some(printable(words));
+        }
         match Reason::from_marker(label) {
             Some(recovery) if recovery.is_recovery() => {
-                (self.recovery, self.recoveries) = (Some(recovery), self.recoveries + 1);
+                self.recovery = Some(recovery);
                 if self.recovery_frames.len() < MOST_RECOVERIES_KEPT {
                     self.recovery_frames.push(self.mapper.counters().frames + 1);
                 }

@@ -36,6 +36,14 @@ impl fmt::Display for Difference {
     }
 }
 
+/// How the bot's keys compare with those recorded so far.
+#[derive(Serialize)]
+pub struct Verification {
+    pub verified: bool,
+    pub keys_matched: u64,
+    pub difference: Option<Difference>,
+}
+
 /// A bot of its own, with its own mapper, so that nothing but the recording's traffic reaches it.
 pub struct Verifier {
     bot: Bot,
@@ -49,12 +57,9 @@ impl Verifier {
         Self { bot: Bot::new(settings), keys_matched: 0, difference: None, atlas_entries: 0 }
     }
 
-    pub fn keys_matched(&self) -> u64 {
-        self.keys_matched
-    }
-
-    pub fn difference(&self) -> Option<&Difference> {
-        self.difference.as_ref()
+    pub(super) fn verification(&self) -> Verification {
+        let (keys_matched, difference) = (self.keys_matched, self.difference.clone());
+        Verification { verified: difference.is_none(), keys_matched, difference }
     }
 
     pub(super) fn follow(&mut self, event: &Event) {

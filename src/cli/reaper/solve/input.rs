@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::common::status::BadInput;
-use crate::cli::reaper::solution::Problem;
+use crate::reaper::solution::Problem;
 use crate::reaper::{Decoder, KeyGrid, Message, parse};
 use crate::recording::{Event, GameKind, Recording};
 

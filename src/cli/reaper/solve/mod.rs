@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::solution::{Itinerary, Problem};
 use super::solver::SolverArgs;
 use crate::cli::common::server::seconds;
 use crate::cli::common::status::{Ending, Status};
 use crate::cli::common::{files, streams};
+use crate::reaper::solution::{Itinerary, Problem};
 use crate::reaper::{AnswerBounds, Outcome, SolveError, Unfinished};
 use limits::{Cancellation, GaveUp, SearchSpinner};
 

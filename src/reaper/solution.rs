@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::reaper::{KeyGrid, Obstacles, Puzzle, Route, Step};
+use super::{KeyGrid, Obstacles, Puzzle, Route, Step};
 
 /// A puzzle, and the terms in which it was asked.
 pub enum Problem {
