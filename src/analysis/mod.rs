@@ -17,6 +17,7 @@ use crate::recording::replay::Replay;
 pub use comparison::{Comparison, Parting};
 pub use link::Link;
 pub use summary::{FileSummary, Summary};
+pub use verdict::Verdict;
 
 /// All that is known of a run, live or recorded.
 #[derive(Clone, Copy)]

@@ -1,9 +1,10 @@
-//! Shows a run: in the terminal, as pictures, and as a cast that players can play.
+//! Shows a run: in the terminal, in a browser, as pictures, and as a cast that players can play.
 
 mod canvas;
 mod cast;
 mod first_person;
 mod map;
+pub mod page;
 mod painter;
 pub mod picture;
 mod scene;

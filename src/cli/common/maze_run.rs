@@ -115,8 +115,14 @@ impl MazeRunArgs {
             details: quote_end("The last screen", &bot.screen_text(), LINES_QUOTED),
         };
         let ending = session.conclude(result, as_json);
-        let saved =
-            observer.exports.save(&RunEnd { run: &bot.mapper, summary: &analysed, rival: None });
+        let name = self.record.path().map_or("a live run".into(), |it| it.display().to_string());
+        let saved = observer.exports.save(&RunEnd {
+            run: &bot.mapper,
+            summary: &analysed,
+            names: vec![name],
+            warnings: &[],
+            rival: None,
+        });
         let has_quit = observer.leaving == Some(Leaving::Quit);
         ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
     }

@@ -1,10 +1,10 @@
-//! The flags that show a run, live or recorded: `--watch`, `--png` and `--gif`.
+//! The flags that show a run, live or recorded: `--watch`, `--html`, `--png` and `--gif`.
 
 use std::path::PathBuf;
 
 use super::bot::BotArgs;
 use super::status::BadInput;
-use crate::cli::export::{MapPng, Request};
+use crate::cli::export::{HtmlPage, MapPng, Request};
 use crate::maze::bot::Settings;
 use crate::maze::geometry::ScreenSize;
 use crate::view::Overlays;
@@ -17,6 +17,9 @@ pub struct ShowArgs {
     /// Watch in the terminal; `?` there lists the keys
     #[arg(long)]
     pub watch: bool,
+    /// Save the run as one page to play in a browser, which needs no other file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Save the explored map and the trail as a picture
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -28,6 +31,7 @@ pub struct ShowArgs {
 impl ShowArgs {
     pub fn requests(&self, overlays: Overlays) -> impl Iterator<Item = Request<'_>> {
         let requests = [
+            Request::with(&self.html, HtmlPage::new(overlays)),
             Request::with(&self.png, MapPng::new(overlays)),
             Request::with(&self.gif, Animation::new(overlays)),
         ];
@@ -40,7 +44,7 @@ impl ShowArgs {
 
     /// The terminal view, and nothing else.
     pub fn watching() -> Self {
-        Self { watch: true, png: None, gif: None }
+        Self { watch: true, html: None, png: None, gif: None }
     }
 
     /// Refuses to watch with no terminal, naming `what` asked for it.

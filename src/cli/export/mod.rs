@@ -7,6 +7,7 @@ mod cast;
 mod frame_png;
 mod frame_table;
 mod gif;
+mod html;
 mod png;
 mod saved_map;
 
@@ -22,8 +23,10 @@ use super::common::streams;
 use crate::analysis::{Comparison, Summary};
 use crate::maze::file::MazeFile;
 use crate::maze::mapper::Mapper;
+use crate::view::Overlays;
 pub use frame_png::FramePng;
 pub use frame_table::FrameTable;
+pub use html::HtmlPage;
 pub use png::MapPng;
 pub use saved_map::SavedMap;
 
@@ -35,6 +38,16 @@ pub trait Export {
         _run: &Mapper,
         _time: Option<Duration>,
         _file: &mut dyn Write,
+    ) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    /// Takes in a frame of the run that `--against` names.
+    fn offer_rival(
+        &mut self,
+        _rival: &Mapper,
+        _time: Option<Duration>,
+        _overlays: Overlays,
     ) -> anyhow::Result<()> {
         Ok(())
     }
@@ -53,6 +66,10 @@ pub struct RunEnd<'a> {
     pub run: &'a Mapper,
     /// As of `--frame`, if that is given.
     pub summary: &'a Summary,
+    /// What to call the run, and then any rival.
+    pub names: Vec<String>,
+    /// What is damaged or missing in its recording.
+    pub warnings: &'a [String],
     /// The run that `--against` names.
     pub rival: Option<(&'a Mapper, &'a Comparison)>,
 }
@@ -109,6 +126,13 @@ impl<'a> Exports<'a> {
     pub fn offer(&mut self, run: &Mapper, time: Option<Duration>) {
         for job in self.jobs.iter_mut().filter(|job| job.state.is_ok()) {
             job.state = job.export.offer(run, time, &mut job.file);
+        }
+    }
+
+    /// See [`Export::offer_rival`].
+    pub fn offer_rival(&mut self, rival: &Mapper, time: Option<Duration>, overlays: Overlays) {
+        for job in self.jobs.iter_mut().filter(|job| job.state.is_ok()) {
+            job.state = job.export.offer_rival(rival, time, overlays);
         }
     }
 

@@ -45,7 +45,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     while let Some(frame) = replay.next().transpose().map_err(|refusal| args.bad_file(refusal))? {
         exports.offer(&replay.mapper, replay.clock.now());
         if let Some(rival) = rival.as_mut().filter(|_| as_of_the_frame.is_none()) {
-            rival.follow(Some(&frame))?;
+            rival.follow(Some(&frame), &mut exports)?;
         }
         if args.frame == Some(frame.number) {
             as_of_the_frame = Some(conclude(&replay, rival.as_ref()));
@@ -59,7 +59,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     }
     warn(&args.file, replay.warnings());
     if let Some(rival) = &mut rival {
-        while args.frame.is_none() && rival.follow(None)? {}
+        while args.frame.is_none() && rival.follow(None, &mut exports)? {}
         rival.check()?;
     }
     let (summary, comparison) =
@@ -75,6 +75,12 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     let saved = exports.save(&RunEnd {
         run: &replay.mapper,
         summary: &findings.run.summary,
+        names: [&args.file]
+            .into_iter()
+            .chain(&args.against)
+            .map(|it| it.display().to_string())
+            .collect(),
+        warnings: replay.warnings(),
         rival: rival.as_ref().map(Rival::mapper).zip(findings.comparison),
     });
     let was_interrupted = leaving? == Some(Leaving::Interrupted);

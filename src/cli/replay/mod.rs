@@ -37,7 +37,7 @@ pub struct Args {
     /// Print one JSON object instead of the flag
     #[arg(long)]
     json: bool,
-    /// Give the summary, `--png`, `--save-map` and `--watch` as of this frame, counted from 1
+    /// Give the summary, `--html`, `--png`, `--save-map` and `--watch` as of this frame, counted from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frame: Option<u64>,
     /// Set a second run beside this one, and name the first frame where they part

@@ -6,11 +6,14 @@ use super::file::{RecordingFile, check_for_frames};
 use super::{Args, no_recording, warn};
 use crate::analysis::{Comparison, FileSummary, Parting, Run, Source, Summary};
 use crate::cli::common::status::BadInput;
+use crate::cli::export::Exports;
 use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::recording::replay::Replay;
+use crate::view::Overlays;
 
 pub struct Rival<'a> {
     path: &'a Path,
+    overlays: Overlays,
     replay: Replay,
     parting: Parting,
 }
@@ -22,7 +25,8 @@ impl<'a> Rival<'a> {
         }
         let recording =
             RecordingFile::Path(path).open().map_err(|fault| no_recording(path, fault))?;
-        Ok(Self { path, replay: Replay::new(recording), parting: Parting::default() })
+        let overlays = Overlays::recorded_in(recording.header.as_ref());
+        Ok(Self { path, overlays, replay: Replay::new(recording), parting: Parting::default() })
     }
 
     pub fn mapper(&self) -> &Mapper {
@@ -30,10 +34,17 @@ impl<'a> Rival<'a> {
     }
 
     /// Moves on by a frame, to stand beside `theirs`. Says whether it had one more.
-    pub fn follow(&mut self, theirs: Option<&FrameEvent>) -> Result<bool, BadInput> {
+    pub fn follow(
+        &mut self,
+        theirs: Option<&FrameEvent>,
+        exports: &mut Exports,
+    ) -> Result<bool, BadInput> {
         let ours = self.replay.next().transpose();
         let ours = ours.map_err(|fault| BadInput::in_file(self.path, fault))?;
         self.parting.follow(ours.as_ref(), theirs);
+        if ours.is_some() {
+            exports.offer_rival(self.mapper(), self.replay.clock.now(), self.overlays);
+        }
         Ok(ours.is_some())
     }
 

@@ -34,6 +34,11 @@ impl WallHues {
         }
     }
 
+    /// Those that have shown their colour.
+    pub fn walls(&self) -> impl Iterator<Item = Cell> {
+        self.0.keys().copied()
+    }
+
     /// An index into [`HUES`](crate::view::theme::HUES). A wall that has not shown its colour is grey.
     pub fn of(&self, wall: Cell) -> u8 {
         let commonest = |counts: &[u64; 8]| (0..8).max_by_key(|&hue| counts[usize::from(hue)]);

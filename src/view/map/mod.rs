@@ -98,6 +98,20 @@ impl MapLayers {
         }
     }
 
+    /// All that is drawn in `colour`. A cell or a dot is a step that stays where it is.
+    pub fn steps_in(&self, colour: Colour) -> impl Iterator<Item = [Cell; 2]> {
+        let terrain = self.terrain.cells().map(|cell| (cell, self.terrain[cell]));
+        let cells = terrain.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
+        let steps =
+            cells.map(|(cell, colour)| ([cell; 2], colour)).chain(self.strokes.iter().copied());
+        steps.filter(move |step| step.1 == colour).map(|step| step.0)
+    }
+
+    /// In cells, across and down.
+    pub fn size(&self) -> [i32; 2] {
+        [self.terrain.width(), self.terrain.height()]
+    }
+
     pub fn longest_side(&self) -> u32 {
         self.terrain.width().max(self.terrain.height()) as u32
     }

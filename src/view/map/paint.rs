@@ -33,7 +33,9 @@ impl MapLayers {
             dot(cell, viewport.pixels - viewport.pixels / 6 * 2, colour);
         }
         dot(self.exit, viewport.pixels + viewport.pixels.min(6) / 2 * 2, theme::EXIT);
-        self.paint_player(&mut canvas, &viewport);
+        if self.player.cell() != self.exit {
+            self.paint_player(&mut canvas, &viewport);
+        }
         canvas.0
     }
 

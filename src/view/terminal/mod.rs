@@ -21,6 +21,7 @@ use console::Press;
 use dashboard::{Binding, Caption, Dashboard, Toggles};
 pub use live::{Driver, LiveView, Request};
 pub use playback::watch_recording;
+pub(super) use speed::{SPEEDS, USUAL_LEVEL};
 pub use timeline::Timeline;
 
 use super::Scene;

@@ -10,9 +10,9 @@ use super::Binding;
 pub const TICK: Duration = Duration::from_millis(33);
 
 /// In frames a second. A cell takes about four frames to cross.
-const SPEEDS: [u32; 11] = [2, 5, 15, 30, 60, 100, 150, 250, 500, 1000, 2000];
+pub const SPEEDS: [u32; 11] = [2, 5, 15, 30, 60, 100, 150, 250, 500, 1000, 2000];
 /// A usual maze then takes about 40 s.
-const USUAL_LEVEL: usize = 5;
+pub const USUAL_LEVEL: usize = 5;
 
 pub struct Speed {
     pub paused: bool,

@@ -1,4 +1,4 @@
-//! `--png`, `--gif`, `--frame-png` and `--cast`
+//! `--html`, `--png`, `--gif`, `--frame-png` and `--cast`
 
 use image::{Rgb, RgbImage};
 
@@ -66,4 +66,36 @@ fn the_exported_cast_homes_the_cursor_and_returns_the_carriage() {
     for field in ["frames", "position", "cells_known"] {
         assert_eq!(exported[field], original[field], "{field}");
     }
+}
+
+#[test]
+fn the_way_that_was_kept_is_no_virtual_wall() {
+    const VIRTUAL_WALL: Rgb<u8> = Rgb([76, 62, 112]);
+    let desk = Desk::new();
+    desk.write("fork.map", "11111\n10001\n10101\n11101\n11111\n");
+    desk.json("run --map fork.map --png map.png");
+    let map = picture(&desk, "map.png");
+    let is_virtual = |x: u32, y: u32| map[(24 + 166 * x + 9, 68 + 166 * y + 9)] == VIRTUAL_WALL;
+    assert!(is_virtual(1, 2) && !is_virtual(1, 1) && !is_virtual(2, 1) && !is_virtual(3, 2));
+}
+
+/// `tests/page` drives the page in a browser.
+#[test]
+fn a_page_is_small_and_replaces_an_earlier_one() {
+    let desk = Desk::new();
+    desk.write("run.cast", include_bytes!("../../../recordings/default.cast.zst"));
+    desk.json("replay run.cast --frame 9 --html run.html");
+    let short = desk.read("run.html").len();
+    desk.json("replay run.cast --html run.html");
+    assert!((short + 50_000..200_000).contains(&desk.read("run.html").len()));
+}
+
+#[test]
+fn no_text_can_end_the_page_s_script() {
+    let (desk, run) = Desk::with_a_run();
+    let output = events(&desk.text("run.cast"), "o").concat();
+    desk.write("dump", output.replace(run["flag"].as_str().unwrap(), "</script><img src=x>"));
+    desk.json("replay dump --html run.html");
+    let page = desk.text("run.html");
+    assert!(page.contains(r"\u003c/script>\u003cimg src=x>") && !page.contains("<img"));
 }

@@ -6,6 +6,7 @@ use super::search::{Standing, Trial};
 use super::sensitivity::{self, Sensitivity, Sweep};
 use super::{Findings, Objective, Score, Study};
 use crate::eval::stats::Paired;
+use crate::view::page::BASE_STYLE;
 
 const STYLE: &str = include_str!("style.css");
 const KEY: &str = "<p class=key><i class=lead>●</i> took the lead <i class=finished>●</i> \
@@ -34,7 +35,7 @@ impl Page<'_> {
         format!(
             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
              <meta name=viewport content='width=device-width, initial-scale=1'>\n\
-             <title>mazebot tune: {headline}</title>\n<style>\n{STYLE}</style>\n\
+             <title>mazebot tune: {headline}</title>\n<style>\n{BASE_STYLE}{STYLE}</style>\n\
              <header><p class=brand>mazebot tune</p><h1>{headline}</h1><p>{evidence}</p>\
              <p class=note>{}</p></header>\n<main>\n{}</main>\n</html>\n",
             self.study.in_words().join("<br>"),

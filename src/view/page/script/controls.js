@@ -1,0 +1,52 @@
+import { page } from "./data.js";
+import { find } from "./dom.js";
+/** @import { Playhead } from "./playhead.js" */
+
+/** In milliseconds. Browsers limit how often the address may change. */
+const ADDRESS_DELAY = 300;
+
+/**
+ * Joins the buttons, the timeline and the address to the playhead. Returns what updates them.
+ * @param {Playhead} playhead
+ */
+export function connectControls(playhead) {
+  const play = find("#play", HTMLElement);
+  play.onclick = () => playhead.toggle();
+  find("#back", HTMLElement).onclick = () => playhead.stopAt(playhead.frame - 1);
+  find("#forward", HTMLElement).onclick = () => playhead.stopAt(playhead.frame + 1);
+
+  const speed = find("#speed", HTMLSelectElement);
+  speed.append(...page.speeds.map((it) => new Option(`${it} frames/s`)));
+  speed.onchange = () => playhead.setSpeed(speed.selectedIndex);
+
+  const [timeline, typed] = [find("#timeline", HTMLInputElement), find("#frame", HTMLInputElement)];
+  timeline.max = typed.max = `${playhead.frames}`;
+  timeline.oninput = () => playhead.seek(timeline.valueAsNumber);
+  typed.onfocus = () => {
+    playhead.stopAt(playhead.frame);
+    typed.select();
+  };
+  typed.onchange = () => playhead.stopAt(typed.value ? typed.valueAsNumber : playhead.frame);
+  typed.onkeydown = ({ key }) => {
+    if (key === "Escape") typed.value = `${playhead.frame}`;
+    if (key === "Escape" || key === "Enter") typed.blur();
+  };
+  addEventListener("hashchange", () => playhead.stopAt(frameInAddress() ?? playhead.frame));
+
+  let [timer, speedShown] = [0, -1];
+  return () => {
+    play.textContent = playhead.isPlaying ? "Pause" : "Play";
+    // Setting it at every frame would undo a choice in the open list.
+    if (speedShown !== playhead.speed) speed.selectedIndex = speedShown = playhead.speed;
+    timeline.value = typed.value = `${playhead.frame}`;
+    clearTimeout(timer);
+    if (playhead.isPlaying || playhead.frame === (frameInAddress() ?? page.firstShown)) return;
+    const address = `#frame=${playhead.frame}`;
+    timer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY);
+  };
+}
+
+export function frameInAddress() {
+  const digits = /^#frame=(\d+)$/.exec(location.hash)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

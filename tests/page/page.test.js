@@ -1,0 +1,316 @@
+// Drives the page of `--html` in headless Chromium. `cargo build` comes first.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { binary, folder, launch, mazebot } from "./browser.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const read = (name) => readFileSync(join(folder, name), "utf8");
+const write = (name, text) => writeFileSync(join(folder, name), text);
+const events = (name) => read(name).trim().split("\n").slice(1).map(JSON.parse);
+const output = (name) => events(name).flatMap(([, code, data]) => (code === "o" ? [data] : []));
+
+/** Writes the page and the table of a recording, and gives its summary with the table's rows. */
+function replay(name, flags = "") {
+  const words = `replay ${name} --html ${name}.html --csv ${name}.csv --json ${flags}`;
+  const summary = JSON.parse(mazebot(words.trim()));
+  const [names, ...lines] = read(`${name}.csv`).trim().split("\n");
+  const row = (line) =>
+    Object.fromEntries(names.split(",").map((it, n) => [it, line.split(",")[n]]));
+  return { ...summary, rows: lines.map(row) };
+}
+
+/** Opens a page, and fails the test `t` if it logs anything or asks for another file. */
+async function open(t, name, hash = "", options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 900 }, ...options });
+  const [address, complaints] = [pathToFileURL(join(folder, name)).href, []];
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("request", (it) => it.url().startsWith(address) || complaints.push(it.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(complaints, []);
+  });
+  await page.goto(address + hash);
+  return page;
+}
+
+const status = (page, id = "#status") => page.locator(id).textContent();
+const frameOf = async (page, id) => Number(/^frame (\d+)/.exec(await status(page, id))[1]);
+const pictureOf = (page, part) => page.$eval(`${part} canvas`, (canvas) => canvas.toDataURL());
+
+async function goTo(page, frame) {
+  await page.evaluate((frame) => (location.hash = `frame=${frame}`), frame);
+  await page.locator("#status", { hasText: `frame ${frame} of` }).waitFor();
+}
+
+async function assertShows(page, { frame, x, y, key, reason, left, right }) {
+  await goTo(page, frame);
+  const texts = (selector) => page.locator(selector).allTextContents();
+  assert.equal(/\(\d+,\d+\)/.exec(await status(page))?.[0] ?? "(,)", `(${x},${y})`);
+  assert.deepEqual(await texts("#status kbd"), key ? [key] : []);
+  assert.deepEqual(await texts("#status code"), reason ? [reason] : []);
+  assert.deepEqual((await texts(".plot b")).slice(0, 2), [left, right]);
+}
+
+mazebot("run --rooms 12 --seed 2 --record run.cast --html live.html");
+mazebot("run --rooms 8 --seed 2 --classic --record classic.cast");
+const [run, classic] = [replay("run.cast"), replay("classic.cast")];
+
+const KINDS = {
+  "a default run": () => "run.cast",
+  "the classic bot's run": () => "classic.cast",
+  "a raw dump": () => {
+    write("dump", output("run.cast").join(""));
+    return "dump";
+  },
+  "a lost run": () => {
+    mazebot("run --rooms 12 --seed 2 --jam-gps-after 60 --record lost.cast", 1);
+    return "lost.cast";
+  },
+  "a camera run": () => {
+    mazebot("run --rooms 4 --seed 2 --camera-only --jam-gps-after 0 --record camera.cast");
+    return "camera.cast";
+  },
+  "a run played by hand": async () => {
+    const command = `stty rows 24 cols 80; '${binary}' play --rooms 4 --seed 2 --record mine.cast`;
+    const terminal = spawn("script", ["-qc", command, "/dev/null"], {
+      cwd: folder,
+      timeout: 60_000,
+    });
+    // Each lot of keys waits for words that the one before has drawn.
+    const [cues, keys] = [
+      ["(1,1)", "MAZEBOT{"],
+      ["wwdas ++++++", "q"],
+    ];
+    let shown = "";
+    for await (const text of terminal.stdout) {
+      shown += text;
+      if (keys.length && shown.includes(cues.at(-keys.length))) terminal.stdin.write(keys.shift());
+    }
+    return "mine.cast";
+  },
+};
+
+for (const [kind, record] of Object.entries(KINDS)) {
+  test(`the page of ${kind} shows the rows of its table`, async (t) => {
+    const name = await record();
+    const { rows, verdict, outcome } = replay(name);
+    const page = await open(t, `${name}.html`);
+    assert.ok((await page.innerText(".verdict")).startsWith(verdict.text));
+    assert.equal(await page.locator("#figures td").first().innerText(), outcome);
+    for (const share of [1, 0, 0.7, 0.2, 0.5, 0.9]) {
+      await assertShows(page, rows[Math.floor(share * (rows.length - 1))]);
+    }
+  });
+}
+
+test("a live run's page shows the same frames as its replay's", async (t) => {
+  const [live, again] = [await open(t, "live.html"), await open(t, "run.cast.html")];
+  await assertShows(live, run.rows[99]);
+  await goTo(again, 100);
+  for (const part of [".map", ".view"]) {
+    assert.ok((await pictureOf(live, part)) === (await pictureOf(again, part)), part);
+  }
+});
+
+test("a frame looks the same however it is reached, and unlike another", async (t) => {
+  const page = await open(t, "classic.cast.html", "#frame=300");
+  const pictures = async () => [await pictureOf(page, ".map"), await pictureOf(page, ".view")];
+  const first = await pictures();
+  await goTo(page, classic.frames);
+  assert.ok((await pictures()).every((picture, index) => picture !== first[index]));
+  await goTo(page, 300);
+  assert.ok((await pictures()).every((picture, index) => picture === first[index]));
+});
+
+test("an address with no such frame shows the nearest, or the first", async (t) => {
+  const cases = { "#frame=0": 1, "#frame=99999999": run.frames, "#frame=x": 1 };
+  for (const [hash, frame] of Object.entries(cases)) {
+    assert.equal(await frameOf(await open(t, "run.cast.html", hash)), frame);
+  }
+});
+
+test("with --frame, the page opens and ends there", async (t) => {
+  mazebot("replay run.cast --frame 50 --html cut.html");
+  assert.match(await status(await open(t, "cut.html")), /^frame 50 of 50 /);
+});
+
+test("the terminal view's keys work", async (t) => {
+  const page = await open(t, "classic.cast.html");
+  const { frames, rows, detours } = classic;
+  const leap = Math.ceil(frames / 20);
+  const recovery = Number(rows.find((row) => row.reason === "align").frame);
+  const steps = [
+    [". . ,", 2],
+    ["ArrowRight ArrowRight ArrowLeft", 2 + leap],
+    ["5", Math.floor(frames / 2)],
+    ["End .", frames],
+    ["Home n", recovery],
+    [". p", recovery],
+    ["g 4 2 Enter .", 43],
+    ["g 7 Escape", 43],
+  ];
+  for (const [keys, frame] of steps) {
+    for (const key of keys.split(" ")) await page.keyboard.press(key);
+    assert.equal(await frameOf(page), frame, keys);
+  }
+  const detour = detours[0].first_frame;
+  for (const [from, key] of [
+    [detour - 1, "d"],
+    [detour + 1, "D"],
+  ]) {
+    await goTo(page, from);
+    await page.keyboard.press(key);
+    assert.equal(await frameOf(page), detour, key);
+  }
+  for (const key of "+--?") await page.keyboard.press(key);
+  assert.equal(await page.locator("#speed").inputValue(), "60 frames/s");
+  assert.ok(await page.getByText("play or pause").isVisible());
+  await page.keyboard.press("Space");
+  await page.locator("#status", { hasNotText: `frame ${detour} of` }).waitFor();
+});
+
+test("the buttons, the timeline, the plot and the links move the playhead", async (t) => {
+  const page = await open(t, "run.cast.html");
+  for (const button of ["#forward", "#forward", "#back"]) await page.click(button);
+  assert.equal(await frameOf(page), 2);
+  await page.waitForURL(/#frame=2$/);
+  await page.click(".plot canvas", { position: { x: 120, y: 20 } });
+  assert.equal(await frameOf(page), 30);
+
+  const { x, y, width } = await page.locator(".lane canvas").first().boundingBox();
+  await page.mouse.move(x + 5, y + 5);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.75 * width, y + 5);
+  await page.mouse.up();
+  assert.ok(Math.abs((await frameOf(page)) - 0.75 * run.frames) < 3);
+
+  const { from, first_frame } = run.detours[0];
+  await page
+    .getByRole("link", { name: `(${from})` })
+    .first()
+    .click();
+  assert.equal(await frameOf(page), first_frame);
+});
+
+test("it plays at the chosen speed, pauses, and stops at the end", async (t) => {
+  const page = await open(t, "run.cast.html");
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  await page.selectOption("#speed", "15 frames/s");
+  for (const label of ["Pause", "Play"]) {
+    await page.click("#play");
+    await page.clock.runFor(1040);
+    assert.deepEqual([await frameOf(page), await page.textContent("#play")], [16, label]);
+  }
+  await page.selectOption("#speed", "2000 frames/s");
+  await page.click("#play");
+  await page.clock.runFor(1000);
+  assert.deepEqual([await frameOf(page), await page.textContent("#play")], [run.frames, "Play"]);
+});
+
+test("a click on the trail goes there, also after zooming and panning", async (t) => {
+  const page = await open(t, "run.cast.html");
+  const box = await page.locator(".map canvas").boundingBox();
+  const whole = await pictureOf(page, ".map");
+  const side = await page.$eval("#data", (it) => JSON.parse(it.textContent).runs[0].size[0]);
+  const { x, y } = run.rows[Math.floor(run.frames / 3)];
+  const pixel = [box.x + ((+x + 0.5) * box.width) / side, box.y + ((+y + 0.5) * box.width) / side];
+  const assertClickGoesThere = async ([left, top]) => {
+    await page.keyboard.press("Home");
+    await page.mouse.click(left, top);
+    const first = run.rows.find((row) => row.x === x && row.y === y);
+    assert.equal(await frameOf(page), Number(first.frame));
+  };
+  await assertClickGoesThere(pixel);
+  await page.mouse.wheel(0, -400);
+  await page.locator(".zoomed").waitFor();
+  await assertClickGoesThere(pixel);
+  const moved = pixel.map(
+    (it, axis) => it + (it > [box.x, box.y][axis] + box.width / 2 ? 25 : -25),
+  );
+  await page.mouse.down();
+  await page.mouse.move(...moved);
+  await page.mouse.up();
+  await assertClickGoesThere(moved);
+
+  await page.keyboard.press("Home");
+  const isWhole = async () => (await pictureOf(page, ".map")) === whole;
+  for (const [button, expected] of [
+    [".follow", true],
+    [".in", false],
+    [".out", true],
+  ]) {
+    await page.click(button);
+    assert.equal(await isWhole(), expected, button);
+  }
+  for (const [key, expected] of [
+    ["m", false],
+    ["m", true],
+    ["z", false],
+    ["Z", true],
+  ]) {
+    await page.keyboard.press(key);
+    assert.equal(await isWhole(), expected, key);
+  }
+});
+
+test("two runs play on one timeline, and the shorter rests on its last frame", async (t) => {
+  mazebot("replay run.cast --against classic.cast --html both.html");
+  const page = await open(t, "both.html");
+  for (const frame of [100, Math.max(run.frames, classic.frames)]) {
+    await page.locator("#timeline").fill(`${frame}`);
+    assert.equal(await frameOf(page), Math.min(frame, run.frames));
+    assert.equal(await frameOf(page, "#status-against"), Math.min(frame, classic.frames));
+  }
+});
+
+test("the flag is hidden until clicked, and it and a file's name stay text", async (t) => {
+  const [flag, name] = ["</script><img src=x>", "<!--<script><img src=x>"];
+  write(name, output("run.cast").join("").replace(run.flag, flag));
+  mazebot(["replay", name, "--html", "markup.html"]);
+  const page = await open(t, "markup.html");
+  assert.ok(!(await page.innerText("body")).includes(flag));
+  await page.getByRole("button", { name: "Show the flag" }).click();
+  assert.equal(await page.innerText(".flag"), flag);
+  assert.equal(await page.innerText("#subtitle"), name);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a silence is marked on the timeline, and linked to", async (t) => {
+  const lines = read("run.cast").split("\n");
+  const late = lines.findLastIndex(
+    (line, n) => line.includes(',"o",') && lines[n - 1].includes(',"i",'),
+  );
+  write("slow.cast", lines.with(late, lines[late].replace(/^\[[\d.]+/, "[30")).join("\n"));
+  const { rows } = replay("slow.cast");
+  const page = await open(t, "slow.cast.html");
+  assert.match(await page.innerText("#lanes"), /silences/);
+  await page.getByRole("link", { name: "s before frame" }).first().click();
+  assert.equal(await frameOf(page), Number(rows.find((row) => row.seconds > 29).frame));
+});
+
+test("the legend lists marks only for the bot that makes them", async (t) => {
+  const legend = async (name) => (await open(t, name)).innerText("#legend");
+  assert.match(await legend("classic.cast.html"), /one mark/);
+  assert.doesNotMatch(await legend("run.cast.html"), /mark/);
+});
+
+test("nothing is wider than a phone", async (t) => {
+  mazebot("replay run.cast --against classic.cast --html narrow.html");
+  for (const name of ["run.cast.html", "narrow.html"]) {
+    const page = await open(t, name, "#frame=100", { viewport: { width: 320, height: 640 } });
+    await page.keyboard.press("?");
+    const rights = await page.$$eval("body *", (all) =>
+      all.map((it) => it.getBoundingClientRect().right),
+    );
+    assert.ok(Math.max(...rights) <= 320, name);
+  }
+});
