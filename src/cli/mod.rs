@@ -5,6 +5,7 @@ mod bench;
 mod common;
 mod completions;
 mod export;
+mod map;
 mod play;
 mod reaper;
 mod replay;
@@ -36,6 +37,7 @@ enum Command {
     Play(play::Args),
     Replay(replay::Args),
     Bench(bench::Args),
+    Map(map::Args),
     Reaper(reaper::Args),
     Tune(tune::Args),
     Serve(serve::Args),
@@ -58,6 +60,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Play(args) => args.execute(),
         Command::Replay(args) => args.execute(),
         Command::Bench(args) => args.execute(),
+        Command::Map(args) => args.execute(),
         Command::Reaper(args) => args.execute(),
         Command::Tune(args) => args.execute(),
         Command::Serve(args) => args.execute(),

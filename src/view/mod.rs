@@ -7,9 +7,11 @@ mod map;
 pub mod page;
 mod painter;
 pub mod picture;
+mod plan;
 mod scene;
 pub mod terminal;
 mod theme;
 
 pub use cast::Cast;
+pub use plan::Plan;
 pub use scene::{Overlays, Scene};

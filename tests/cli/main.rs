@@ -3,6 +3,7 @@
 mod harness;
 
 mod bench;
+mod map;
 mod reaper;
 mod replay;
 mod run;

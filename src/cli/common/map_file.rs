@@ -1,10 +1,10 @@
-//! Opening a maze file, and the flags that choose its start and exit.
+//! Opening a maze file, and the flags that say what it does not.
 
 use std::path::Path;
 
-use super::files;
 use super::status::BadInput;
-use crate::maze::file::{Ends, MazeFile};
+use super::{files, streams};
+use crate::maze::file::{Ends, MazeFile, Reading};
 use crate::maze::geometry::Cell;
 use crate::maze::sim::Layout;
 
@@ -19,11 +19,26 @@ pub struct EndsArgs {
     /// Put the exit here, in the map file's own cells, counted from 0
     #[arg(long, value_name = "X,Y", requires = "map_file", value_parser = cell)]
     to: Option<Cell>,
+    /// The wall's symbols, where the map file does not tell; in an image, `black` or `white`
+    #[arg(long, value_name = "SYMBOL", requires = "map_file", allow_hyphen_values = true)]
+    wall: Option<String>,
 }
 
 impl EndsArgs {
+    /// Reads a maze to play, and tells the user what was skipped or assumed.
     pub fn read_map(&self, path: &Path) -> Result<Layout, BadInput> {
-        read(path, Ends { from: self.from, to: self.to }).map(Layout::of_file)
+        let reading = self.reading_of(path)?;
+        for note in reading.notes() {
+            streams::remark(&format!("{}: {note}", path.display()));
+        }
+        reading.maze().map(Layout::of_file).map_err(|fault| BadInput::in_file(path, fault))
+    }
+
+    pub fn reading_of(&self, path: &Path) -> Result<Reading, BadInput> {
+        let (bytes, ends) =
+            (files::read_bytes(path, LARGEST_MIB)?, Ends { from: self.from, to: self.to });
+        Reading::of(&bytes, ends, self.wall.as_deref())
+            .map_err(|fault| BadInput::in_file(path, fault))
     }
 }
 

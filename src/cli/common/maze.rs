@@ -107,11 +107,11 @@ impl WorldArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Built-in maze")]
 pub struct MazeArgs {
-    /// Load the maze from a file: digits, a text picture, micromouse, Moving AI, PNG or a saved map
+    /// Load the maze from a file: a grid, a drawing of walls or an image; see `mazebot map`
     #[arg(long, value_name = "FILE", group = "map_file", conflicts_with_all = ["family", "rooms"])]
     pub map: Option<PathBuf>,
     #[command(flatten)]
-    ends: EndsArgs,
+    pub ends: EndsArgs,
     /// Decides the maze and every random choice [default: a random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

@@ -1,4 +1,4 @@
-//! The files that `run`, `play` and `replay` make of a run: one [`Export`] each.
+//! The files that `run`, `play` and `replay` make of a run, and `map` of a maze: one [`Export`] each.
 //!
 //! An export is never told its path. [`Exports`] checks that before the run and hands it the file,
 //! so none can skip the check, and one that fails costs no other.
@@ -23,7 +23,7 @@ use super::common::streams;
 use crate::analysis::{Comparison, Summary};
 use crate::maze::file::MazeFile;
 use crate::maze::mapper::Mapper;
-use crate::view::Overlays;
+use crate::view::{Overlays, Plan};
 pub use frame_png::FramePng;
 pub use frame_table::FrameTable;
 pub use html::HtmlPage;
@@ -58,6 +58,16 @@ pub trait Export {
     /// Writes the rest of the file.
     fn finish(&mut self, _end: &RunEnd, _file: &mut dyn Write) -> anyhow::Result<()> {
         Ok(())
+    }
+
+    /// Writes the file for a maze that is only shown, and not played.
+    fn show(&self, _plan: &Plan, _file: &mut dyn Write) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    /// Whether the file is a maze file, so that one which it would replace probably is too.
+    fn is_maze_file(&self) -> bool {
+        false
     }
 }
 
@@ -117,7 +127,10 @@ impl<'a> Exports<'a> {
         };
         let (jobs, inputs) = (Vec::from_iter(requests.into_iter().map(job)), places.inputs.clone());
         let entries = atlas.into_iter().flat_map(AtlasFolder::entry_paths);
-        places.with_inputs(entries).check(jobs.iter().map(|job| job.path))?;
+        let places = places.with_inputs(entries);
+        places.check(jobs.iter().map(|job| job.path))?;
+        let mut maze_files = jobs.iter().filter(|job| job.export.is_maze_file());
+        maze_files.try_for_each(|job| places.check_no_maze(job.path))?;
         atlas.map_or(Ok(()), AtlasFolder::create)?;
         Ok(Self { jobs, atlas, inputs })
     }
@@ -150,25 +163,42 @@ impl<'a> Exports<'a> {
         }
         exit_on_interrupt();
         let seen = atlas.map(|atlas| (atlas, MazeFile::seen_by(end.run)));
-        let report = |saved: anyhow::Result<()>| {
-            saved.inspect_err(|error| streams::complain(&format!("{error:#}"))).is_err()
-        };
         // The atlas may have to wait for its lock, which must not hold up the files.
         let has_failed = thread::scope(|scope| {
             let adding =
                 seen.map(|(atlas, seen)| scope.spawn(move || report(atlas.add(seen, &inputs))));
-            let failures =
-                jobs.into_iter().map(|job| job.save(end)).map(report).filter(|&it| it).count();
+            let failures = jobs
+                .into_iter()
+                .map(|job| job.save(|export, file| export.finish(end, file)))
+                .map(report)
+                .filter(|&it| it)
+                .count();
             adding.is_some_and(|thread| thread.join().unwrap_or(true)) || failures > 0
         });
         if has_failed { Status::Failed } else { Status::Done }
     }
+
+    /// The same for a maze that is only shown.
+    #[must_use]
+    pub fn save_plan(self, plan: &Plan) -> Status {
+        let saved =
+            self.jobs.into_iter().map(|job| job.save(|export, file| export.show(plan, file)));
+        if saved.map(report).filter(|&it| it).count() > 0 { Status::Failed } else { Status::Done }
+    }
+}
+
+/// Tells of a failure, and whether there was one.
+fn report(saved: anyhow::Result<()>) -> bool {
+    saved.inspect_err(|error| streams::complain(&format!("{error:#}"))).is_err()
 }
 
 impl Job<'_> {
-    fn save(self, end: &RunEnd) -> anyhow::Result<()> {
+    fn save(
+        self,
+        write: impl FnOnce(&mut dyn Export, &mut OutputFile) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
         let Self { path, mut export, mut file, state } = self;
-        let written = state.and_then(|()| export.finish(end, &mut file));
+        let written = state.and_then(|()| write(&mut *export, &mut file));
         written.map_err(|error| error.context(cannot_write(path)))?;
         if file.is_empty() {
             streams::remark(&format!("No maze was seen, so {} is not written.", path.display()));

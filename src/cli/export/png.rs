@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::{Export, RunEnd};
 use crate::maze::mapper::Mapper;
-use crate::view::{Overlays, Scene, picture};
+use crate::view::{Overlays, Plan, Scene, picture};
 
 pub struct MapPng {
     overlays: Overlays,
@@ -30,5 +30,9 @@ impl Export for MapPng {
             file.write_all(&picture::map_png(&scene, rival.as_ref())?)?;
         }
         Ok(())
+    }
+
+    fn show(&self, plan: &Plan, file: &mut dyn Write) -> anyhow::Result<()> {
+        Ok(file.write_all(&plan.png()?)?)
     }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use super::{Export, RunEnd};
 use crate::maze::file::MazeFile;
 use crate::maze::mapper::Mapper;
+use crate::view::Plan;
 
 #[derive(Default)]
 pub struct SavedMap {
@@ -21,5 +22,13 @@ impl Export for SavedMap {
             write!(file, "{maze}")?;
         }
         Ok(())
+    }
+
+    fn show(&self, plan: &Plan, file: &mut dyn Write) -> anyhow::Result<()> {
+        Ok(write!(file, "{}", plan.reading().maze()?)?)
+    }
+
+    fn is_maze_file(&self) -> bool {
+        true
     }
 }

@@ -1,25 +1,28 @@
 //! Maze files: other people's formats, which are told apart by content, and our own.
 //!
-//! Each format reads into a [`Drawing`], which then gets its start, its exit and a wall round it.
+//! Each format reads into a [`Drawing`]. A [`Reading`] adds the ends that the user chose, and gives
+//! the [`MazeFile`] that is played.
 
-mod digits;
 mod drawing;
 mod map_picture;
-mod micromouse;
+mod grid;
+mod image;
+mod marks;
 mod moving_ai;
-mod picture;
-mod png;
+mod reading;
+mod regions;
+mod rooms;
 mod rows;
 mod saved;
 mod seen;
+mod strokes;
 
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::Terrain;
-use crate::text::excerpt;
 use drawing::Drawing;
+pub use image::decode as decode_image;
+pub use reading::Reading;
 use rows::Row;
-
-const UNKNOWN_KIND: &str = "begins no known kind of maze file";
 
 /// A maze as a file holds it, in the game's coordinates. No floor lies on its edge.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,26 +47,29 @@ pub struct Ends {
 pub struct BadMap {
     line: Option<usize>,
     cause: String,
+    /// Whether the file is something else altogether, and not a maze with a fault.
+    is_no_maze: bool,
 }
 
 impl BadMap {
     fn new(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+        Self { line: None, cause: cause.into(), is_no_maze: false }
     }
 
     fn at(line: usize, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+        Self { line: Some(line), ..Self::new(cause) }
+    }
+
+    fn no_maze(found: &str) -> Self {
+        let expected = "expected a grid of cells, a drawing of walls, or a PNG or BMP image";
+        Self { is_no_maze: true, ..Self::new(format!("{found}; {expected}")) }
     }
 }
 
 impl MazeFile {
     /// Reads a file of any format. Text is UTF-8, or whatever its byte-order mark says.
     pub fn read(bytes: &[u8], ends: Ends) -> Result<Self, BadMap> {
-        let drawing = match bytes.starts_with(png::SIGNATURE) {
-            true => png::read(bytes)?,
-            false => read_text(&encoding_rs::UTF_8.decode(bytes).0, ends)?,
-        };
-        drawing.finish(ends)
+        Reading::of(bytes, ends, None)?.maze()
     }
 
     /// Whether `bytes` are in our own format.
@@ -73,27 +79,29 @@ impl MazeFile {
 
     /// Whether a file is meant as a maze, even if it has a fault or lacks a start or an exit.
     pub fn resembles(bytes: &[u8]) -> bool {
-        if bytes.starts_with(png::SIGNATURE) {
-            return png::read(bytes).is_ok();
-        }
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let is_long = Row::all_of(&text).count() > 2;
-        read_text(&text, Ends::default())
-            .map_or_else(|fault| is_long && !fault.cause.ends_with(UNKNOWN_KIND), |_| true)
+        let is_long = || Row::all_of(&encoding_rs::UTF_8.decode(bytes).0).nth(2).is_some();
+        let is_maze = |fault: BadMap| !fault.is_no_maze && is_long();
+        read_any(bytes, Ends::default(), None).map_or_else(is_maze, |_| true)
     }
 }
 
-fn read_text(text: &str, ends: Ends) -> Result<Drawing, BadMap> {
-    let rows = Vec::from_iter(Row::all_of(text));
-    let first = rows.first().ok_or_else(|| BadMap::new("the file is empty"))?;
-    match first.text.trim() {
-        top if top.starts_with(saved::SIGNATURE) => saved::read(&rows),
-        top if moving_ai::begins_with(top) => moving_ai::read(&rows, ends),
-        top if micromouse::is_first_room(top) => micromouse::read_list(&rows),
-        top if top.starts_with(|c: char| c.is_ascii_digit()) => digits::read(&rows),
-        top if top.starts_with(micromouse::POSTS) => micromouse::read_picture(&rows),
-        top if picture::begins_with(top) => picture::read(&rows),
-        top => Err(first.fault(format!("`{}` {UNKNOWN_KIND}", excerpt(top)))),
+fn read_any(bytes: &[u8], ends: Ends, wall: Option<&str>) -> Result<Drawing, BadMap> {
+    if let Some(drawing) = image::read(bytes, wall).or_else(|| rooms::read_binary(bytes)) {
+        return drawing;
+    }
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\0') {
+        return Err(BadMap::no_maze("binary data, or UTF-16 without a byte-order mark"));
+    }
+    let rows = Vec::from_iter(Row::all_of(&text));
+    match rows.first().map(|row| row.text.trim()) {
+        None => Err(BadMap::no_maze("the file is empty")),
+        Some(top) if top.starts_with(saved::SIGNATURE) => saved::read(&rows),
+        Some(top) if moving_ai::begins_with(top, &rows) => moving_ai::read(&rows, ends),
+        _ if wall.is_some() => grid::read(&text, &rows, wall),
+        _ => (rooms::read_list(&rows).or_else(|| rooms::read_hex(&rows)))
+            .or_else(|| strokes::read(&rows))
+            .unwrap_or_else(|| grid::read(&text, &rows, None)),
     }
 }
 

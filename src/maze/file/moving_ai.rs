@@ -1,13 +1,18 @@
 //! The grids of the Moving AI pathfinding benchmarks.
 
 use super::rows::{Legend, Row};
-use super::{BadMap, Drawing, Ends};
-use crate::maze::geometry::{Cell, Grid};
+use super::{BadMap, Drawing, Ends, regions};
+use crate::maze::geometry::Cell;
 use crate::maze::map::Terrain;
 use crate::text::excerpt;
 
-pub fn begins_with(top: &str) -> bool {
-    matches!(top.split_whitespace().next(), Some("type" | "height" | "width"))
+/// A grid of another kind may give its size in the same words.
+pub fn begins_with(top: &str, rows: &[Row]) -> bool {
+    let has_map_line = rows.iter().take(8).any(|row| row.text.trim() == "map");
+    match top.split_whitespace().next() {
+        Some("type") => true,
+        word => has_map_line && matches!(word, Some("height" | "width")),
+    }
 }
 
 /// The format has no start or goal, so they are the first and last cells of a connected region in
@@ -16,16 +21,13 @@ pub fn read(rows: &[Row], ends: Ends) -> Result<Drawing, BadMap> {
     let (width, height, rows) = read_header(rows)?;
     let meanings = [(".GS", Terrain::Floor), ("@OTW", Terrain::Wall)];
     let legend = Legend::new(meanings, "passable (. G S) or blocked (@ O T W)");
-    let drawing = Drawing::new(legend.read_exactly(rows, width, height)?, rows);
-    let mut unvisited = drawing.terrain.map(|terrain| terrain == Terrain::Floor);
-    let chosen = ends.from.or(ends.to).filter(|&cell| drawing.is_floor(cell));
-    let region = match chosen {
-        Some(cell) => take_region(cell, &mut unvisited),
-        None => {
-            let regions = drawing.terrain.cells().rev().map(|c| take_region(c, &mut unvisited));
-            regions.max_by_key(Vec::len).unwrap_or_default()
-        }
+    let drawing = Drawing::new("moving-ai", legend.read_exactly(rows, width, height)?, rows);
+    let mut regions = regions::all(drawing.terrain.map(|terrain| terrain == Terrain::Floor));
+    let region = match ends.from.or(ends.to).filter(|&cell| drawing.is_floor(cell)) {
+        Some(cell) => regions.find(|region| region.contains(&cell)),
+        None => regions.max_by_key(Vec::len),
     };
+    let region = region.unwrap_or_default();
     let reading_order = |cell: &&Cell| (cell.y, cell.x);
     let corners =
         region.iter().min_by_key(reading_order).zip(region.iter().max_by_key(reading_order));
@@ -54,16 +56,4 @@ fn read_header<'a>(rows: &'a [Row<'a>]) -> Result<(usize, usize, &'a [Row<'a>]),
         }
     }
     Err(rows[rows.len() - 1].fault("no `map` follows the header; is the file cut short?"))
-}
-
-/// Flood fill: the unvisited cells that are connected to `seed`, which are then visited.
-fn take_region(seed: Cell, unvisited: &mut Grid<bool>) -> Vec<Cell> {
-    let mut visit =
-        |cell: &Cell| unvisited.get(*cell).is_some() && std::mem::take(&mut unvisited[*cell]);
-    let (mut region, mut done) = (Vec::from_iter(Some(seed).filter(&mut visit)), 0);
-    while let Some(&cell) = region.get(done) {
-        region.extend(cell.neighbours().into_iter().filter(&mut visit));
-        done += 1;
-    }
-    region
 }

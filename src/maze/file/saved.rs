@@ -25,7 +25,7 @@ pub fn read(rows: &[Row]) -> Result<Drawing, BadMap> {
     let meanings = [("#", Terrain::Wall), (".SE", Terrain::Floor), ("?", Terrain::Unknown)];
     let terrain = Legend::new(meanings, "one of # . ? S E").read_exactly(&rows, width, height)?;
     let (starts, goals) = (rows::find(&rows, "S"), rows::find(&rows, "E"));
-    Ok(Drawing { starts, goals, ..Drawing::new(terrain, &rows) })
+    Ok(Drawing { starts, goals, ..Drawing::new("saved-map", terrain, &rows) })
 }
 
 fn read_size(text: &str) -> Option<(usize, usize)> {

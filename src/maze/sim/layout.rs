@@ -32,8 +32,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Reads a maze file of any kind that `--map` opens: the original's digits, a text picture, a
-    /// micromouse maze, a Moving AI grid, a PNG, or a saved map, whose unknown cells become walls.
+    /// Reads a maze file of any kind that `--map` opens: a grid of cells, a drawing of walls, an
+    /// image, or a saved map, whose unknown cells become walls.
     ///
     /// Where floor lies on the edge, a wall is added all round, which moves every cell by one.
     pub fn read(bytes: &[u8]) -> Result<Self, BadMap> {
@@ -85,6 +85,10 @@ impl Layout {
         (0..height).flat_map(row).collect()
     }
 
+    pub(crate) fn as_file(&self) -> MazeFile {
+        MazeFile { terrain: self.terrain(), colours: None, start: self.start, exit: self.exit }
+    }
+
     fn terrain(&self) -> Grid<Terrain> {
         self.cells.map(|colour| if colour == FLOOR { Terrain::Floor } else { Terrain::Wall })
     }
@@ -110,10 +114,6 @@ impl FromStr for Layout {
 
 #[cfg(test)]
 impl Layout {
-    pub(crate) fn as_file(&self) -> MazeFile {
-        MazeFile { terrain: self.terrain(), colours: None, start: self.start, exit: self.exit }
-    }
-
     pub(crate) fn with_the_exit_walled_in(mut self) -> Self {
         self.exit.neighbours().into_iter().for_each(|cell| self.cells[cell] = BORDER);
         self

@@ -9,6 +9,7 @@ use image::{ImageFormat, ImageResult, Rgb, RgbImage};
 
 use super::canvas::{Canvas, Point, SMALL};
 use super::{Scene, theme};
+use crate::maze::file::decode_image;
 use crate::maze::perception::Camera;
 pub use animation::Animation;
 
@@ -41,10 +42,10 @@ pub fn frame_png(frame: &Camera) -> ImageResult<Vec<u8>> {
 /// Whether a file is one of these pictures. A dark one could otherwise pass for a maze's walls.
 pub fn is_ours(file: &[u8]) -> bool {
     let is_backdrop = |colour: &Rgb<u8>| [theme::BACKDROP, theme::PANEL].contains(colour);
-    image::load_from_memory(file).is_ok_and(|picture| picture.into_rgb8().pixels().any(is_backdrop))
+    decode_image(file).is_ok_and(|picture| picture.into_rgb8().pixels().any(is_backdrop))
 }
 
-fn png(picture: &RgbImage) -> ImageResult<Vec<u8>> {
+pub(super) fn png(picture: &RgbImage) -> ImageResult<Vec<u8>> {
     let mut file = Cursor::new(Vec::new());
     picture.write_to(&mut file, ImageFormat::Png)?;
     Ok(file.into_inner())

@@ -1,5 +1,6 @@
 //! `--force`, and the outputs that are refused before any work is done.
 
+use std::fs;
 use std::path::Path;
 
 use same_file::Handle;
@@ -76,6 +77,19 @@ impl<'a> Places<'a> {
             claimed.push(place);
         }
         outputs.into_iter().filter(|path| !self.force && path.exists()).try_for_each(check_content)
+    }
+
+    /// Refuses a file that has room for a maze, since many a maze only a person can recognise.
+    pub fn check_no_maze(&self, path: &Path) -> Result<(), BadInput> {
+        let is_one_short_line = |size: u64| {
+            size <= 80 && fs::read_to_string(path).is_ok_and(|text| text.trim().lines().count() < 2)
+        };
+        match path.metadata() {
+            Ok(file) if !self.force && !is_one_short_line(file.len()) => {
+                Err(BadInput::in_file(path, "could hold a map; --force replaces it"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn other_use(&self, file: &Handle) -> Option<&'static str> {

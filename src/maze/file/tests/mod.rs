@@ -1,10 +1,14 @@
-use image::{ImageFormat, Rgb, RgbImage};
+mod rules;
+mod styles;
+
+use ::image::{ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
 
 use super::*;
 use crate::testing::seeded;
 
 const DIGITS: &str = "11111\n10201\n10001\n11111\n";
+const COLOURS: &str = "11111\n10231\n14001\n11111\n";
 const STARS: &str = "*****\n*E* *\n*  S*\n*****\n";
 const OPEN_PICTURE: &str = "#B#\n  #\nA##\n";
 const MOUSE: &str = "\
@@ -14,10 +18,13 @@ o   o---o   o
 | S     | G |
 o---o---o---o
 ";
+const BOXES: &str = "┌───┬─┐\n│ ╷ ╵ │\n└─┴───┘\n";
+const UNDERSCORES: &str = " _ _\n|_  |\n|_ _|\n";
 const ROOM_LIST: &str = "0 0 0 1 1 1\n0 1 1 0 0 1\n1 0 0 1 1 1\n1 1 1 1 0 0\n";
 const GRID: &str = "type octile\nheight 2\nwidth 5\nmap\n.@..T\n@T.S.\n";
-const SAVED: &str = include_str!("../../../tests/fixtures/map-v1.txt");
-const SAMPLES: [&str; 7] = [DIGITS, STARS, OPEN_PICTURE, MOUSE, ROOM_LIST, GRID, SAVED];
+const SAVED: &str = include_str!("../../../../tests/fixtures/map-v1.txt");
+const SAMPLES: [&str; 10] =
+    [COLOURS, BOXES, UNDERSCORES, DIGITS, STARS, OPEN_PICTURE, MOUSE, ROOM_LIST, GRID, SAVED];
 
 /// The maze's rows on one line, or the fault.
 fn read_between(bytes: impl AsRef<[u8]>, from: Option<[i32; 2]>, to: Option<[i32; 2]>) -> String {
@@ -32,17 +39,26 @@ fn read(bytes: impl AsRef<[u8]>) -> String {
     read_between(bytes, None, None)
 }
 
+fn colour(symbol: u8) -> Rgb<u8> {
+    Rgb(match symbol {
+        b'#' => [10, 10, 10],
+        b'r' => [255, 0, 0],
+        b'g' => [0, 200, 0],
+        b'b' => [0, 0, 255],
+        _ => [255, 255, 250],
+    })
+}
+
+fn encode(image: &RgbImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
 fn png(picture: &str) -> Vec<u8> {
     let rows = Vec::from_iter(picture.split(' ').map(str::as_bytes));
-    let pixel = |x: u32, y: u32| match rows[y as usize][x as usize] {
-        b'#' => Rgb([10_u8, 10, 10]),
-        b'.' => Rgb([255, 255, 250]),
-        _ => Rgb([255, 0, 0]),
-    };
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    let image = RgbImage::from_fn(rows[0].len() as u32, rows.len() as u32, pixel);
-    image.write_to(&mut bytes, ImageFormat::Png).unwrap();
-    bytes.into_inner()
+    let pixel = |x: u32, y: u32| colour(rows[y as usize][x as usize]);
+    encode(&RgbImage::from_fn(rows[0].len() as u32, rows.len() as u32, pixel), ImageFormat::Png)
 }
 
 #[test]
@@ -105,23 +121,27 @@ fn a_file_saved_untidily_is_the_same_maze() {
 #[test]
 fn a_fault_names_its_line_and_cause() {
     for (text, good, bad, message) in [
-        (DIGITS, "10201", "10901", "line 2: `9` is not a digit from 0 to 8"),
+        (COLOURS, "14001", "14091", "line 3: `9` is not a digit from 0 to 8"),
         (DIGITS, "10001", "\n1001", "line 4: 4 cells, but a row has 5"),
-        (DIGITS, "10001", "00001", "line 3: cell (0,2): the edge must be wall"),
-        (DIGITS, "10201", "12201", "line 2: the start (1,1) is in a wall"),
-        (DIGITS, "10001", "10021", "line 3: the exit (3,2) is in a wall"),
-        (DIGITS, "1\n11111", "1\n10001", "line 4: cell (3,3): the last row must be all wall; is"),
+        (COLOURS, "14001", "04001", "line 3: cell (0,2): the edge must be wall"),
+        (COLOURS, "10231", "12231", "line 2: the start (1,1) is in a wall"),
+        (DIGITS, "10001", "10011", "line 3: the exit (3,2) is in a wall"),
+        (
+            COLOURS,
+            "1\n11111",
+            "1\n10001",
+            "line 4: cell (3,3): the last row must be the outer wall",
+        ),
         (DIGITS, DIGITS, " \n", "the file is empty"),
-        (DIGITS, DIGITS, "Dear \x1b", "line 1: `Dear \\u{1b}` begins no known kind of maze file"),
+        (STARS, "*  S*", "*\x1b S*", "line 3: `\\u{1b}` is not a symbol"),
+        (STARS, "*  S*", "*\tS*", "line 3: a tab could be any number of cells"),
         (STARS, "* *", "*A*", "line 3: 2 starts are marked; choose one with --from"),
         (STARS, "E", " ", "no exit is marked; choose one with --to X,Y"),
-        (STARS, "* *", "*é*", "line 2: `é` is not a wall"),
-        (STARS, "* *", "*#*", "line 2: both # and * appear"),
         (STARS, "*E", " *E", "line 2: this row is longer than all others"),
         (OPEN_PICTURE, "  #\n", "  .\n\n", "line 3: a blank line could be floor"),
-        (MOUSE, "| S", " | S", "line 4: column 2: expected ` ` or `S` or `G`"),
+        (MOUSE, "| S", " | S", "line 4: column 2: this stroke is out of line"),
         (MOUSE, "G |\no---o---o---o", "G |", "line 4: the last row must be the outer wall"),
-        (ROOM_LIST, "1 0 0 1 1 1", "1 0 0 1 1 0", "line 3: an earlier line disagrees"),
+        (ROOM_LIST, "1 0 0 1 1 1", "1 0 0 1 1 0", "line 3: two rooms disagree"),
         (ROOM_LIST, "1 1 1 1 0 0", "", "line 3: some rooms are missing"),
         (GRID, "height 2", "height 3", "line 6: 2 rows of 3; is the file cut short?"),
         (GRID, "height 2", "height 1", "line 6: more rows than the 1 that the header gives"),
@@ -132,7 +152,6 @@ fn a_fault_names_its_line_and_cause() {
         let refusal = read(text.replace(good, bad));
         assert!(refusal.starts_with(message), "{refusal}");
     }
-    assert_eq!(read(png("#.# #r# #.#")), "pixel (1,1) is neither black nor white");
     assert!(read(png("#.# ..# #.#")).contains("the outer wall has not just two openings"));
     assert!(read(&png("#.# #.# #.#")[..50]).starts_with("the PNG cannot be read"));
 }
@@ -151,7 +170,7 @@ proptest! {
     fn a_damaged_file_is_refused_or_can_be_played(
         text in prop::sample::select(&SAMPLES[..]),
         (at, cut) in (any::<prop::sample::Index>(), 0..40_usize),
-        patch in "[019 #.?SEGo+|é\n-]{0,2}",
+        patch in "[019 #.?SEGo+|é_┼,\t\n-]{0,2}",
     ) {
         let at = at.index(text.len());
         let damaged = format!("{}{patch}{}", &text[..at], &text[text.len().min(at + cut)..]);

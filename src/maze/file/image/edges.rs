@@ -1,0 +1,80 @@
+//! Where wall meets floor in an image, projected on each axis.
+
+use crate::maze::geometry::{Cell, Grid};
+
+pub struct Edges {
+    /// By axis and position: how many pixels turn to floor there, and how many to wall.
+    profiles: [Vec<[u32; 2]>; 2],
+    /// The commonest length of a run of floor, and of wall.
+    usual_runs: [usize; 2],
+}
+
+impl Edges {
+    pub fn of(walls: &Grid<bool>) -> Self {
+        let sides = [walls.width(), walls.height()];
+        let mut runs = [0, 1].map(|_| vec![0_u32; sides[0].max(sides[1]) as usize]);
+        let profiles = [0, 1].map(|axis| {
+            let mut profile = vec![[0; 2]; sides[axis] as usize];
+            for y in 0..sides[1 - axis] {
+                let at = |x| walls[if axis == 0 { Cell::new(x, y) } else { Cell::new(y, x) }];
+                let mut last = 0;
+                for x in (1..sides[axis]).filter(|&x| at(x) != at(x - 1)) {
+                    profile[x as usize][usize::from(at(x))] += 1;
+                    runs[usize::from(!at(x))][(x - last) as usize] += u32::from(last > 0);
+                    last = x;
+                }
+            }
+            profile
+        });
+        let commonest = |runs: Vec<u32>| (0..runs.len()).rev().max_by_key(|&run| runs[run]);
+        Self { profiles, usual_runs: runs.map(|runs| commonest(runs).unwrap_or(0)) }
+    }
+
+    /// Whether walls and floor are both so fine that a pixel could be a cell.
+    pub fn is_fine(&self) -> bool {
+        self.usual_runs.iter().all(|&run| run < 3)
+    }
+
+    /// The widths of the bands between edges, along each axis.
+    pub fn exact_bands(&self) -> [Vec<usize>; 2] {
+        self.profiles.each_ref().map(|profile| {
+            bands((0..profile.len()).filter(|&x| profile[x] != [0, 0]).collect(), profile.len())
+        })
+    }
+
+    /// The same between the strong edges alone, by non-maximum suppression, for a picture that was
+    /// resized or drawn with a soft pen. There are none if much lies between those edges.
+    pub fn blurred_bands(&self) -> Option<[Vec<usize>; 2]> {
+        let [floor, wall] = self.usual_runs;
+        let (blur, thinnest) = (((floor + wall) / 5).max(1), floor.min(wall));
+        let [across, down] = self.profiles.each_ref().map(|profile| {
+            let mut peaks = Vec::from_iter((0..profile.len()).flat_map(|x| [(x, 0), (x, 1)]));
+            peaks.retain(|&(x, turn)| profile[x][turn] > 0);
+            peaks.sort_by_key(|&(x, turn)| std::cmp::Reverse(profile[x][turn]));
+            let (mut kept, mut stray) = (Vec::<(usize, usize)>::new(), 0);
+            for &(x, turn) in &peaks {
+                let is_part_of = |&(other, its_turn): &(usize, usize)| match turn == its_turn {
+                    true => x.abs_diff(other) <= blur,
+                    false => 2 * x.abs_diff(other) < thinnest,
+                };
+                match kept.iter().any(is_part_of) {
+                    true => {}
+                    false if 2 * profile[x][turn] as usize > floor.max(wall) => {
+                        kept.push((x, turn))
+                    }
+                    false => stray += profile[x][turn],
+                }
+            }
+            let is_tidy = 10 * stray <= profile.iter().flatten().sum();
+            is_tidy.then(|| bands(kept.iter().map(|peak| peak.0).collect(), profile.len()))
+        });
+        Some([across?, down?]).filter(|_| !self.is_fine())
+    }
+}
+
+fn bands(mut cuts: Vec<usize>, length: usize) -> Vec<usize> {
+    cuts.extend([0, length]);
+    cuts.sort();
+    cuts.dedup();
+    cuts.windows(2).map(|two| two[1] - two[0]).collect()
+}

@@ -1,0 +1,158 @@
+//! Random mazes, drawn in each style and read back.
+
+use image::imageops::{self, FilterType};
+use image::{ImageFormat, Rgb, RgbImage};
+use proptest::prelude::*;
+
+use super::{Cell, Ends, Grid, Reading, Terrain, encode};
+use crate::maze::sim::Family;
+use crate::testing::seeded;
+
+/// A maze's walls, with an opening at the top and one at the bottom.
+#[derive(Debug)]
+struct Maze {
+    walls: Grid<bool>,
+    ends: [Cell; 2],
+}
+
+impl Maze {
+    fn is_wall(&self, x: i32, y: i32) -> bool {
+        self.walls.get(Cell::new(x, y)) == Some(true)
+    }
+
+    fn side(&self) -> i32 {
+        self.walls.width()
+    }
+
+    /// A line for each of `ys`, which joins what `draw` gives for each cell.
+    fn text(&self, ys: impl Iterator<Item = i32>, draw: impl Fn(i32, i32) -> String) -> String {
+        ys.map(|y| String::from_iter((0..self.side()).map(|x| draw(x, y))) + "\n").collect()
+    }
+
+    /// The walls round the room at (x,y): north, east, south and west, from the lowest bit.
+    fn mask(&self, x: i32, y: i32) -> usize {
+        let sides = [(0, -1), (1, 0), (0, 1), (-1, 0)].into_iter().enumerate();
+        sides.map(|(bit, (dx, dy))| usize::from(self.is_wall(x + dx, y + dy)) << bit).sum()
+    }
+
+    fn picture(&self, [thin, wide]: [u32; 2], margin: u32, [ink, paper]: [[u8; 3]; 2]) -> RgbImage {
+        let side = self.side() as u32 / 2 * (thin + wide) + thin + 2 * margin;
+        let cell = |pixel: u32| {
+            let index = |at| 2 * (at / (thin + wide)) + u32::from(at % (thin + wide) >= thin);
+            pixel.checked_sub(margin).map_or(-1, |at| index(at) as i32)
+        };
+        RgbImage::from_fn(side, side, |x, y| {
+            Rgb(if self.is_wall(cell(x), cell(y)) { ink } else { paper })
+        })
+    }
+
+    fn read_back(&self, file: impl AsRef<[u8]>) -> Result<Reading, TestCaseError> {
+        let reading = Reading::of(file.as_ref(), Ends::default(), None)?;
+        let walls = reading.terrain().map(|terrain| terrain == Terrain::Wall);
+        prop_assert!(walls == self.walls, "{} by {}", walls.width(), walls.height());
+        Ok(reading)
+    }
+
+    fn check(&self, file: impl AsRef<[u8]>) -> Result<(), TestCaseError> {
+        prop_assert_eq!(self.read_back(file)?.ends()?, self.ends);
+        Ok(())
+    }
+}
+
+fn mazes(rooms: std::ops::RangeInclusive<i32>) -> impl Strategy<Value = Maze> {
+    let families = prop::sample::select(&[Family::HuntAndKill, Family::Backtracker][..]);
+    (families, rooms, any::<u64>(), 0..99, 0..99).prop_map(|(family, rooms, seed, top, bottom)| {
+        let terrain = family.generate(rooms, seed).as_file().terrain;
+        let mut walls = terrain.map(|terrain| terrain == Terrain::Wall);
+        let ends = [(top, 0), (bottom, 2 * rooms)].map(|(x, y)| Cell::new(x % rooms * 2 + 1, y));
+        ends.iter().for_each(|&cell| walls[cell] = false);
+        Maze { walls, ends }
+    })
+}
+
+fn inks() -> impl Strategy<Value = [[u8; 3]; 2]> {
+    prop::sample::select(vec![
+        [[0; 3], [255; 3]],
+        [[120; 3], [240; 3]],
+        [[0, 0, 200], [255; 3]],
+        [[255; 3], [0; 3]],
+        [[40, 40, 255], [0; 3]],
+    ])
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_grid_is_read_back(
+        maze in mazes(4..=12),
+        symbols in prop::sample::select(vec!["# ", "#.", "*.", "X ", "%-", "10", "01", "█ ", "WO"]),
+        separator in prop::sample::select(vec!["", " ", ",", ", ", ";", "\t"]),
+        title in prop::sample::select(vec!["", "My first maze\n", "9 9\n", "# drawn at night\n"]),
+    ) {
+        let symbol = |x, y| symbols.chars().nth(usize::from(!maze.is_wall(x, y))).unwrap();
+        let text = maze.text(0..maze.side(), |x, y| format!("{}{separator}", symbol(x, y)));
+        maze.check(format!("{title}{text}"))?;
+    }
+
+    #[test]
+    fn a_drawing_of_walls_is_read_back(maze in mazes(4..=12), width in 1..4_usize) {
+        let between = |x, y, dash: &str| match (x % 2, maze.is_wall(x, y)) {
+            (1, true) => dash.repeat(width),
+            (1, false) => " ".repeat(width),
+            (_, wall) => String::from(if wall { "|" } else { " " }),
+        };
+        let post = |x, y| if x % 2 + y % 2 == 0 { "+".into() } else { between(x, y, "-") };
+        maze.check(maze.text(0..maze.side(), post))?;
+
+        let joint = |x, y| " ╵╶└╷│┌├╴┘─┴┐┤┬┼".chars().nth(maze.mask(x, y)).unwrap().to_string();
+        let boxed = |x, y| if x % 2 + y % 2 == 0 { joint(x, y) } else { between(x, y, "─") };
+        for step in [1, 2] {
+            maze.check(maze.text((0..maze.side()).step_by(step), boxed).replace('|', "│"))?;
+        }
+
+        let underscore = |x, y| between(x, if x % 2 == 0 { y } else { y + 1 }, "_");
+        maze.check(maze.text((-1..maze.side() - 1).step_by(2), underscore))?;
+    }
+
+    #[test]
+    fn rooms_with_their_walls_are_read_back(maze in mazes(16..=16)) {
+        let hex = |x, y| if x % 2 == 1 { format!("{:X}", maze.mask(x, y)) } else { String::new() };
+        maze.check(maze.text((1..33).step_by(2), hex))?;
+
+        let masks = (0..256).map(|room| maze.mask(room / 16 * 2 + 1, 31 - room % 16 * 2) as u8);
+        maze.read_back(Vec::from_iter(masks.clone()))?;
+        let line = |(mask, room): (u8, i32)| {
+            let [n, e, s, w] = [0, 1, 2, 3].map(|bit| mask >> bit & 1);
+            format!("{} {} {n} {e} {s} {w}\n", room / 16, room % 16)
+        };
+        maze.read_back(String::from_iter(masks.zip(0..).map(line)))?;
+    }
+
+    #[test]
+    fn an_image_is_read_back_at_any_scale(
+        maze in mazes(5..=9),
+        (thin, more) in (1..5_u32, prop_oneof![Just(0), 1..12_u32]),
+        margin in prop_oneof![Just(0), 1..9_u32],
+        inks in inks(),
+        format in prop::sample::select(vec![ImageFormat::Png, ImageFormat::Bmp]),
+    ) {
+        maze.check(encode(&maze.picture([thin, thin + more], margin, inks), format))?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_resized_image_is_read_back(
+        maze in mazes(5..=8),
+        pitch in prop::sample::select(vec![[2, 8], [3, 10], [5, 5]]),
+        scales in [0.9..1.8_f32, 0.9..1.8],
+        filter in prop::sample::select(vec![FilterType::Nearest, FilterType::Triangle]),
+    ) {
+        let picture = maze.picture(pitch, 6, [[0; 3], [255; 3]]);
+        let [width, height] = scales.map(|scale| (picture.width() as f32 * scale) as u32);
+        maze.check(encode(&imageops::resize(&picture, width, height, filter), ImageFormat::Bmp))?;
+    }
+}

@@ -1,0 +1,96 @@
+//! A whole maze as it was read, with its ends and shortest route.
+
+use image::{ImageResult, Rgb, RgbImage};
+
+use super::{picture, theme};
+use crate::maze::file::Reading;
+use crate::maze::geometry::{Cell, Grid};
+use crate::maze::map::Terrain;
+
+/// Up to this width, square cells of two characters fit a terminal of 80 columns.
+const WIDEST_FOR_SQUARE_CELLS: i32 = 38;
+const PICTURE_SIDE: i32 = 830;
+
+#[derive(Clone, Copy)]
+enum Square {
+    Ground(Terrain),
+    Route,
+    Start,
+    Exit,
+}
+
+pub struct Plan<'a> {
+    reading: &'a Reading,
+    ends: Option<[Cell; 2]>,
+    steps: Option<usize>,
+    squares: Grid<Square>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(reading: &'a Reading) -> Self {
+        let (ends, mut squares) = (reading.ends().ok(), reading.terrain().map(Square::Ground));
+        let route = ends.and_then(|ends| reading.route(ends));
+        route.iter().flatten().for_each(|&cell| squares[cell] = Square::Route);
+        if let Some([start, exit]) = ends {
+            (squares[start], squares[exit]) = (Square::Start, Square::Exit);
+        }
+        Self { reading, ends, steps: route.map(|route| route.len() - 1), squares }
+    }
+
+    pub fn reading(&self) -> &Reading {
+        self.reading
+    }
+
+    /// The length of the shortest route.
+    pub fn steps(&self) -> Option<usize> {
+        self.steps
+    }
+
+    /// The drawing between rulers, and below it what was read. A generated maze has a `seed`.
+    pub fn text(&self, seed: Option<u64>) -> String {
+        let (width, height) = (self.squares.width(), self.squares.height());
+        let columns = if width <= WIDEST_FOR_SQUARE_CELLS { 2 } else { 1 };
+        let glyphs = |x, y| match self.squares[Cell::new(x, y)] {
+            Square::Ground(Terrain::Wall) => "██",
+            Square::Ground(Terrain::Unknown) => "░░",
+            Square::Ground(Terrain::Floor) => "  ",
+            Square::Route => "· ",
+            Square::Start => "S ",
+            Square::Exit => "E ",
+        };
+        let ruler = (0..width).step_by(5).map(|x| format!("{x:<0$}", 5 * columns));
+        let mut lines = vec![format!("    {}", String::from_iter(ruler).trim_end())];
+        for y in 0..height {
+            let row = (0..width).flat_map(|x| glyphs(x, y).chars().take(columns));
+            lines.push(format!("{y:>3} {}", String::from_iter(row)).trim_end().to_owned());
+        }
+        let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        lines.push(format!("\nkind      {}{seed}", self.reading.kind()));
+        lines.push(format!("size      {width} by {height} cells"));
+        if let Some(ends) = self.ends {
+            for (name, cell) in ["start", "exit"].into_iter().zip(ends) {
+                let room = self.reading.room_at(cell).map(|room| format!(", which is room {room}"));
+                lines.push(format!("{name:<10}{cell}{}", room.unwrap_or_default()));
+            }
+            let steps = self.steps.map_or("no route".into(), |steps| format!("{steps} steps"));
+            lines.push(format!("shortest  {steps}"));
+        }
+        lines.extend(self.reading.notes().iter().map(|note| format!("note      {note}")));
+        lines.join("\n")
+    }
+
+    /// Dark walls on white, from green to red, so that the picture is itself a maze file.
+    pub fn png(&self) -> ImageResult<Vec<u8>> {
+        let (width, height) = (self.squares.width(), self.squares.height());
+        let scale = (PICTURE_SIDE / width.max(height)).clamp(2, 24);
+        let colour =
+            |x: u32, y: u32| match self.squares[Cell::new(x as i32 / scale, y as i32 / scale)] {
+                Square::Ground(Terrain::Floor) => Rgb([255; 3]),
+                Square::Ground(_) => theme::BACKDROP,
+                Square::Route => theme::TRAIL,
+                Square::Start => Rgb([40, 190, 80]),
+                Square::Exit => Rgb([225, 50, 50]),
+            };
+        picture::png(&RgbImage::from_fn((width * scale) as u32, (height * scale) as u32, colour))
+    }
+}
