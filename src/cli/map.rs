@@ -12,7 +12,7 @@ use super::export::{Exports, MapPng, Request, SavedMap};
 use crate::maze::file::Reading;
 use crate::maze::geometry::Cell;
 use crate::rng::random_seed;
-use crate::view::Plan;
+use crate::view::{Overlays, Plan};
 
 /// Show a maze as it is read: its kind, size, ends and shortest route
 #[derive(clap::Args)]
@@ -55,7 +55,10 @@ struct Summary {
 impl Args {
     pub fn execute(self) -> Ending {
         let file = self.file.as_deref().or(self.maze.map.as_deref());
-        let requests = [Request::of::<MapPng>(&self.png), Request::of::<SavedMap>(&self.save_map)];
+        let requests = [
+            Request::with(&self.png, MapPng::new(Overlays::default())),
+            Request::of::<SavedMap>(&self.save_map),
+        ];
         let exports = Exports::open(requests.into_iter().flatten(), None, self.force.places(file))?;
         let seed = self.maze.seed.unwrap_or_else(random_seed);
         let reading = match file {

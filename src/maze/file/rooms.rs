@@ -61,8 +61,9 @@ pub fn read_hex(rows: &[Row]) -> Option<Result<Drawing, BadMap>> {
     };
     let width = rows[0].text.trim().len();
     let masks = Vec::from_iter(rows.iter().map_while(|r| digits(r).filter(|it| it.len() == width)));
-    let is_corner = masks.first()?[0] & 0b1001 == 0b1001;
-    if !is_corner || masks.len() < 2 || FxHashSet::from_iter(masks.concat()).len() < 6 {
+    let kinds = FxHashSet::from_iter(masks.concat());
+    let letters = kinds.iter().filter(|&&mask| mask > 9).count();
+    if masks.len() < 2 || kinds.len() < 6 || letters < 2 {
         return None;
     }
     let (height, rest) = (masks.len() as i32, &rows[masks.len()..]);

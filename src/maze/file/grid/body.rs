@@ -29,9 +29,10 @@ pub fn find<'a>(rows: &[Row<'a>]) -> (Range<usize>, Option<Row<'a>>) {
     let mut body = runs.iter().max_by_key(|run| weight(run)).cloned().unwrap_or_default();
     let other = runs.iter().find(|&run| *run != body && weight(run) > 2);
     let parting = other.map(|other| rows[other.end.min(body.end)]);
+    let has_digits = usual.alphabet.iter().any(char::is_ascii_digit);
     // A lone `#` ends many a comment.
     let is_aside = |row: &Row, is_beside_prose: bool| {
-        (is_numbers(row) && length(row) < usual.length)
+        (is_numbers(row) && (length(row) < usual.length || !has_digits))
             || (is_beside_prose && 2 * length(row) < usual.length)
     };
     while !body.is_empty() && is_aside(&rows[body.start], body.start > 0) {

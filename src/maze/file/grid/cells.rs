@@ -7,7 +7,7 @@ use crate::maze::geometry::{Cell, Grid};
 
 pub const BLANK: &str = " ";
 
-/// Each row's symbols, without the blanks at its end.
+/// Each row's symbols. Rows may differ in length.
 pub struct Cells<'a> {
     pub rows: Vec<Row<'a>>,
     pub symbols: Vec<Vec<&'a str>>,
@@ -31,8 +31,13 @@ impl<'a> Cells<'a> {
     pub fn split(mut rows: Vec<Row<'a>>) -> Self {
         let is_in_all = |&mark: &char| rows.iter().all(|row| row.text.contains(mark));
         if let Some(separator) = [',', ';', '\t'].into_iter().find(is_in_all) {
-            rows.retain(|row| !fields(row, separator).is_empty());
-            let symbols = rows.iter().map(|row| fields(row, separator)).collect();
+            let last_filled =
+                |row: &Row| fields(row, separator).iter().rposition(|&it| it != BLANK);
+            rows.retain(|row| last_filled(row).is_some());
+            // Many programs end each cell with the separator, the last one too.
+            let width = rows.iter().flat_map(last_filled).max().map_or(0, |last| last + 1);
+            let cells = |row| fields(row, separator).into_iter().take(width).collect();
+            let symbols = rows.iter().map(cells).collect();
             return Self { rows, symbols, are_characters: false };
         }
         let words = Vec::from_iter(rows.iter().map(|r| Vec::from_iter(r.text.split_whitespace())));
@@ -137,9 +142,7 @@ fn fields<'a>(row: &Row<'a>, separator: char) -> Vec<&'a str> {
         "" => BLANK,
         symbol => symbol,
     };
-    let mut fields = Vec::from_iter(row.text.split(separator).map(field));
-    fields.truncate(fields.iter().rposition(|&field| field != BLANK).map_or(0, |last| last + 1));
-    fields
+    row.text.split(separator).map(field).collect()
 }
 
 /// An emoji's variation selector takes no room.

@@ -69,7 +69,7 @@ fn read_symbols(
     if !are_digits || !drawing.openings().is_empty() {
         return Ok(drawing);
     } else if wall.is_none() && walls == ["1"] && counts.len() > 2 {
-        let all = String::from_iter(counts.iter().map(|it| it.0).filter(|&it| it != "0"));
+        let all = Vec::from_iter(counts.iter().map(|it| it.0).filter(|&it| it != "0")).join(",");
         notes.push(format!("only 1 is read as a wall; `--wall {all}` adds the other digits"));
     }
     Ok(drawing.or_corner_to_corner())

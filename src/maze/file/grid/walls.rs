@@ -31,18 +31,19 @@ pub fn infer<'a>(
     counts: &[(&'a str, usize)],
 ) -> Result<&'a str, BadMap> {
     let has = |symbol: &&str| counts.iter().any(|it| it.0 == *symbol);
-    let customary = ["#", "█", "*"].into_iter().find(has);
     let is_floor = |symbol: &str| symbol == BLANK || symbol == ".";
+    let has_only =
+        |wall| counts.iter().all(|it| it.0 == wall || is_floor(it.0) || is_certain(it.0));
+    // Stars are as often floor or a route, unless nothing else could be the wall.
+    let customary = ["#", "█"].into_iter().find(has).or(has_only("*").then_some("*"));
     let is_credible = |symbol: &&str| {
         let is_floor_like = FLOOR_LIKE.contains(symbol);
         let encloses_one_region = || regions::is_mostly_one(grid.map(|other| other != *symbol));
         let is_mark = is_certain(symbol) && counts.iter().all(|it| it.0 != *symbol || it.1 < 8);
         !is_floor(symbol) && !is_mark && (!is_floor_like || (!has(&"#") && encloses_one_region()))
     };
-    let is_bare = counts.iter().all(|it| is_floor(it.0) || is_certain(it.0));
-    let Some(wall) = border(cells).filter(is_credible).or(customary).or(is_bare.then_some("#"))
-    else {
-        let flags = counts.iter().filter(|it| it.0 != BLANK).take(2);
+    let Some(wall) = border(cells).filter(is_credible).or(customary) else {
+        let flags = counts.iter().filter(|it| !is_floor(it.0) && !is_certain(it.0)).take(2);
         let flags = Vec::from_iter(flags.map(|it| quoted([&*format!("--wall {}", it.0)])));
         let cause = "the border does not tell which symbol is the wall; choose";
         return Err(BadMap::new(format!("{cause} {}", flags.join(" or "))));

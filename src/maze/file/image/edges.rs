@@ -35,6 +35,13 @@ impl Edges {
         self.usual_runs.iter().all(|&run| run < 3)
     }
 
+    /// Whether some of `bands` are slivers beside the walls, as a blurred edge leaves them.
+    pub fn is_frayed(&self, bands: &[Vec<usize>; 2]) -> bool {
+        let is_sliver =
+            |&band: &usize| band < 3 && self.usual_runs.iter().all(|&run| run > 2 * band);
+        bands.iter().flatten().any(is_sliver)
+    }
+
     /// The widths of the bands between edges, along each axis.
     pub fn exact_bands(&self) -> [Vec<usize>; 2] {
         self.profiles.each_ref().map(|profile| {

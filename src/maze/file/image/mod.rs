@@ -37,6 +37,10 @@ pub fn read(bytes: &[u8], wall: Option<&str>) -> Option<Result<Drawing, BadMap>>
     if !matches!(format, ImageFormat::Png | ImageFormat::Bmp) {
         return Some(Err(BadMap::no_maze(&format!("this is a {name} image"))));
     }
+    // The decoder would take the header for pixels.
+    if format == ImageFormat::Bmp && bytes.get(10..14) == Some(&[0; 4]) {
+        return Some(Err(BadMap::new("the BMP's header does not say where its pixels begin")));
+    }
     let image = decode(bytes).map_err(|error| {
         BadMap::new(match error {
             ImageError::Limits(_) => format!(
@@ -78,8 +82,11 @@ fn dark_or_light(tones: &Tones) -> Result<Drawing, BadMap> {
         return dark.map(|it| it.drawing);
     };
     let is_sound = |it: &Sample| it.enclosure >= 0.8 && regions::is_mostly_one(floor(it));
+    // Hardly any maze has a corridor all round, with no wall that crosses it.
+    let is_surely_light =
+        |dark: &Sample| light.has_thin_walls || (is_frame(dark) && light.enclosure == 1.0);
     let (mut drawing, read, other) = match dark {
-        Ok(dark) if is_sound(&dark) && !light.has_thin_walls => (dark.drawing, "dark", "white"),
+        Ok(dark) if is_sound(&dark) && !is_surely_light(&dark) => (dark.drawing, "dark", "white"),
         _ => (light.drawing, "light", "black"),
     };
     let note = format!("the {read} pixels are read as walls; `--wall {other}` takes the others");

@@ -47,8 +47,7 @@ impl Sample {
         let pixels = Grid::from_fn(width, height, |at| tones.pixels[at.offset(corner.x, corner.y)]);
         let ink = pixels.map(|tone| tone == wall);
         let edges = Edges::of(&ink);
-        let found = lattice::fit(&edges.exact_bands())
-            .or_else(|| edges.blurred_bands().and_then(|bands| lattice::fit(&bands)));
+        let found = find_lattice(&edges);
         let (is_by_pixels, mut notes) = (found.is_none(), Vec::new());
         let is_small = check_size(width as usize, height as usize).is_ok();
         if is_by_pixels && !edges.is_fine() {
@@ -77,6 +76,17 @@ impl Sample {
         let drawing = Drawing { notes, ..Drawing::of_walls("image", &walls, &[]) };
         let drawing = drawing.with_marks(marks(&pixels, &lattice, &walls));
         Ok(Self { drawing, had_margin: false, has_thin_walls, enclosure, is_by_pixels })
+    }
+}
+
+/// Stray edges may fit a very fine lattice by chance, so such a fit is the last choice.
+fn find_lattice(edges: &Edges) -> Option<Lattice> {
+    let bands = edges.exact_bands();
+    match lattice::fit(&bands) {
+        Some(exact) if exact[0].len() <= 2 * bands[0].len() && !edges.is_frayed(&bands) => {
+            Some(exact)
+        }
+        exact => edges.blurred_bands().and_then(|bands| lattice::fit(&bands)).or(exact),
     }
 }
 

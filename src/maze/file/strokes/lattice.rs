@@ -31,15 +31,14 @@ impl<'a> Axis<'a> {
             let spans = across.iter().flat_map(|&y| lines.windows(2).map(move |x| (x[0], x[1], y)));
             spans.into_iter().find(|&(from, to, y)| self.has_wall(from, to, y).is_none())
         };
-        let pitches = (2..=last - first).rev().filter(fits);
-        let mut candidates = pitches.map(evenly).chain([crossings.to_vec()]);
-        let is_boxed = || !self.glyphs.cells().all(|cell| self.is_ascii_stroke_or_none(cell));
-        match (candidates.find(|lines| half_wall(lines).is_none()), half_wall(crossings)) {
+        if crossings.windows(2).any(|two| two[1] == two[0] + 1) {
+            return Ok(evenly(1));
+        }
+        let mut even = (2..=last - first).rev().filter(fits).map(evenly);
+        match (even.find(|lines| half_wall(lines).is_none()), half_wall(crossings)) {
             (Some(lines), _) => Ok(lines),
-            (None, Some((x, _, y))) if !is_boxed() => {
-                Err((self.cell(x + 1, y), "expected a whole wall or a whole gap"))
-            }
-            _ => Ok(evenly(1)),
+            (None, None) => Ok(crossings.to_vec()),
+            (None, Some((x, _, y))) => Err((self.cell(x + 1, y), "expected a whole wall or gap")),
         }
     }
 
@@ -75,10 +74,6 @@ impl<'a> Axis<'a> {
             0 => Some(false),
             drawn => (drawn == span.count()).then_some(true),
         }
-    }
-
-    fn is_ascii_stroke_or_none(&self, cell: Cell) -> bool {
-        self.glyphs[cell].is_ascii() || arms(self.glyphs[cell]).is_empty()
     }
 
     fn cell(&self, x: i32, y: i32) -> Cell {

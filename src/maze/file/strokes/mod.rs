@@ -52,7 +52,7 @@ fn read_body(rows: &[Row]) -> Result<Drawing, BadMap> {
         return Ok(drawing.or_by_one_opening().or_corner_to_corner());
     }
     match top.matches(is_post).count() {
-        0 => Ok(trace("box-drawing", rows, 0)?.or_by_one_opening().or_corner_to_corner()),
+        0 => Ok(trace("lines", rows, 0)?.or_by_one_opening().or_corner_to_corner()),
         posts => {
             let mut drawing = trace("posts", rows, posts)?;
             let is_contest = matches!(drawing.terrain.width() / 2, 16 | 32) && top.starts_with('o');

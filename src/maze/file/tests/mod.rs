@@ -172,8 +172,8 @@ proptest! {
         (at, cut) in (any::<prop::sample::Index>(), 0..40_usize),
         patch in "[019 #.?SEGo+|é_┼,\t\n-]{0,2}",
     ) {
-        let at = at.index(text.len());
-        let damaged = format!("{}{patch}{}", &text[..at], &text[text.len().min(at + cut)..]);
+        let [at, end] = [0, cut].map(|more| text.floor_char_boundary(at.index(text.len()) + more));
+        let damaged = format!("{}{patch}{}", &text[..at], &text[end..]);
         if let Ok(maze) = MazeFile::read(damaged.as_bytes(), Ends::default()) {
             let is_floor = |&cell: &Cell| maze.terrain[cell] == Terrain::Floor;
             prop_assert!(is_floor(&maze.start) && is_floor(&maze.exit) && maze.start != maze.exit);

@@ -55,7 +55,7 @@ fn what_is_skipped_or_assumed_is_noted() {
 #[test]
 fn digits_above_1_are_walls_or_marks_and_the_other_reading_is_named() {
     let marked = "11111\n13121\n10001\n11111";
-    assert_told(marked, "##### #E#S# #...# #####", "`--wall 123` adds the other digits");
+    assert_told(marked, "##### #E#S# #...# #####", "`--wall 1,2,3` adds the other digits");
     let coloured = "11111\n10211\n10001\n11111";
     assert_told(coloured, "##### #S### #..E# #####", "with `--wall 1`, the others are floor");
     assert!(told(coloured, Some("1")).starts_with("##### #S.## #..E# #####"));
@@ -91,7 +91,7 @@ fn hex_rooms_may_name_their_ends() {
 
 #[test]
 fn green_and_red_mark_an_images_ends_and_other_colours_are_floor() {
-    assert_told(png("##### #rbg# #b#b# #bbb# #####"), "##### #E.S# #.#.# #...#", "blue");
+    assert_told(png("####### #r###g# #bbbbb# #######"), "####### #E###S# #.....#", "blue");
 }
 
 #[test]
