@@ -91,7 +91,7 @@ fn hex_rooms_may_name_their_ends() {
 
 #[test]
 fn green_and_red_mark_an_images_ends_and_other_colours_are_floor() {
-    assert_told(png("####### #r###g# #bbbbb# #######"), "####### #E###S# #.....#", "blue");
+    assert_told(png("####### #r#.#g# #bbbbb# #######"), "####### #E#.#S# #.....#", "blue");
 }
 
 #[test]
