@@ -4,9 +4,9 @@
 //! the [`MazeFile`] that is played.
 
 mod drawing;
-mod map_picture;
 mod grid;
 mod image;
+mod map_picture;
 mod marks;
 mod moving_ai;
 mod reading;

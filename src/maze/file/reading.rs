@@ -14,7 +14,13 @@ pub struct Reading {
 impl Reading {
     /// `wall` names the wall's symbols, or an image's `black` or `white`.
     pub fn of(bytes: &[u8], chosen: Ends, wall: Option<&str>) -> Result<Self, BadMap> {
-        Ok(Self { drawing: read_any(bytes, chosen, wall)?, chosen })
+        let mut drawing = read_any(bytes, chosen, wall)?;
+        if wall.is_some() && !matches!(drawing.kind, "grid" | "image") {
+            drawing
+                .notes
+                .push("--wall is not used, since this format says what its walls are".into());
+        }
+        Ok(Self { drawing, chosen })
     }
 
     pub fn of_generated(maze: MazeFile) -> Self {

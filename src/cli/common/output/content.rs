@@ -36,7 +36,7 @@ impl Protected {
 
     fn of(head: &[u8]) -> Option<Self> {
         if image::guess_format(head).is_ok_and(|format| format == ImageFormat::Png) {
-            return (MazeFile::resembles(head) && !picture::is_ours(head)).then_some(Self::Map);
+            return (!picture::is_ours(head) && MazeFile::resembles(head)).then_some(Self::Map);
         }
         let text = encoding_rs::UTF_8.decode(head).0;
         let first_line = text.trim_start().lines().next()?;

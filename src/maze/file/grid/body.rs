@@ -13,7 +13,7 @@ const FAMILIAR: &str = " \t.#*SAEBG";
 /// What most lines of a file look like.
 struct Usual {
     length: usize,
-    /// The characters that make up a twentieth of such lines.
+    /// The characters that make up a twentieth of such lines, or stand in a quarter of them.
     alphabet: FxHashSet<char>,
 }
 
@@ -53,10 +53,13 @@ impl Usual {
         let centre = lengths.iter().map(|it| it.0).max_by_key(weight).unwrap_or(0);
         let length = near(centre).next().map_or(0, |it| it.0);
         let fitting = rows.iter().filter(|row| is_near(self::length(row), length));
-        let glyphs = tally(fitting.flat_map(|row| row.text.trim().chars()));
+        let glyphs = tally(fitting.clone().flat_map(|row| row.text.trim().chars()));
+        let in_rows = tally(fitting.clone().flat_map(|row| FxHashSet::from_iter(row.text.chars())));
         let total: usize = glyphs.iter().map(|it| it.1).sum();
-        let common = glyphs.into_iter().filter(|&(_, count)| count > 1 && 20 * count >= total);
-        Self { length, alphabet: common.map(|it| it.0).collect() }
+        let (least, least_rows) = (total.div_ceil(20).max(2), fitting.count().div_ceil(4).max(4));
+        let common = glyphs.into_iter().filter(|it| it.1 >= least);
+        let widespread = in_rows.into_iter().filter(|it| it.1 >= least_rows);
+        Self { length, alphabet: common.chain(widespread).map(|it| it.0).collect() }
     }
 
     fn fits(&self, row: &Row) -> bool {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::marks::{self, Marks};
 use super::rows::{self, Row};
-use super::{BadMap, Drawing};
+use super::{BadMap, Drawing, check_size};
 use crate::maze::geometry::Cell;
 use crate::text::excerpt;
 use cells::{BLANK, Cells};
@@ -23,7 +23,9 @@ pub fn read(text: &str, all: &[Row], wall: Option<&str>) -> Result<Drawing, BadM
     let (body, parting) = body::find(&all);
     let around = [&all[..body.start], &all[body.end..]];
     let mut notes = Vec::from_iter(around.into_iter().flat_map(rows::skipped));
-    let cells = Cells::split(rows::dedent(&all[body], &mut notes)).with_rows_of_spaces(text);
+    // One row too many is enough to tell a maze that is too large from other text.
+    let head = &all[body.start..body.end.min(body.start + Cell::LONGEST_SIDE as usize + 1)];
+    let cells = Cells::split(rows::dedent(head, &mut notes)).with_rows_of_spaces(text);
     if !cells.could_be_a_maze() {
         let top = all[0].text.trim();
         return Err(BadMap::no_maze(&match top.contains(rows::is_unreadable) {
@@ -33,6 +35,7 @@ pub fn read(text: &str, all: &[Row], wall: Option<&str>) -> Result<Drawing, BadM
     } else if let Some(row) = parting {
         return Err(row.fault(rows::TWO_MAZES));
     }
+    check_size(cells.symbols[0].iter().filter(|&&it| it != BLANK).count(), body.len())?;
     let mut drawing = match wall.is_none().then(|| digits::read(&cells)).flatten() {
         Some(drawing) => drawing?,
         None => read_symbols(&cells, wall, &mut notes)?,

@@ -5,7 +5,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
 
 use super::{Cell, Ends, Grid, Reading, Terrain, encode};
-use crate::maze::sim::Family;
+use crate::maze::sim::{Family, Layout};
 use crate::testing::seeded;
 
 /// A maze's walls, with an opening at the top and one at the bottom.
@@ -143,6 +143,12 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(60))]
+
+    #[test]
+    fn the_originals_digits_are_read_back_with_their_colours(rooms in 2..60, seed: u64) {
+        let layout = Family::HuntAndKill.generate(rooms, seed);
+        prop_assert!(layout.to_digits().parse::<Layout>()? == layout);
+    }
 
     #[test]
     fn a_resized_image_is_read_back(
