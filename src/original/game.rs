@@ -44,16 +44,20 @@ impl OriginalGame {
                 }
             };
             output.extend_from_slice(&read);
+            is_answered = read.ends_with(b"width: ") || read.ends_with(b"height: ");
             let mut unread = &read[..];
             while let Some(event) = self.reader.next_event(&mut unread) {
-                is_answered = event != ScreenEvent::Won;
                 match event {
                     ScreenEvent::Frame(seen) => {
                         self.position = seen.gps.map(|gps| gps.position).or(self.position);
-                        self.exit = Some(seen.exit);
+                        (self.exit, is_answered) = (Some(seen.exit), true);
                     }
-                    ScreenEvent::Won => (self.is_won, self.position) = (true, self.exit),
-                    _ => {}
+                    ScreenEvent::Won => {
+                        (self.is_won, self.position, is_answered) = (true, self.exit, false);
+                    }
+                    ScreenEvent::Garbled | ScreenEvent::Flag(_) => is_answered = true,
+                    // The refusal of a size quotes both prompts.
+                    ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt => {}
                 }
             }
         }
@@ -142,5 +146,20 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::testing::answers;
+
+    #[test]
+    fn a_refusal_is_read_on_to_the_prompt_that_follows_it() {
+        let refusal = "error: (max width: 211; max height: 57)\n\n";
+        let asks = "printf 'width: '; read _; printf 'height: '; read _";
+        let mut game = OriginalGame::new(&format!("{asks}; printf '{refusal}'; sleep 0.1; {asks}"));
+        let said = answers(&mut game, &["300\n", "14\n"]);
+        assert_eq!(said, format!("width: height: {refusal}width: ").as_bytes());
     }
 }

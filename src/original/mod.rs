@@ -101,6 +101,10 @@ impl Original {
         if distinct.is_empty() { Err(fault(&folder, "holds no `.map` file")) } else { Ok(distinct) }
     }
 
+    pub fn temporary_folder(&self) -> &Path {
+        self.stage.path()
+    }
+
     fn maps(&self) -> Result<PathBuf, Unusable> {
         let lacking = || fault(&self.files, "lacks the `maps` folder, which the program needs");
         Some(self.files.join("maps")).filter(|maps| maps.is_dir()).ok_or_else(lacking)

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::cli::common::map_file::EndsArgs;
 use crate::cli::common::maze::WorldArgs;
 use crate::cli::common::original::{OriginalArgs, with_status};
+use crate::cli::common::status::exit_on_interrupt;
 use crate::eval::bench::Problem;
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Layout, Maze};
@@ -53,6 +54,7 @@ impl MazesArgs {
         let mut files = Vec::from_iter(self.maps.iter().chain(&self.map).cloned());
         let original = self.original.open()?;
         if let Some(original) = &original {
+            exit_on_interrupt(Some(original.temporary_folder().to_owned()));
             self.world.check_unused()?;
             if files.is_empty() {
                 files = original.distinct_maps().map_err(with_status)?;

@@ -46,7 +46,8 @@ impl PlayerArgs {
         let words = shlex::split(flags).ok_or("a quote is left open")?;
         Flags::try_parse_from(words).map(|flags| flags.player).map_err(|error| {
             let message = error.to_string();
-            let cause = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            let lines = message.lines().take_while(|line| !line.is_empty()).map(str::trim);
+            let cause = Vec::from_iter(lines).join(" ").replacen("error: ", "", 1);
             format!(
                 "{cause}; expected a bot's flags, like '--classic' or \"--exec './bot {{addr}}'\""
             )

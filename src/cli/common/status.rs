@@ -1,5 +1,8 @@
 //! Exit statuses, and which errors earn which.
 
+use std::fs;
+use std::io::{stderr, stdout};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::server::block_on;
@@ -31,9 +34,14 @@ impl BadInput {
 
 /// From now on, Ctrl-C ends the process at once. A signal that has had a listener does not get its
 /// default action back, so slow work after a run would be deaf to it.
-pub fn exit_on_interrupt() {
+///
+/// No destructor runs then, so a `temporary` folder is removed here.
+pub fn exit_on_interrupt(temporary: Option<PathBuf>) {
     std::thread::spawn(|| {
         if block_on(interrupted()).is_ok() {
+            // Work that fails for want of the folder must not be reported.
+            let _silenced = temporary.is_some().then(|| (stdout().lock(), stderr().lock()));
+            let _ = temporary.map(fs::remove_dir_all);
             std::process::exit(Status::Interrupted as i32);
         }
     });

@@ -161,7 +161,7 @@ impl<'a> Exports<'a> {
         if jobs.is_empty() && atlas.is_none() {
             return Status::Done;
         }
-        exit_on_interrupt();
+        exit_on_interrupt(None);
         let seen = atlas.map(|atlas| (atlas, MazeFile::seen_by(end.run)));
         // The atlas may have to wait for its lock, which must not hold up the files.
         let has_failed = thread::scope(|scope| {

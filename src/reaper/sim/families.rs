@@ -7,7 +7,7 @@ use crate::reaper::Puzzle;
 use crate::rng::seeded_rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(any(feature = "cli", test), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum PuzzleFamily {
     /// A sparse web with doors in 30 to 65% of its rooms, like the original's rounds

@@ -8,6 +8,7 @@ use crate::maze::geometry::Motion;
 use crate::maze::sim::{Family, MazeGame};
 use crate::recording::Recording;
 use crate::testing::{answers, seeded, terminal_noise};
+#[cfg(feature = "cli")]
 use crate::view::{Overlays, Scene, picture};
 
 /// All that a built-in game of that screen size says to `keys`.
@@ -28,6 +29,7 @@ pub fn replay_to_the_end(file: &[u8]) -> Replay {
     replay
 }
 
+#[cfg(feature = "cli")]
 pub fn last_scene(file: &[u8]) -> Scene {
     Scene::of(&replay_to_the_end(file).mapper, Overlays::default()).unwrap()
 }
@@ -72,6 +74,7 @@ proptest! {
         let after = String::from_utf8_lossy(after).replacen("pos: 01 01  ", &jump, 1);
         let run = replay_to_the_end(&[before, &noise, after.as_bytes()].concat()).mapper;
         prop_assert!(run.counters().frames as usize >= crate::testing::frames(before).len());
+        #[cfg(feature = "cli")]
         prop_assert!(picture::Animation::default().gif(&run).is_ok());
     }
 }
