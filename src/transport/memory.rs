@@ -31,10 +31,16 @@ impl Delays {
     }
 }
 
-/// Plays a conversation to its end over a link with no delays.
+/// Plays a conversation to its end over a link with no delays, and returns its markers.
 #[cfg(any(test, fuzzing))]
-pub fn play(player: &mut impl Conversation, game: &mut impl Game) {
-    play_over(Delays::default(), player, game, |_, _| {});
+pub fn play(player: &mut impl Conversation, game: &mut impl Game) -> Vec<String> {
+    let mut markers = Vec::new();
+    play_over(Delays::default(), player, game, |_, traffic| {
+        if let Traffic::Marked(label) = traffic {
+            markers.push(label.to_owned());
+        }
+    });
+    markers
 }
 
 /// Plays a conversation to its end, and returns how long that took on the simulated clock.

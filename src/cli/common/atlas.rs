@@ -60,13 +60,13 @@ impl<'a> AtlasFolder<'a> {
 
     /// The name of the entry that is the maze of `run`.
     pub fn recognise(&self, run: &Mapper) -> Option<&str> {
-        Some(&self.atlas.recognise(&MazeFile::seen_by(run)?)?.name)
+        Some(&self.atlas.recognise(&MazeFile::known_to(run)?)?.name)
     }
 
     /// Adds what a run has `seen`, but to none of the command's `inputs`, and says what it did.
     pub fn add(&self, seen: Option<MazeFile>, inputs: &[&Path]) -> anyhow::Result<()> {
         let Some(seen) = seen else {
-            streams::remark("No maze was seen, so the atlas stays as it is.");
+            streams::remark("No maze was seen for sure, so the atlas stays as it is.");
             return Ok(());
         };
         if let Some(entry) = self.atlas.recognise(&seen) {

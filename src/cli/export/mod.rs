@@ -162,7 +162,7 @@ impl<'a> Exports<'a> {
             return Status::Done;
         }
         exit_on_interrupt(None);
-        let seen = atlas.map(|atlas| (atlas, MazeFile::seen_by(end.run)));
+        let seen = atlas.map(|atlas| (atlas, MazeFile::known_to(end.run)));
         // The atlas may have to wait for its lock, which must not hold up the files.
         let has_failed = thread::scope(|scope| {
             let adding =

@@ -142,8 +142,8 @@ fn a_lost_run_s_entry_is_followed_and_grows() {
 fn the_entries_that_a_run_marks_are_enough_to_repeat_it() {
     let mazes = (5..60).map(maze).chain([0.4, 0.7].map(|share| rerouted(&maze(5), share)));
     let (whole, real) = (atlas(mazes), rerouted(&maze(5), 0.85));
-    let mut first = play(&whole, &real);
-    let markers = first.take_markers();
+    let mut first = Bot::new(Settings::default()).with_atlas(&whole);
+    let markers = memory::play(&mut first, &mut game(&real, Motion::EXACT));
     let marked = markers.iter().rev().filter_map(|label| Entry::from_marker(label));
     let marked = Atlas { entries: marked.map(Arc::new).collect() };
     assert!((2..10).contains(&marked.entries.len()), "{}", marked.entries.len());

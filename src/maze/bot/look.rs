@@ -49,16 +49,23 @@ pub fn round(mapper: &Mapper) -> Option<Turns> {
     if unknown.is_empty() {
         return None;
     }
-    let (pose, stride) = (mapper.tracker().pose(), mapper.tracker().motion().stride);
-    let presses_to = |cell: &Cell| {
-        let bearing = libm::atan2f(cell.y as f32 + 0.5 - pose.y, cell.x as f32 + 0.5 - pose.x);
-        (((bearing - pose.heading + PI).rem_euclid(TAU) - PI) / stride.turn).round() as i32
-    };
-    let turns = Turns::covering(unknown.iter().map(presses_to));
+    let turns = Turns::covering(unknown.iter().map(|&cell| presses_to_face(cell, mapper)));
     let faces_it_already = turns == Turns::default();
     // A wall may stop either step, so it alternates between them by the Thue-Morse sequence.
     let step = Some(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
     Some(if faces_it_already { Turns { left: 1, right: 1, step } } else { turns })
+}
+
+/// The keys that lead from the edge of the player's cell to its middle.
+pub fn to_the_middle(mapper: &Mapper) -> impl Iterator<Item = Key> {
+    Key::turn(presses_to_face(mapper.tracker().pose().cell(), mapper)).chain([Key::Forward])
+}
+
+/// The presses to the right that turn the player to the middle of `cell`.
+fn presses_to_face(cell: Cell, mapper: &Mapper) -> i32 {
+    let (pose, stride) = (mapper.tracker().pose(), mapper.tracker().motion().stride);
+    let bearing = libm::atan2f(cell.y as f32 + 0.5 - pose.y, cell.x as f32 + 0.5 - pose.x);
+    (((bearing - pose.heading + PI).rem_euclid(TAU) - PI) / stride.turn).round() as i32
 }
 
 /// The turns to add to `keys`, so that no round trip is spent on looking round where they end.

@@ -6,13 +6,16 @@ use tracing::debug;
 
 use super::{Outcome, Settings, look};
 use crate::maze::atlas::{AtlasExplorer, keys_before_a_possible_win};
-use crate::maze::explore::{Explorer, Leg, leg_through_gaps};
+use crate::maze::explore::{Coverage, Explorer, Leg, leg_through_gaps};
 use crate::maze::geometry::{Cell, Key, Motion};
 use crate::maze::mapper::{Mapper, Movement, Reason};
 use crate::maze::pilot::{Batch, Pilot, Slip};
 
 const MOST_FRESH_STARTS: u32 = 20;
-const CAMERA_RETRIES: u32 = 2;
+/// How many new maps the camera may begin before the bot calls itself lost.
+const CAMERA_RETRIES: u32 = 6;
+/// How far from its place on the map the exit is looked for first, if the pose may have slipped.
+const LIKELY_SLIP: i32 = 2;
 const MOST_BLANK_IN_A_ROW: u32 = 3;
 const MOST_UNREADABLE_IN_A_ROW: u32 = 1000;
 
@@ -38,9 +41,11 @@ pub struct Navigator {
     is_certain: bool,
     /// What they were for.
     reason: Reason,
-    /// The map's revision, and how many frames have come since it last changed.
-    revision: usize,
-    frames_without_news: usize,
+    /// The map's revision or, by camera, the cells stood on; and the frames since that changed.
+    progress: usize,
+    frames_without_progress: usize,
+    /// How many cells the camera's last map had, if all were stood on.
+    cells_last_covered: Option<usize>,
 }
 
 impl Navigator {
@@ -51,17 +56,21 @@ impl Navigator {
             slip: Slip::default(),
             is_certain: false,
             reason: Reason::Look,
-            revision: 0,
-            frames_without_news: 0,
+            progress: 0,
+            frames_without_progress: 0,
+            cells_last_covered: None,
         }
     }
 
     /// Takes note of the frame that `mapper` has just taken in.
     pub fn follow(&mut self, mapper: &mut Mapper) {
         let (movement, head) = (mapper.movement().clone(), mapper.trail().head());
+        let progress =
+            if mapper.goes_by_camera() { mapper.cells_stood_on() } else { mapper.map().revision() };
+        let is_stalled = std::mem::replace(&mut self.progress, progress) == progress;
+        self.frames_without_progress =
+            if is_stalled { self.frames_without_progress + 1 } else { 0 };
         let map = mapper.map_mut();
-        let has_news = std::mem::replace(&mut self.revision, map.revision()) != self.revision;
-        self.frames_without_news = if has_news { 0 } else { self.frames_without_news + 1 };
         match (movement, head) {
             (Movement::Walked(cells), _) => {
                 cells.windows(2).for_each(|step| self.explorer.walked(step[0], step[1], map));
@@ -76,7 +85,7 @@ impl Navigator {
 
     /// Forgets its plans, since a person steers or has steered.
     pub fn restart(&mut self, mapper: &mut Mapper) {
-        self.frames_without_news = 0;
+        self.frames_without_progress = 0;
         self.pilot.restart();
         mapper.map_mut().unseal();
         mapper.position().into_iter().for_each(|here| self.explorer.restart(here));
@@ -85,16 +94,39 @@ impl Navigator {
     /// The next keys and their purpose. There are none if it first needs a frame that it can trust.
     pub fn steer(&mut self, mapper: &mut Mapper) -> Result<(Batch, Reason), Defeat> {
         self.check_the_screen_makes_sense(mapper)?;
-        let may_be_mistaken =
-            mapper.goes_by_camera() && mapper.counters().fresh_starts < CAMERA_RETRIES;
+        if self.is_stuck() && mapper.goes_by_camera() {
+            return self.begin_a_new_map(mapper);
+        } else if self.is_stuck() {
+            return Err(Defeat::bad_screen("the keys get the player nowhere"));
+        }
+        let may_be_mistaken = mapper.goes_by_camera() && !mapper.has_reckoned_exactly();
         match self.steer_by_the_map(mapper) {
-            // One wall that the camera got wrong is enough to close the only way.
-            Err(Defeat(Outcome::NoRoute, _)) if may_be_mistaken => {
-                mapper.start_over();
-                Ok((Batch::new([]), Reason::Look))
+            // One wrong wall may close the only way, so a second map must agree.
+            Err(defeat @ Defeat(Outcome::NoRoute, _)) if may_be_mistaken => {
+                let cells = mapper.cells_stood_on();
+                match self.cells_last_covered.replace(cells) == Some(cells) {
+                    true => Err(defeat),
+                    false => self.begin_a_new_map(mapper),
+                }
             }
             steering => steering,
         }
+    }
+
+    fn is_stuck(&self) -> bool {
+        // Enough to walk back through everything known, however clumsily.
+        self.frames_without_progress > 4000 + 40 * self.progress
+    }
+
+    fn begin_a_new_map(&mut self, mapper: &mut Mapper) -> Result<(Batch, Reason), Defeat> {
+        if mapper.counters().fresh_starts >= CAMERA_RETRIES {
+            let why = "the bot is lost: none of the maps that it made by camera led to the exit";
+            return Err(Defeat(Outcome::Timeout, why.to_owned()));
+        }
+        debug!("the camera's map leads nowhere: starting over");
+        mapper.start_over();
+        self.frames_without_progress = 0;
+        Ok((Batch::new([]), Reason::Look))
     }
 
     fn steer_by_the_map(&mut self, mapper: &mut Mapper) -> Result<(Batch, Reason), Defeat> {
@@ -104,13 +136,23 @@ impl Navigator {
         else {
             return Ok((Batch::new([]), Reason::Look));
         };
-        if here == mapper.map().exit() {
+        if here == mapper.map().exit() && !mapper.goes_by_camera() {
             return Err(Defeat::bad_screen("the exit was reached, but the game went on"));
         }
         if let Some(turns) = look::round(mapper) {
             return Ok((self.with_turns(Batch::new([]), turns), Reason::Look));
         }
-        let leg = look::without_stops(self.next_leg(here, mapper)?, mapper);
+        let leg = match mapper.goes_by_camera() {
+            true => self.next_leg_by_camera(here, mapper)?,
+            false => self.leg_to_the_exit(here, mapper)?,
+        };
+        let leg = leg.or_else(|| leg_through_gaps(here, mapper.map()));
+        let leg = leg.ok_or(Defeat::no_route("there is no route to the exit"))?;
+        if leg.cells == [here] {
+            self.pilot.restart();
+            return Ok((Batch::new(look::to_the_middle(mapper)), Reason::Explore));
+        }
+        let leg = look::without_stops(leg, mapper);
         let batch = match leg.reason {
             Reason::Atlas => self.steer_by_the_atlas(&leg, mapper),
             Reason::Slip => self.slip_through(here, leg.cells[1], mapper)?,
@@ -136,20 +178,49 @@ impl Navigator {
         batch
     }
 
-    fn next_leg(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Leg, Defeat> {
+    /// A leg towards the map's exit, unless no way by steps may lead there.
+    fn leg_to_the_exit(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Option<Leg>, Defeat> {
         let map = mapper.map_mut();
         if let Some(cells) = map.route(here, map.exit()) {
-            return Ok(Leg { reason: Reason::Exit, ..Leg::along(cells) });
+            return Ok(Some(Leg { reason: Reason::Exit, ..Leg::along(cells) }));
         }
-        match self.explorer.next_leg(here, map) {
-            Some(leg) => match leg.fault(here, map) {
-                Some(fault) => Err(Defeat::no_route(&format!("the explorer's route {fault}"))),
-                None => Ok(leg),
-            },
-            None => {
-                leg_through_gaps(here, map).ok_or(Defeat::no_route("there is no route to the exit"))
-            }
+        let leg = self.explorer.next_leg(here, map);
+        match leg.as_ref().and_then(|leg| leg.fault(here, map)) {
+            Some(fault) => Err(Defeat::no_route(&format!("the explorer's route {fault}"))),
+            None => Ok(leg),
         }
+    }
+
+    /// By camera, the map's exit is a belief. Once that fails, the bot maps all that it can reach,
+    /// and then treads every cell, since the game ends on the right one.
+    fn next_leg_by_camera(
+        &mut self,
+        here: Cell,
+        mapper: &mut Mapper,
+    ) -> Result<Option<Leg>, Defeat> {
+        let (map, exit) = (mapper.map(), mapper.map().exit());
+        let is_believed = !map.is_wall(exit) && !mapper.has_stood_on(exit);
+        let tread = |mapper: &Mapper, is_wanted: &dyn Fn(Cell) -> bool| {
+            let is_new = |cell| is_wanted(cell) && !mapper.has_stood_on(cell);
+            Coverage::from(here, mapper.map()).route_over(is_new).map(Leg::along)
+        };
+        if is_believed && here == exit {
+            return Ok(Some(Leg::along(vec![here])));
+        }
+        let is_at_hand = is_believed && map.route(here, exit).is_some();
+        if !is_at_hand
+            && !mapper.has_reckoned_exactly()
+            && let Some(leg) = tread(mapper, &|cell| cell.chebyshev_distance(exit) <= LIKELY_SLIP)
+        {
+            return Ok(Some(leg));
+        }
+        if is_believed && let Some(leg) = self.leg_to_the_exit(here, mapper)? {
+            return Ok(Some(leg));
+        }
+        // A start further east or south puts the exit further west or north on the map.
+        Ok((Coverage::from(here, mapper.map()).leg_to_the_unknown())
+            .or_else(|| tread(mapper, &|cell| cell.x <= exit.x && cell.y <= exit.y))
+            .or_else(|| tread(mapper, &|_| true)))
     }
 
     /// Lets the pilot plan on the atlas entry, but stakes no key after the winning one on it.
@@ -178,8 +249,6 @@ impl Navigator {
     }
 
     fn check_the_screen_makes_sense(&self, mapper: &Mapper) -> Result<(), Defeat> {
-        // Enough to walk back through everything known, however clumsily.
-        let most_frames_without_news = 4000 + 40 * self.revision;
         let is_blind = mapper.goes_by_camera() && mapper.counters().unseen > MOST_BLANK_IN_A_ROW;
         Err(Defeat::bad_screen(if is_blind {
             "the GPS box is blank, and the screen is too small to go on by the camera: \
@@ -188,8 +257,6 @@ impl Navigator {
             "the frames hold no GPS box that can be read"
         } else if mapper.counters().fresh_starts > MOST_FRESH_STARTS {
             "the GPS box keeps contradicting itself"
-        } else if self.frames_without_news > most_frames_without_news {
-            "the keys get the player nowhere"
         } else {
             return Ok(());
         }))

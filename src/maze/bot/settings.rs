@@ -20,7 +20,7 @@ pub struct Settings {
     pub size: ScreenSize,
     /// Decides the bot's random choices.
     pub seed: u64,
-    /// Whether to ignore the GPS map, arrow and position. The maze must then start at (1,1).
+    /// Whether to ignore the GPS map, arrow and position.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub camera_only: bool,
 }

@@ -1,5 +1,6 @@
 //! Where to go next.
 
+mod coverage;
 mod frontier;
 mod gaps;
 mod left_hand;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::geometry::Cell;
 use super::map::Map;
 use super::mapper::Reason;
+pub use coverage::Coverage;
 pub(crate) use frontier::Frontier;
 pub use gaps::leg_through_gaps;
 use scout::Scout;

@@ -15,6 +15,9 @@ pub struct Cell {
     pub y: i32,
 }
 
+/// A number of cells to the east and to the south.
+pub(crate) type Shift = (i32, i32);
+
 impl Cell {
     /// Where the original's mazes begin.
     pub(crate) const START: Self = Self::new(1, 1);
@@ -28,6 +31,10 @@ impl Cell {
 
     pub(crate) fn offset(self, east: i32, south: i32) -> Self {
         Self::new(self.x + east, self.y + south)
+    }
+
+    pub(crate) fn shifted(self, (east, south): Shift) -> Self {
+        self.offset(east, south)
     }
 
     pub(crate) fn ahead(self, direction: Direction, cells: i32) -> Self {

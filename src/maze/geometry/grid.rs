@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::Cell;
+use super::{Cell, Shift};
 
 /// A rectangle of values whose top left cell is (0,0).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,6 +58,12 @@ impl<T: Copy> Grid<T> {
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + use<T> {
         let width = self.width;
         (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
+    }
+
+    /// The grid with each value moved `by`. Those that pass the top or left edge are gone.
+    pub fn shifted(&self, by: Shift, fill: T) -> Self {
+        let value = |cell: Cell| self.get(cell.offset(-by.0, -by.1)).unwrap_or(fill);
+        Self::from_fn(self.width + by.0.max(0), self.height + by.1.max(0), value)
     }
 
     /// Grows to the east and south, with `fill`, until `cell` lies inside.

@@ -78,6 +78,10 @@ pub struct Pose {
 }
 
 impl Pose {
+    pub(crate) fn shifted(self, (east, south): super::Shift) -> Self {
+        Self { x: self.x + east as f32, y: self.y + south as f32, ..self }
+    }
+
     pub(crate) const START: Self = Self { x: 1.5, y: 1.5, heading: 0.0 };
 
     /// Where a game begins: in the middle of `cell`, heading east.

@@ -69,8 +69,21 @@ pub struct Faults {
 #[derive(Clone, Copy, Default)]
 struct State {
     probability: f64,
+    /// The part of that in which the last key has come just once, and so may come again.
+    may_repeat: f64,
     /// The likeliest way into this state: its probability, and the faults along it.
     best_way: f64,
+    faults: Faults,
+}
+
+/// One way for a frame to come.
+#[derive(Clone, Copy)]
+struct Transition {
+    next: usize,
+    /// What the frame shows.
+    action: Option<Key>,
+    is_repeat: bool,
+    probability: f64,
     faults: Faults,
 }
 
@@ -107,30 +120,31 @@ impl Alignment {
 
     /// The chance that the key with this index has yet to draw its last frame.
     pub fn chance_in_flight(&self, index: usize) -> f64 {
-        let may_repeat = self.rate(self.faults().repeated);
-        let share = |next: usize| if next <= index { 1.0 } else { may_repeat };
-        let behind = (self.first..=index + 1).zip(&self.states);
-        behind.map(|(next, state)| state.probability * share(next)).sum()
+        let repeats = self.rate(self.faults().repeated);
+        let chance = |(next, state): (usize, &State)| match next <= index {
+            true => state.probability,
+            false => state.may_repeat * repeats,
+        };
+        (self.first..=index + 1).zip(&self.states).map(chance).sum()
     }
 
     /// How likely the next frame is to show each action.
     pub fn forecast(&self, keys: impl Fn(usize) -> Option<u8>) -> Weights {
         let mut weights = Weights([0.0; 5]);
-        self.transitions(keys, |_, action, probability, _| {
-            weights.0[Weights::place(action)] += probability;
-        });
+        self.transitions(keys, |way| weights.0[Weights::place(way.action)] += way.probability);
         weights
     }
 
     /// After one more frame, given its likelihood under each action. None of those may be zero.
     pub fn after(&self, keys: impl Fn(usize) -> Option<u8>, likelihoods: Weights) -> Self {
         let mut states = vec![State::default(); self.states.len() + MOST_DROPS_IN_A_ROW + 1];
-        self.transitions(keys, |next, action, prior, faults| {
-            let (state, probability) =
-                (&mut states[next - self.first], prior * likelihoods[action]);
+        self.transitions(keys, |way| {
+            let state = &mut states[way.next - self.first];
+            let probability = way.probability * likelihoods[way.action];
             state.probability += probability;
+            state.may_repeat += if way.is_repeat { 0.0 } else { probability };
             if probability > state.best_way {
-                (state.best_way, state.faults) = (probability, faults);
+                (state.best_way, state.faults) = (probability, way.faults);
             }
         });
         Self::of(self.first, states)
@@ -139,38 +153,39 @@ impl Alignment {
     /// After any number of the frames for the keys before `sent` have gone by unseen.
     pub fn after_a_gap(&self, sent: usize) -> Self {
         let first = self.next().max(sent.saturating_sub(MOST_STATES - 1));
-        let state = State { probability: 1.0, ..self.states[self.likeliest] };
+        let state = State { probability: 1.0, may_repeat: 1.0, ..self.states[self.likeliest] };
         Self::of(first, vec![state; sent + 1 - first])
     }
 
-    /// Visits each way for one more frame to come: the next state, what the frame shows, the
-    /// probability, and the faults so far.
-    fn transitions(
-        &self,
-        keys: impl Fn(usize) -> Option<u8>,
-        mut visit: impl FnMut(usize, Option<Key>, f64, Faults),
-    ) {
+    fn transitions(&self, keys: impl Fn(usize) -> Option<u8>, mut visit: impl FnMut(Transition)) {
         let Faults { lost, dropped, repeated } = self.faults();
         let [lost, dropped, repeated] = [lost, dropped, repeated].map(|count| self.rate(count));
-        let rate_for =
-            |key: Option<Key>, rate| if key.is_some() { rate } else { rate * IDLE_SHARE };
-        let mut arrive = |next, key: Option<Key>, probability: f64, faults: Faults| {
-            if key.is_some() {
-                visit(next, key, probability * (1.0 - lost), faults);
-                visit(next, None, probability * lost, Faults { lost: faults.lost + 1, ..faults });
-            } else {
-                visit(next, None, probability, faults);
+        let share = |key: Option<Key>| if key.is_some() { 1.0 } else { IDLE_SHARE };
+        // A move that arrives either acts or is lost.
+        let mut arrive = |next, key: Option<Key>, is_repeat, probability: f64, faults: Faults| {
+            let way = Transition { next, action: key, is_repeat, probability, faults };
+            if key.is_none() {
+                return visit(way);
             }
+            visit(Transition { probability: probability * (1.0 - lost), ..way });
+            let faults = Faults { lost: faults.lost + 1, ..faults };
+            visit(Transition { action: None, probability: probability * lost, faults, ..way });
         };
-        for (next, &State { mut probability, mut faults, .. }) in (self.first..).zip(&self.states) {
+        for (next, state) in (self.first..).zip(&self.states) {
+            let State { mut probability, may_repeat, mut faults, .. } = *state;
             let last = next.checked_sub(1).and_then(&keys).and_then(Key::from_byte);
-            let again = Faults { repeated: faults.repeated + u32::from(last.is_some()), ..faults };
-            arrive(next, last, probability * rate_for(last, repeated), again);
-            probability *= 1.0 - rate_for(last, repeated);
+            let again = may_repeat * repeated * share(last);
+            let counted =
+                Faults { repeated: faults.repeated + u32::from(last.is_some()), ..faults };
+            arrive(next, last, true, again, counted);
+            // Any state may meet a frame that no key drew, so that some state always survives.
+            arrive(next, None, true, probability * repeated * IDLE_SHARE * IDLE_SHARE, faults);
+            probability -= again;
             for index in next..=next + MOST_DROPS_IN_A_ROW {
                 let Some(key) = keys(index).map(Key::from_byte) else { break };
-                arrive(index + 1, key, probability * (1.0 - rate_for(key, dropped)), faults);
-                probability *= rate_for(key, dropped);
+                let drops = dropped * share(key);
+                arrive(index + 1, key, false, probability * (1.0 - drops), faults);
+                probability *= drops;
                 faults.dropped += u32::from(key.is_some());
                 if probability < NEGLIGIBLE * NEGLIGIBLE.sqrt() {
                     break;
@@ -188,7 +203,10 @@ impl Alignment {
     /// Normalizes `states`, which begin at the key index `first`, and trims their negligible ends.
     fn of(first: usize, mut states: Vec<State>) -> Self {
         let total: f64 = states.iter().map(|state| state.probability).sum();
-        states.iter_mut().for_each(|state| state.probability /= total);
+        for state in &mut states {
+            state.probability /= total;
+            state.may_repeat /= total;
+        }
         let by_probability =
             |&a: &usize, &b: &usize| states[a].probability.total_cmp(&states[b].probability);
         let likeliest = (0..states.len()).max_by(by_probability).expect("there is a state");

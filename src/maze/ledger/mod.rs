@@ -16,7 +16,7 @@ pub use alignment::{Faults, Weights};
 const KEYS_KEPT: usize = 1 << 16;
 /// Bounds memory where writes draw no frames.
 const WRITES_KEPT: usize = 1 << 12;
-/// With an idle key behind the moves, waiting costs little: that key is sure to draw a frame.
+/// With one idle key behind the moves, waiting costs little: that key is sure to draw a frame.
 const CHANCE_WORTH_AN_IDLE_FRAME: f64 = 0.02;
 
 /// One write to the server. A player may make more before the frames come.
@@ -89,7 +89,7 @@ impl Ledger {
     /// Whether a move may still draw a frame, so that the latest one is no ground for a plan.
     pub fn has_moves_in_flight(&self) -> bool {
         self.last_move.is_some_and(|index| {
-            let least = if index + 1 < self.sent { CHANCE_WORTH_AN_IDLE_FRAME } else { 0.5 };
+            let least = if index + 2 == self.sent { CHANCE_WORTH_AN_IDLE_FRAME } else { 0.5 };
             self.alignment.chance_in_flight(index) > least
         })
     }

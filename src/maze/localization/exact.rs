@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::measurement::Measurement;
-use crate::maze::geometry::{Key, Pose, Stride};
+use crate::maze::geometry::{Key, Pose, Shift, Stride};
 use crate::maze::ledger::{Faults, Ledger, Weights};
 use crate::maze::map::Map;
 
@@ -68,6 +68,11 @@ impl ExactTracker {
 
     pub fn pose(&self) -> Pose {
         self.latest().pose
+    }
+
+    pub fn shift(&mut self, by: Shift) {
+        let accounts = self.window.iter_mut().map(|frame| &mut frame.account);
+        accounts.chain([&mut self.origin]).for_each(|it| it.pose = it.pose.shifted(by));
     }
 
     /// Whether the latest frame is explained.
@@ -131,7 +136,8 @@ impl ExactTracker {
     fn likelihoods(&self, map: &Map) -> Weights {
         let last = self.window.len() - 1;
         let (frame, before) = (&self.window[last], self.before(last));
-        if frame.account.mismatches > 0 || frame.forecast.is_none() {
+        let is_blind = frame.measurement.as_ref().is_none_or(Measurement::is_blind);
+        if frame.account.mismatches > 0 || frame.forecast.is_none() || is_blind {
             return Weights::EVEN;
         }
         let mismatches = |action| frame.account_of(action, before, self.stride, map).mismatches;

@@ -102,10 +102,9 @@ impl Measurement {
             self.weighed().map(column_nll).chain(self.edges.iter().map(edge_nll)).sum();
         let place = match map.terrain(pose.cell()) {
             _ if self.fix.is_some() => 0.0,
-            // The winning key draws no frame.
-            Terrain::Floor if pose.cell() != map.exit() => 0.0,
+            Terrain::Floor => 0.0,
             Terrain::Unknown => OFF_THE_MAP,
-            _ => WRONG_CELL_OR_ARROW,
+            Terrain::Wall => WRONG_CELL_OR_ARROW,
         };
         camera + place + f32::from(self.gps_errors(pose)) * WRONG_CELL_OR_ARROW
     }

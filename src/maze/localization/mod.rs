@@ -7,7 +7,7 @@ mod stride_fit;
 
 use tracing::{debug, info};
 
-use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
+use crate::maze::geometry::{Cell, Key, Motion, Pose, Shift, Stride};
 use crate::maze::ledger::{Faults, Ledger, Weights};
 use crate::maze::map::Map;
 use crate::maze::perception::Observation;
@@ -97,6 +97,16 @@ impl Tracker {
         }
     }
 
+    /// Moves the pose by whole cells, which no single frame can tell.
+    pub fn shift(&mut self, by: Shift) {
+        self.opening.iter_mut().for_each(|opening| opening.shift(by));
+        match &mut self.belief {
+            Belief::None => {}
+            Belief::Exact(exact) => exact.shift(by),
+            Belief::Uncertain(filter) => filter.shift(by),
+        }
+    }
+
     /// Finds the pose in the `last` frame that had a GPS fix, unless it has been tracked all along.
     pub fn catch_up(&mut self, last: &Observation, map: &Map) {
         if !self.is_exact() && !self.needs_pose {
@@ -154,7 +164,7 @@ impl Tracker {
     /// What the particle filter makes of each action, unless the key is beyond doubt.
     fn likelihoods(&self, seen: &Measurement, ledger: &Ledger, map: &Map) -> Option<Weights> {
         let (Belief::Uncertain(filter), true) = (&self.belief, self.fits()) else { return None };
-        let expected = ledger.forecast()?.heaviest();
+        let expected = ledger.forecast().filter(|_| !seen.is_blind())?.heaviest();
         let is_routine = ledger.miscounted() == 0.0 && filter.expects(expected, seen, map);
         (!is_routine).then(|| filter.likelihoods(seen, map))
     }

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use rand::RngExt;
 
 use super::measurement::Measurement;
-use crate::maze::geometry::{Key, Motion, Pose, Stride};
+use crate::maze::geometry::{Key, Motion, Pose, Shift, Stride};
 use crate::maze::ledger::Weights;
 use crate::maze::map::Map;
 use crate::rng::{Rng, nearly_normal};
@@ -79,6 +79,10 @@ impl ParticleFilter {
 
     pub fn poses(&self) -> impl Iterator<Item = Pose> {
         self.particles.iter().map(|particle| particle.pose)
+    }
+
+    pub fn shift(&mut self, by: Shift) {
+        self.particles.iter_mut().for_each(|particle| particle.pose = particle.pose.shifted(by));
     }
 
     /// The particles' mean distance from [`Self::pose`].

@@ -3,7 +3,7 @@
 //! The start is known, so in such a game those two numbers decide every pose.
 
 use super::measurement::Measurement;
-use crate::maze::geometry::{Key, Pose, Stride};
+use crate::maze::geometry::{Key, Pose, Shift, Stride};
 use crate::maze::map::Map;
 
 /// Bounds the time of a fit. So many frames tell each number to about five digits.
@@ -21,6 +21,10 @@ pub struct Opening {
 impl Opening {
     pub fn at(start: Pose) -> Self {
         Self { start, frames: Vec::new() }
+    }
+
+    pub fn shift(&mut self, by: Shift) {
+        self.start = self.start.shifted(by);
     }
 
     /// The run with one more frame, unless that makes it too long.

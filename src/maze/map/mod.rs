@@ -4,7 +4,7 @@ mod dead_ends;
 mod marks;
 mod route;
 
-use crate::maze::geometry::{Cell, Grid};
+use crate::maze::geometry::{Cell, Grid, Shift};
 use crate::maze::perception::Gps;
 pub use crate::maze::perception::Terrain;
 pub use marks::Marks;
@@ -47,7 +47,7 @@ impl Map {
         map
     }
 
-    /// The cell that wins the game.
+    /// The cell that wins the game. By camera alone, the map may yet shift against it.
     pub fn exit(&self) -> Cell {
         self.exit
     }
@@ -139,6 +139,15 @@ impl Map {
                 self.unseal();
             }
         }
+    }
+
+    /// Moves all that is known, but not the exit, whose coordinates are the game's.
+    pub(crate) fn shift(&mut self, by: Shift) {
+        (self.terrain, self.last_wall) =
+            (self.terrain.shifted(by, Terrain::Unknown), self.last_wall.shifted(by));
+        self.sealed = self.terrain.like(false);
+        self.revision += 1;
+        self.unseal();
     }
 
     fn learn(&mut self, cell: Cell, seen: Terrain) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::FrameEvent;
-use crate::maze::geometry::Cell;
+use crate::maze::geometry::{Cell, Shift};
 
 /// A cell has four ways out, and one of them leads on.
 const DETOURS_KEPT_A_CELL: usize = 3;
@@ -106,6 +106,11 @@ impl Detours {
         stop.detours.extend((detour.frames() >= SHORTEST_DETOUR).then_some(detour));
         stop.detours.sort_by_key(|detour| Reverse(detour.frames()));
         stop.detours.truncate(DETOURS_KEPT_A_CELL);
+    }
+
+    pub(super) fn shift(&mut self, by: Shift) {
+        let detours = self.stops.iter_mut().flat_map(|stop| &mut stop.detours);
+        detours.for_each(|detour| detour.from = detour.from.shifted(by));
     }
 
     pub fn total(&self) -> Tally {

@@ -4,16 +4,12 @@ use std::sync::Arc;
 
 use tracing::info;
 
-use super::carving::carve;
 use super::{FrameEvent, Mapper, Movement, Reason};
 use crate::maze::geometry::Cell;
-use crate::maze::map::Terrain;
 use crate::maze::perception::{Gps, Observation};
 
 /// One odd frame is a glitch. This many in a row are the truth, and the map was wrong.
 const ODD_FRAMES_TO_START_OVER: u32 = 3;
-/// More columns than this cost time and map nothing more.
-const COLUMNS_CARVED: usize = 48;
 
 impl Mapper {
     pub(super) fn take_frame(&mut self, seen: Arc<Observation>) {
@@ -60,35 +56,6 @@ impl Mapper {
         (believed, self.tracker.follow(believed.then_some(seen), &self.map, &mut self.ledger))
     }
 
-    /// Localizes against the map, then extends it.
-    fn follow_camera(&mut self, seen: &Observation) -> (bool, Option<u8>) {
-        let size = seen.camera.size();
-        if !size.suits_the_camera() {
-            return (false, self.tracker.follow(None, &self.map, &mut self.ledger));
-        }
-        if self.position.is_none() {
-            self.map.set_exit(seen.exit);
-            self.map.observe(seen.exit, Terrain::Floor);
-        }
-        if let Some(last) = self.seen.as_deref().filter(|last| last.gps.is_some()) {
-            info!(frame = self.counters.frames + 1, "the GPS has failed: going by the camera");
-            self.tracker.catch_up(last, &self.map);
-        }
-        let key = self.tracker.follow(Some(seen), &self.map, &mut self.ledger);
-        let (pose, depths) = (self.tracker.pose(), seen.camera.depths(COLUMNS_CARVED));
-        if self.tracker.fits() {
-            let findings = carve(depths, size, pose, self.tracker.pose_error(), &self.map);
-            self.occupancy.add(&findings, self.tracker.is_exact(), &mut self.map);
-        }
-        // A pose that is lost may stray through walls that were never mapped.
-        let [x, y] = [pose.x, pose.y].map(|n| (n as i32).clamp(0, Cell::LONGEST_SIDE - 1));
-        let here = Cell::new(x, y);
-        self.map.observe(here, Terrain::Floor);
-        self.move_to(here);
-        self.position = Some(here);
-        (true, key)
-    }
-
     fn believes(&mut self, gps: &Gps) -> bool {
         let (Some(last), Some(position)) = (self.seen(), self.position) else { return true };
         let distance = position.chebyshev_distance(gps.position).unsigned_abs();
@@ -104,7 +71,7 @@ impl Mapper {
 
     /// Forgets the map. The next frame begins a new one.
     pub(crate) fn start_over(&mut self) {
-        (self.map, self.occupancy, self.seen, self.position, self.odd_frames) = Default::default();
+        (self.map, self.camera, self.seen, self.position, self.odd_frames) = Default::default();
         self.counters.fresh_starts += 1;
     }
 

@@ -1,11 +1,13 @@
 //! From the traffic of a run to its map, pose and trail. Live runs and replays share it.
 
+mod camera;
 mod carving;
 mod circling;
 mod detours;
 mod event;
 mod frames;
 mod occupancy;
+mod scan_matching;
 mod trail;
 
 use std::sync::Arc;
@@ -16,10 +18,10 @@ use super::localization::Tracker;
 use super::map::Map;
 use super::perception::{Observation, Reader, ScreenEvent};
 use crate::screen::Screen;
+use camera::CameraMap;
 pub use circling::Circles;
 pub use detours::Detour;
 pub use event::{FrameEvent, Reason};
-use occupancy::Occupancy;
 pub use trail::Trail;
 
 /// Marks a recording whose bot ignored the GPS, so that a replay does the same.
@@ -99,7 +101,7 @@ pub struct Mapper {
     /// The last frame that was believed.
     seen: Option<Arc<Observation>>,
     position: Option<Cell>,
-    occupancy: Occupancy,
+    camera: CameraMap,
     /// Frames in a row that jumped or contradicted the map.
     odd_frames: u32,
     frames_are_missing: bool,
@@ -271,6 +273,9 @@ impl Mapper {
             ScreenEvent::Won | ScreenEvent::Flag(_) if self.frame.is_none() => return None,
             ScreenEvent::Won => {
                 self.won = true;
+                if self.goes_by_camera() && self.position.is_some() {
+                    self.anchor_at_the_exit();
+                }
                 // The winning key draws no frame.
                 self.move_to(self.map.exit());
                 Event::Won

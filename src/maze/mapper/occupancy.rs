@@ -1,6 +1,6 @@
 //! An occupancy grid: the camera's findings add up, so that one bad frame does not spoil the map.
 
-use crate::maze::geometry::{Cell, Grid};
+use crate::maze::geometry::{Cell, Grid, Shift};
 use crate::maze::map::{Map, Terrain};
 
 /// The evidence that puts a cell on the map, and that overturns one. Each frame gives 1.
@@ -9,9 +9,16 @@ const TO_OVERTURN: i8 = 4;
 /// Bounds the frames that it takes to undo a mistake.
 const MOST: i8 = 6;
 
-/// For each cell, the frames that showed a wall less those that showed floor.
+#[derive(Clone, Copy, Default)]
+struct Evidence {
+    /// The frames that showed a wall, less those that showed floor.
+    balance: i8,
+    /// Whether there have been both.
+    is_disputed: bool,
+}
+
 #[derive(Default)]
-pub struct Occupancy(Grid<i8>);
+pub struct Occupancy(Grid<Evidence>);
 
 impl Occupancy {
     /// Counts one frame's `findings`, and maps what they settle. From an exact pose, one is enough.
@@ -20,14 +27,24 @@ impl Occupancy {
         let is_in_range = |n| (0..Cell::LONGEST_SIDE).contains(&n);
         for &(cell, seen) in findings.iter().filter(|(c, _)| is_in_range(c.x) && is_in_range(c.y)) {
             if self.0.get(cell).is_none() {
-                self.0.grow_to(cell.offset(16, 16), 0);
+                self.0.grow_to(cell.offset(16, 16), Evidence::default());
             }
-            let sign = if seen == Terrain::Wall { 1 } else { -1 };
-            self.0[cell] = (self.0[cell] + sign * weight).clamp(-MOST, MOST);
+            let (evidence, sign) = (&mut self.0[cell], if seen == Terrain::Wall { 1 } else { -1 });
+            evidence.is_disputed |= sign * evidence.balance < 0;
+            evidence.balance = (evidence.balance + sign * weight).clamp(-MOST, MOST);
             let needed = if map.terrain(cell) == Terrain::Unknown { TO_MAP } else { TO_OVERTURN };
-            if sign * self.0[cell] >= needed {
+            if sign * evidence.balance >= needed {
                 map.observe(cell, seen);
             }
         }
+    }
+
+    /// Whether many frames have shown `cell`, and all alike.
+    pub fn is_sure_of(&self, cell: Cell) -> bool {
+        self.0.get(cell).is_some_and(|it| it.balance.abs() == MOST && !it.is_disputed)
+    }
+
+    pub fn shift(&mut self, by: Shift) {
+        self.0 = self.0.shifted(by, Evidence::default());
     }
 }

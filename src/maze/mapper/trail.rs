@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::FrameEvent;
 use super::circling::{Circles, Circling};
 use super::detours::Detours;
-use crate::maze::geometry::Cell;
+use crate::maze::geometry::{Cell, Shift};
 use crate::maze::map::Marks;
 
 /// Its memory grows with the maze, however long the walk.
@@ -68,6 +68,16 @@ impl Trail {
         if let Some(place) = self.head() {
             self.circling.count(frame.number, place, has_moved);
         }
+    }
+
+    pub(super) fn shift(&mut self, by: Shift) {
+        let cells = self.path.iter_mut().chain(self.first_steps.as_flattened_mut());
+        cells.for_each(|cell| *cell = cell.shifted(by));
+        for cells in [&mut self.on_path, &mut self.visited] {
+            *cells = cells.iter().map(|cell| cell.shifted(by)).collect();
+        }
+        self.marks.shift(by);
+        self.detours.shift(by);
     }
 
     pub fn enter(&mut self, cell: Cell) {

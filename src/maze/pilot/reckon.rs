@@ -1,5 +1,8 @@
 //! Dead reckoning: plan keys from the tracked pose, and send as many as are worth the risk.
 
+use std::cmp::Reverse;
+use std::f32::consts::PI;
+
 use super::drunk::DrunkPilot;
 use super::key_search::{Cut, KeySearch};
 use super::{Batch, Params, Pilot};
@@ -78,6 +81,9 @@ impl ReckonPilot {
         let faults = motion.lost_keys + motion.dropped_keys + motion.repeated_keys;
         let is_certain = tracker.is_exact() && f64::from(faults) <= self.params.ignored_loss;
         let keys = match is_certain {
+            true if mapper.goes_by_camera() && leg.reason == Reason::Explore => {
+                keys_that_end_forwards(pose, motion.stride, leg, map)?
+            }
             true => exact_keys(pose, motion.stride, leg, map)?,
             false => self.wary_keys(map, leg, mapper)?,
         };
@@ -133,6 +139,33 @@ fn exact_keys(pose: Pose, stride: Stride, leg: &Leg, map: &Map) -> Option<Vec<Ke
     let arrival = reckon(pose, &keys, stride, map).position(has_arrived);
     keys.truncate(arrival.map_or(usize::MAX, |last| last + 1));
     Some(keys)
+}
+
+/// Like [`exact_keys`], but the player arrives facing the unknown, which the camera must see.
+///
+/// A plan that ends backwards turns the other way at its sharpest bend, and so goes on forwards.
+fn keys_that_end_forwards(pose: Pose, stride: Stride, leg: &Leg, map: &Map) -> Option<Vec<Key>> {
+    let keys = exact_keys(pose, stride, leg, map)?;
+    if keys.last() != Some(&Key::Forward.opposite()) {
+        return Some(keys);
+    }
+    let backwards_from = keys.iter().rposition(|&key| key == Key::Forward).map_or(0, |n| n + 1);
+    let run_length = |start: usize| {
+        keys[start..].iter().take_while(|&&key| key == keys[start] && key.is_turn()).count()
+    };
+    let bend =
+        (backwards_from..keys.len()).max_by_key(|&start| (run_length(start), Reverse(start)))?;
+    let presses = ((PI / stride.turn).round() as usize).saturating_sub(run_length(bend));
+    let other_way = if keys[bend] == Key::Left { Key::Right } else { Key::Left };
+    let mut turned = [&keys[..bend], &vec![other_way; presses]].concat();
+    let pose = reckon(pose, &turned, stride, map).last()?;
+    let rest = leg.cells.iter().position(|&cell| cell == pose.cell()).and_then(|walked| {
+        let look_after = leg.look_after.checked_sub(walked).filter(|&steps| steps > 0)?;
+        exact_keys(pose, stride, &Leg { look_after, ..Leg::along(leg.cells[walked..].into()) }, map)
+    });
+    let Some(rest) = rest else { return Some(keys) };
+    turned.extend(rest);
+    Some(turned)
 }
 
 /// How many keys this pilot needs from the middle of `start` to `goal`, if it need not explore.
