@@ -45,5 +45,5 @@ fn the_short_help_of_run_fits_one_screen_and_leaves_the_faults_to_the_long_one()
     let [short, long] = ["run -h", "run --help"].map(|words| run(words).stdout);
     assert!(short.lines().count() < 24 && short.lines().all(|line| line.len() <= 80), "{short}");
     assert!(short.find("Examples").unwrap() < short.find("Usage").unwrap());
-    assert!(!short.contains("--lost-keys") && long.contains("--lost-keys"));
+    assert!(!short.contains("--lose-keys") && long.contains("--lose-keys"));
 }

@@ -60,7 +60,7 @@ async function assertShows(page, { frame, x, y, key, reason, left, right }) {
 }
 
 mazebot("run --rooms 12 --seed 2 --record run.cast --html live.html");
-mazebot("run --rooms 8 --seed 2 --classic --record classic.cast");
+mazebot("run --rooms 14 --seed 3 --classic --record classic.cast");
 const [run, classic] = [replay("run.cast"), replay("classic.cast")];
 
 const KINDS = {

@@ -5,7 +5,7 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::maze::geometry::Motion;
-use crate::maze::sim::{Family, MazeGame};
+use crate::maze::sim::{Family, Layout, MazeGame};
 use crate::recording::Recording;
 use crate::testing::{answers, seeded, terminal_noise};
 #[cfg(feature = "cli")]
@@ -13,7 +13,21 @@ use crate::view::{Overlays, Scene, picture};
 
 /// All that a built-in game of that screen size says to `keys`.
 pub fn walk(size: &str, keys: &[u8]) -> Vec<u8> {
-    let layout = Family::default().generate(Family::ORIGINAL_ROOMS, 1);
+    walk_in(Family::default().generate(Family::ORIGINAL_ROOMS, 1), size, keys)
+}
+
+/// The same, along a corridor that is longer than the GPS box shows.
+pub fn walk_a_corridor(size: &str, keys: &[u8]) -> Vec<u8> {
+    let picture = "
+#####################
+#...................#
+#.#####.###########.#
+#.#####.###########.#
+#####################";
+    walk_in(picture.parse().unwrap(), size, keys)
+}
+
+fn walk_in(layout: Layout, size: &str, keys: &[u8]) -> Vec<u8> {
     let (width, height) = size.split_once('x').unwrap();
     let mut game = MazeGame::new(layout, Motion::EXACT, 1);
     answers(&mut game, &[width.as_bytes(), height.as_bytes(), keys])

@@ -133,18 +133,18 @@ fn fade(colour: Colour, brightness: f32, shades: f32) -> Colour {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recording::replay::tests::{replay, walk};
+    use crate::recording::replay::tests::{replay, walk_a_corridor};
 
     /// The view after the same walk, on a screen of that `size`.
     fn view(size: &str) -> FirstPerson {
-        let mut run = replay(&walk(size, b"wwwdddw"));
+        let mut run = replay(&walk_a_corridor(size, b"wwwwwwd"));
         let frame = run.by_ref().last().unwrap().unwrap();
         FirstPerson::of(run.mapper(), &frame)
     }
 
     #[test]
     fn the_smallest_useful_screen_gives_the_walls_that_the_largest_shows() {
-        let mut large = replay(&walk("211x57", b"wwwdddw"));
+        let mut large = replay(&walk_a_corridor("211x57", b"wwwwwwd"));
         let shown = DepthBuffer::of(&large.by_ref().last().unwrap().unwrap().seen.camera);
         let agrees = |&(column, &(surface, ours)): &(usize, &(Surface, f32))| {
             let theirs = shown.wall_at(column as f32 / RAYS as f32).unwrap().inverse_depth;
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn an_unseen_cell_is_fog_unless_the_screen_shows_what_lies_there() {
         let has_fog = |size| {
-            let mut run = replay(&walk(size, b""));
+            let mut run = replay(&walk_a_corridor(size, b""));
             let frame = run.next().unwrap().unwrap();
             let view = FirstPerson::of(run.mapper(), &frame);
             view.rays.iter().any(|&(surface, _)| surface == Surface::Fog)

@@ -146,7 +146,7 @@ impl Dashboard<'_> {
 mod tests {
     use super::*;
     use crate::maze::bot::Settings;
-    use crate::recording::replay::tests::{last_scene, replay_to_the_end, walk};
+    use crate::recording::replay::tests::{last_scene, replay_to_the_end, walk, walk_a_corridor};
     use crate::view::Overlays;
 
     fn draw(scene: &Scene, toggles: Toggles, width: u16, height: u16) -> Buffer {
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn the_legend_and_the_balance_show_only_what_is_there() {
-        let run = replay_to_the_end(&walk("60x30", &[b'w'; 40]));
+        let run = replay_to_the_end(&walk_a_corridor("60x30", &[b'w'; 40]));
         let shown = |bot| {
             let scene = Scene::of(run.mapper(), Overlays::of(&bot)).unwrap();
             let text = text(&draw(&scene, Toggles::default(), 80, 24));

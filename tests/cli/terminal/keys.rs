@@ -51,7 +51,7 @@ fn the_shared_keys_work_in_every_view() {
         } else {
             "paused"
         });
-        for (key, speed) in [("+", 60), ("-", 30), ("-", 15)] {
+        for (key, speed) in [("+", 150), ("-", 100), ("-", 60)] {
             session.press(key).sees(&format!("· {speed} frames/s"));
         }
         session.press("?").sees("any key closes this").press("x");
