@@ -19,16 +19,12 @@ pub const RAYS: usize = 440;
 /// Few enough that a GIF's palette holds them all.
 const WALL_SHADES: f32 = 21.0;
 const BACKGROUND_SHADES: f32 = 14.0;
-/// Along each edge of a wall's face. They show the slant of a near wall.
-const TILES: usize = 4;
-/// In pixels. On a lower wall they would only flicker.
-const LEAST_HEIGHT_FOR_TILES: f32 = 60.0;
 
 /// What one ray meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Surface {
     /// A wall of the map. The `light` tells its faces and its neighbours apart.
-    Mapped { cell: Cell, light: f32, along: f32 },
+    Mapped { cell: Cell, light: f32 },
     /// A wall that only the screen shows.
     Shown { hue: u8 },
     /// A cell that has not been seen.
@@ -60,9 +56,9 @@ impl FirstPerson {
             if !map.is_wall(cell) {
                 return shown.unwrap_or((Surface::Fog, inverse_depth));
             }
-            let (face, along) = if hit.0.fract() == 0.0 { (1.0, hit.1) } else { (0.8, hit.0) };
+            let face = if hit.0.fract() == 0.0 { 1.0 } else { 0.8 };
             let light = face - 0.08 * ((cell.x + cell.y) % 2) as f32;
-            (Surface::Mapped { cell, light, along }, inverse_depth)
+            (Surface::Mapped { cell, light }, inverse_depth)
         };
         let (rays, hues) = ((0..RAYS).map(ray).collect(), WallHues::in_view(run));
         Self { rays, hues, label: label(run, frame, is_rough) }
@@ -77,32 +73,26 @@ impl FirstPerson {
         }));
         let columns = Vec::from_iter((0..width as usize).map(|x| {
             let (surface, inverse_depth) = self.rays[(2 * x + 1) * RAYS / (2 * width as usize)];
-            let reach = inverse_depth * width as f32 / 2.0;
             let wall = |hue: u8, light: f32| {
                 // The bot grazes corners, which would flash if they were bright.
                 let nearness = inverse_depth.sqrt();
                 let brightness = (0.25 + nearness).min(0.4 + 0.45 / nearness) * light;
                 fade(theme::HUES[usize::from(hue)], brightness, WALL_SHADES)
             };
-            let tiles = match surface {
-                Surface::Mapped { cell, light, along } if 2.0 * reach >= LEAST_HEIGHT_FOR_TILES => {
-                    let mut tiles = [light, 0.93 * light].map(|light| wall(hues.of(cell), light));
-                    tiles.rotate_left((along * TILES as f32) as usize % 2);
-                    Some(tiles)
-                }
-                Surface::Mapped { cell, light, .. } => Some([wall(hues.of(cell), light); 2]),
-                Surface::Shown { hue } => Some([wall(hue, 0.9); 2]),
+            let colour = match surface {
+                Surface::Mapped { cell, light } => Some(wall(hues.of(cell), light)),
+                Surface::Shown { hue } => Some(wall(hue, 0.9)),
                 Surface::Fog => None,
             };
-            (tiles, reach)
+            (colour, inverse_depth * width as f32 / 2.0)
         }));
         RgbImage::from_fn(width, height, |x, y| {
-            let (tiles, reach) = columns[x as usize];
-            let below = (y as f32 + 0.5 - horizon) / reach;
-            match tiles {
-                _ if below.abs() >= 1.0 => background[y as usize],
-                Some(tiles) => tiles[((below + 1.0) / 2.0 * TILES as f32) as usize % 2],
-                None => fade(theme::FOG, 1.0 - 0.8 * below.powi(2), BACKGROUND_SHADES),
+            let (colour, reach) = columns[x as usize];
+            let off_horizon = (y as f32 + 0.5 - horizon).abs() / reach;
+            match colour {
+                _ if off_horizon >= 1.0 => background[y as usize],
+                Some(wall) => wall,
+                None => fade(theme::FOG, 1.0 - 0.8 * off_horizon.powi(2), BACKGROUND_SHADES),
             }
         })
     }

@@ -165,10 +165,15 @@ fn field_of_view(run: &Mapper) -> Vec<[geometry::Point; 2]> {
 fn route_ahead(run: &Mapper) -> Vec<Cell> {
     let Some(mut pose) = run.pose().filter(|_| !run.has_won()) else { return Vec::new() };
     let (stride, mut route) = (run.tracker().motion().stride, vec![pose.cell()]);
-    route.extend(run.keys_ahead().map(|key| {
+    for key in run.keys_ahead() {
+        let from = pose.cell();
         pose = pose.after(key, stride.of(key), |cell| run.map().is_wall(cell));
-        pose.cell()
-    }));
+        let to = pose.cell();
+        // A cut corner is drawn as the two steps round it, as in the trail.
+        let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+        route.extend(corners.into_iter().find(|&cell| run.map().is_floor(cell)));
+        route.push(to);
+    }
     route.dedup();
     route
 }

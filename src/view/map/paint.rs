@@ -62,7 +62,7 @@ impl MapLayers {
             middle + Point::new((east * length).round() as i32, (south * length).round() as i32)
         };
         if pixels < LEAST_PIXELS_FOR_AN_ARROWHEAD {
-            canvas.line(middle, towards(0.0, 4.0), 1, theme::PLAYER);
+            canvas.line(middle, towards(0.0, 3.0), 1, theme::PLAYER);
             return canvas.disc(middle - Point::new(1, 1), 3, theme::PLAYER);
         }
         let least = (canvas.0.width() as f32 / 40.0).clamp(4.0, 10.0);

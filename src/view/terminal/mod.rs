@@ -13,7 +13,7 @@ use std::io;
 use std::pin::Pin;
 
 use ratatui::crossterm::event::KeyCode;
-use tokio::time::{Interval, MissedTickBehavior, interval};
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
 use crate::transport::signals::{hung_up, interrupted};
 pub use console::Console;
@@ -101,6 +101,12 @@ impl Viewer {
     fn show(&mut self, scene: Option<&Scene>, caption: &Caption) -> io::Result<()> {
         let dashboard =
             Dashboard { scene, caption, toggles: self.toggles, painter: &mut self.painter };
-        self.console.draw(|frame| frame.render_widget(dashboard, frame.area()))
+        let began = Instant::now();
+        self.console.draw(|frame| frame.render_widget(dashboard, frame.area()))?;
+        // On a slow terminal the next tick would always be due, and the run would get no turn.
+        if let Some(ticks) = self.ticks.as_mut().filter(|_| began.elapsed() > speed::TICK / 2) {
+            ticks.reset_after(speed::TICK / 2);
+        }
+        Ok(())
     }
 }
