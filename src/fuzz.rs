@@ -2,15 +2,13 @@
 
 use std::io::Cursor;
 
-use serde::Deserialize;
-
 use crate::conversation::{Conversation, Hangup};
 use crate::maze::bot::{Bot, Outcome, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Layout, MazeGame};
 use crate::reaper::{self, Method, Solver};
-use crate::recording::Recording;
 use crate::recording::replay::Replay;
+use crate::recording::{Header, Recording};
 use crate::screen::Screen;
 
 /// The screen is the same however its bytes are split, and its text is harmless.
@@ -64,8 +62,10 @@ pub fn map(bytes: &[u8]) {
 /// Any file is refused, or replays to its end.
 pub fn recording(bytes: &[u8]) {
     let Ok(recording) = Recording::open(Cursor::new(bytes.to_vec())) else { return };
-    let settings = recording.header.as_ref().and_then(|h| Settings::deserialize(&h.settings).ok());
-    Replay::new(recording).verifying(settings).for_each(drop);
+    let _ = Replay::new(recording).choose(None, |replay| {
+        replay.header().and_then(Header::bot).into_iter().for_each(|bot| replay.verify(bot));
+        replay.try_for_each(|frame| frame.map(drop))
+    });
 }
 
 fn read_size(bytes: &[u8]) -> usize {

@@ -25,6 +25,8 @@ pub struct AuditSummary {
     lost_round: Option<LostRound>,
     seed: Option<u64>,
     warnings: Vec<String>,
+    games: u64,
+    game: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     verified: Option<bool>,
 }
@@ -49,22 +51,40 @@ struct Audit {
 }
 
 impl AuditSummary {
-    /// The only errors are refusals. If it `verifies`, any difference from today's player counts.
-    pub fn of(recording: &mut Recording, verifies: bool) -> Result<Self, Fault> {
-        let (mut audit, mut damage) = (Audit::default(), None);
-        audit.summary.seed = recording.header.as_ref().and_then(|header| header.seed);
-        for event in recording {
-            match event {
-                Ok(event) => audit.follow(event),
-                Err(refusal @ Fault::Refused(_)) => return Err(refusal),
-                // Past a gap, answers could no longer be paired with their puzzles.
-                Err(gap) => {
-                    damage = Some(gap.to_string());
-                    break;
+    /// Of the `wanted` game, or else of the first won one, or else of the last, and how many games
+    /// there are. If it `verifies`, any difference from today's player counts.
+    pub fn of(
+        mut recording: Recording,
+        wanted: Option<u64>,
+        verifies: bool,
+    ) -> Result<(Option<Self>, u64), Fault> {
+        let (mut chosen, mut games, mut has_more) = (None::<Self>, 0, true);
+        while std::mem::take(&mut has_more) {
+            games += 1;
+            let has_a_win =
+                chosen.as_ref().is_some_and(|it| it.outcome == Outcome::Won.to_string());
+            let may_be_it = wanted.map_or(!has_a_win, |number| number == games);
+            let (mut audit, mut damage) = (Audit::default(), None);
+            audit.summary.seed = recording.header.as_ref().and_then(|header| header.seed);
+            while !has_more && let Some(event) = recording.next() {
+                match event {
+                    Ok(Event::Restart(..)) => has_more = true,
+                    Err(refusal @ Fault::Refused(_)) => return Err(refusal),
+                    // Past a gap, answers could no longer be paired with their puzzles.
+                    _ if damage.is_some() || !may_be_it => {}
+                    Ok(event) => audit.follow(event),
+                    Err(gap) => damage = Some(gap.to_string()),
                 }
             }
+            if may_be_it {
+                chosen = Some(Self { game: games, ..audit.conclude(damage, verifies) });
+            }
         }
-        Ok(audit.conclude(damage, verifies))
+        Ok((chosen.map(|summary| Self { games, ..summary }), games))
+    }
+
+    pub fn game(&self) -> u64 {
+        self.game
     }
 
     pub fn flag(&self) -> Option<&str> {
@@ -118,7 +138,7 @@ impl Audit {
                 self.player.hang_up(Hangup::Closed);
                 self.recorded_outcome = Some(excerpt(&name));
             }
-            Event::Marker(_) => (),
+            Event::Marker(_) | Event::Restart(..) => (),
         }
     }
 

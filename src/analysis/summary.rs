@@ -120,11 +120,16 @@ pub struct FileSummary {
     seed: Option<u64>,
     built_in: Option<BuiltInGame>,
     warnings: Vec<String>,
+    /// How many games the file holds, and which of them this is.
+    games: u64,
+    game: u64,
 }
 
 impl FileSummary {
-    pub fn new(summary: Summary, replay: &Replay) -> Self {
+    pub fn new(summary: Summary, replay: &Replay, games: u64) -> Self {
         Self {
+            games,
+            game: replay.game(),
             summary,
             format: replay.format().to_string(),
             seed: replay.header().and_then(|header| header.seed),

@@ -159,7 +159,7 @@ fn runs_are_in_one_maze_whoever_played_them() {
     };
     let first = run(Settings::default(), 1);
     let differs = |other: Replay| {
-        let against = FileSummary::new(other.summary(), &other);
+        let against = FileSummary::new(other.summary(), &other, 1);
         let runs = [first.mapper(), other.mapper()];
         Comparison::new(against, Parting::default(), runs, None).is_of_different_mazes()
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{Event, Fault, Header, Timed};
+use super::{Event, Fault, Format, Header, Timed};
 use crate::text::excerpt;
 
 pub const OUTPUT: char = 'o';
@@ -23,16 +23,14 @@ pub fn open<R: BufRead>(source: R) -> Result<(u64, Option<Header>, Events<R>), F
     let mut events =
         Events { source, line: Vec::new(), line_number: 0, elapsed: None, failed: false };
     events.read_line()?;
-    let header: Value = serde_json::from_slice(&events.line).unwrap_or_default();
-    let Some(version @ (2 | 3)) = header["version"].as_u64() else {
+    let Some((version, header)) = events.take_header(0)? else {
         return Err(Fault::Refused(format!(
             "line {} is no asciicast header: {}",
             events.line_number,
             excerpt(String::from_utf8_lossy(&events.line).trim())
         )));
     };
-    events.elapsed = (version == 3).then_some(Duration::ZERO);
-    Ok((version, header.get("mazebot").map(Header::parse).transpose()?, events))
+    Ok((version, header, events))
 }
 
 /// A time or an interval as a file gives it. One that is negative or absurd counts as none.
@@ -65,6 +63,23 @@ impl<R: BufRead> Events<R> {
                 return Ok(length > 0);
             }
         }
+    }
+
+    /// The version and our part of the header that begins at `start` of the current line, if one does.
+    fn take_header(&mut self, start: usize) -> Result<Option<(u64, Option<Header>)>, Fault> {
+        let header: Value = serde_json::from_slice(&self.line[start..]).unwrap_or_default();
+        let Some(version @ (2 | 3)) = header["version"].as_u64() else { return Ok(None) };
+        self.elapsed = (version == 3).then_some(Duration::ZERO);
+        Ok(Some((version, header.get("mazebot").map(Header::parse).transpose()?)))
+    }
+
+    /// The header of a cast that was joined to this one, perhaps in the middle of a cut line.
+    fn parse_joined_header(&mut self) -> Result<Option<Timed>, Fault> {
+        // In an event's string, the quote would be escaped.
+        let start = memchr::memmem::find(&self.line, b"{\"").unwrap_or(0);
+        Ok(self.take_header(start)?.map(|(version, header)| {
+            (None, Event::Restart(Format::Asciicast { version }, header.map(Box::new)))
+        }))
     }
 
     /// The current line's event, unless it is of a kind that does not matter here.
@@ -107,6 +122,9 @@ impl<R: BufRead> Iterator for Events<R> {
                 Ok(false) => break,
                 Ok(true) => match self.parse_line().transpose() {
                     None => continue,
+                    Some(Err(damage)) => {
+                        return self.parse_joined_header().transpose().or(Some(Err(damage)));
+                    }
                     event => return event,
                 },
                 Err(fault) => {

@@ -37,9 +37,10 @@ pub fn events(mut source: impl BufRead) -> impl Iterator<Item = Result<Timed, Fa
 
 fn read_entry(source: &mut impl BufRead) -> io::Result<Option<(f64, String)>> {
     loop {
-        match source.fill_buf()? {
-            [b']', ..] => return Ok(None),
-            [b',' | b' ' | b'\t' | b'\r' | b'\n', ..] => source.consume(1),
+        match source.fill_buf()?.first().copied() {
+            Some(b']') if !skip_to_another_list(source)? => return Ok(None),
+            Some(b']') => {}
+            Some(b',' | b' ' | b'\t' | b'\r' | b'\n') => source.consume(1),
             _ => break,
         }
     }
@@ -51,4 +52,16 @@ fn read_entry(source: &mut impl BufRead) -> io::Result<Option<(f64, String)>> {
         }
         _ => io::Error::other("not a delay and a text"),
     })
+}
+
+/// Goes on to the output of a cast that was joined to this one, and says whether there is one.
+fn skip_to_another_list(source: &mut impl BufRead) -> io::Result<bool> {
+    let mut text = Vec::new();
+    while start_of_output(&text).is_none() {
+        text.clear();
+        if source.take(LONGEST_LINE).read_until(b'[', &mut text)? == 0 {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

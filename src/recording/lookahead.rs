@@ -14,7 +14,9 @@ const EVENTS_AHEAD: usize = 8;
 pub fn with_atlas_entries_early(events: Events) -> Events {
     let (mut events, mut held) = (events.fuse(), VecDeque::<Result<Timed, Fault>>::new());
     Box::new(std::iter::from_fn(move || {
-        while held.len() < EVENTS_AHEAD {
+        // An entry must not move into the recording before its own.
+        while held.len() < EVENTS_AHEAD && !matches!(held.back(), Some(Ok((_, Event::Restart(..)))))
+        {
             match events.next() {
                 Some(Ok((_, Event::Marker(label)))) if Entry::is_marker(&label) => {
                     return Some(Ok((None, Event::Marker(label))));

@@ -36,7 +36,7 @@ const MOST_FAULTS: usize = 10_000;
 const DEFEAT_PREFIX: &str = "defeat: ";
 
 /// Something that happened in a recorded run.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// Bytes from the server, split anywhere.
     Output(Vec<u8>),
@@ -46,6 +46,8 @@ pub enum Event {
     Marker(String),
     /// How the run ended, as its report put it. Only our own recordings say.
     Outcome(String),
+    /// Another recording follows in the same file, or another connection in the same capture.
+    Restart(Format, Option<Box<Header>>),
 }
 
 /// What kind of file a recording is.
@@ -118,8 +120,8 @@ impl Recording {
         self.frames.add_one();
     }
 
-    /// When the event last returned happened, since the start. It never runs backwards, and is
-    /// `None` for a format without times.
+    /// When the event last returned happened, since the start. It runs backwards only at a
+    /// [restart](Event::Restart), and is `None` for a format without times.
     pub fn time(&self) -> Option<Duration> {
         self.time
     }
@@ -137,6 +139,10 @@ impl Iterator for Recording {
         }
         Some(event.map(|(time, event)| {
             self.time = self.time.max(time);
+            if let Event::Restart(format, header) = &event {
+                (self.format, self.header) = (format.clone(), header.as_deref().cloned());
+                self.time = None;
+            }
             event
         }))
     }

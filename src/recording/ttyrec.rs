@@ -27,13 +27,16 @@ fn parse_heading(bytes: &[u8; HEADING_SIZE]) -> Option<(Duration, u32)> {
 
 /// Nothing marks where a record begins, so the first fault ends them.
 pub fn events(mut source: impl BufRead) -> impl Iterator<Item = Result<Timed, Fault>> {
-    let (mut began, mut offset, mut failed) = (None, 0, false);
+    let (mut latest, mut elapsed, mut offset, mut failed) = (None, Duration::ZERO, 0, false);
     std::iter::from_fn(move || {
         let record = (!failed).then(|| read_record(&mut source, offset))?.transpose()?;
         failed = record.is_err();
         Some(record.map(|(time, output)| {
             offset += (HEADING_SIZE + output.len()) as u64;
-            (Some(time.saturating_sub(*began.get_or_insert(time))), Event::Output(output))
+            // By intervals, since an older file may have been joined to a newer one.
+            elapsed =
+                elapsed.saturating_add(time.saturating_sub(latest.replace(time).unwrap_or(time)));
+            (Some(elapsed), Event::Output(output))
         }))
     })
 }

@@ -12,7 +12,7 @@ use crate::cli::common::status::BadInput;
 use crate::recording::replay::Replay;
 use crate::recording::{Fault, Format, Recording};
 
-/// The most of a pipe that is kept on disk for watching.
+/// The most of a pipe that is kept on disk, to be read again.
 const LARGEST_COPY: u64 = 4 << 30;
 
 pub enum RecordingFile<'a> {
@@ -30,7 +30,10 @@ impl<'a> RecordingFile<'a> {
         let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
         let copied = io::copy(&mut pipe, &mut copy).map_err(|e| BadInput::in_file(path, e))?;
         if copied > LARGEST_COPY {
-            let cause = format!("past the limit of {} GiB for watching a pipe", LARGEST_COPY >> 30);
+            let cause = format!(
+                "past the limit of {} GiB for a pipe that is watched or compared",
+                LARGEST_COPY >> 30
+            );
             return Err(BadInput::in_file(path, cause).into());
         }
         Ok(Self::Copy(copy))

@@ -3,17 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::file::{RecordingFile, check_for_frames};
-use super::rival::Rival;
+use super::rival::{Rival, RivalFile};
 use super::{Args, warn};
 use crate::analysis::{Comparison, FileSummary, Run, Summary};
+use crate::cli::common::atlas::AtlasFolder;
 use crate::cli::common::bot::read_params;
 use crate::cli::common::server::block_on;
 use crate::cli::common::status::{BadInput, Ending, Status};
 use crate::cli::common::streams;
 use crate::cli::export::{Exports, RunEnd};
 use crate::maze::bot::Settings;
-use crate::recording::replay::{Replay, Verification};
-use crate::recording::{Header, Recording};
+use crate::recording::replay::{Choice, Replay, Verification};
+use crate::recording::{Fault, Header, Recording};
 use crate::view::terminal::{Leaving, Timeline, watch_recording};
 use crate::view::{Overlays, Scene};
 
@@ -27,50 +28,47 @@ struct Findings<'a> {
     comparison: Option<&'a Comparison>,
 }
 
-pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
-    let verifies = args.verify || args.params.is_some();
-    let header = recording.header.as_ref();
-    let settings = verifies.then(|| settings_to_verify(args, header)).transpose()?;
-    let overlays = Overlays::recorded_in(header);
-    let mut rival = args.against.as_deref().map(|path| Rival::open(args, path)).transpose()?;
+/// What has been kept of going through one game.
+struct Pass<'a> {
+    exports: Exports<'a>,
+    rival: Option<Rival<'a>>,
+    as_of_the_frame: Option<(Summary, Option<Comparison>)>,
+}
 
-    let mut replay = Replay::new(recording).verifying(settings);
+pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
+    let against = args.against.as_deref().map(|path| RivalFile::open(args, path)).transpose()?;
     let atlas = args.maps.atlas()?;
-    let mut exports = Exports::open(args.requests(overlays), atlas.as_ref(), args.places())?;
-    let conclude = |replay: &Replay, rival: Option<&Rival>| {
-        let summary = Summary::of(&Run::of(replay, Some(args.source())));
-        (summary, rival.map(|rival| rival.comparison(replay.mapper(), args.frame)))
+    let choice = Replay::new(recording).choose(args.game, |replay| {
+        // A game that cannot be verified is no fault, unless it turns out to be the chosen one.
+        match verify(args, replay) {
+            Ok(()) => Pass::through(replay, args, against.as_ref(), atlas.as_ref()).map(Ok),
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    });
+    let name_the_file = |error: anyhow::Error| match error.downcast::<Fault>() {
+        Ok(refusal) => args.bad_file(refusal).into(),
+        Err(other) => other,
     };
-    let mut as_of_the_frame = None;
-    while let Some(frame) = replay.next().transpose().map_err(|refusal| args.bad_file(refusal))? {
-        exports.offer(&replay.mapper, replay.clock.now());
-        if let Some(rival) = rival.as_mut().filter(|_| as_of_the_frame.is_none()) {
-            rival.follow(Some(&frame), &mut exports)?;
-        }
-        if args.frame == Some(frame.number) {
-            as_of_the_frame = Some(conclude(&replay, rival.as_ref()));
-            exports.choose(&replay.mapper);
-        }
-    }
+    let Choice { game, games } = choice.map_err(name_the_file)?;
+    let (replay, pass) = game.ok_or_else(|| args.no_such_game(games))?;
+    let Pass { exports, rival, as_of_the_frame } = pass?;
     check_for_frames(&args.file, &replay)?;
+    args.name_the_game(replay.game(), games);
     if let (Some(frame), None) = (args.frame, &as_of_the_frame) {
         let last = replay.mapper.counters().frames;
         return Err(BadInput(format!("there is no frame {frame}: the last is {last}")).into());
     }
     warn(&args.file, replay.warnings());
-    if let Some(rival) = &mut rival {
-        while args.frame.is_none() && rival.follow(None, &mut exports)? {}
-        rival.check()?;
-    }
+    rival.iter().for_each(Rival::warn);
     let (summary, comparison) =
-        as_of_the_frame.unwrap_or_else(|| conclude(&replay, rival.as_ref()));
+        as_of_the_frame.unwrap_or_else(|| conclude(args, &replay, rival.as_ref()));
     let findings = Findings {
-        run: &FileSummary::new(summary, &replay),
+        run: &FileSummary::new(summary, &replay, games),
         verification: replay.verification(),
         comparison: comparison.as_ref(),
     };
 
-    let leaving = args.show.watch.then(|| watch(file, &replay, overlays, args.frame)).transpose();
+    let leaving = args.show.watch.then(|| watch(file, &replay, args.frame)).transpose();
     let printed = findings.print(args, replay.mapper.flag());
     let saved = exports.save(&RunEnd {
         run: &replay.mapper,
@@ -91,6 +89,38 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     Ok(if was_interrupted && saved == Status::Done { Status::Interrupted } else { saved })
 }
 
+impl<'a> Pass<'a> {
+    fn through(
+        replay: &mut Replay,
+        args: &'a Args,
+        against: Option<&'a RivalFile>,
+        atlas: Option<&'a AtlasFolder<'a>>,
+    ) -> anyhow::Result<Self> {
+        let requests = args.requests(Overlays::recorded_in(replay.header()));
+        let mut exports = Exports::open(requests, atlas, args.places())?;
+        let (mut rival, mut as_of_the_frame) = (against.map(RivalFile::begin).transpose()?, None);
+        while let Some(frame) = replay.next().transpose()? {
+            exports.offer(&replay.mapper, replay.clock.now());
+            if let Some(rival) = rival.as_mut().filter(|_| as_of_the_frame.is_none()) {
+                rival.follow(Some(&frame), &mut exports)?;
+            }
+            if args.frame == Some(frame.number) {
+                as_of_the_frame = Some(conclude(args, replay, rival.as_ref()));
+                exports.choose(&replay.mapper);
+            }
+        }
+        if let Some(rival) = rival.as_mut().filter(|_| args.frame.is_none()) {
+            while rival.follow(None, &mut exports)? {}
+        }
+        Ok(Self { exports, rival, as_of_the_frame })
+    }
+}
+
+fn conclude(args: &Args, replay: &Replay, rival: Option<&Rival>) -> (Summary, Option<Comparison>) {
+    let summary = Summary::of(&Run::of(replay, Some(args.source())));
+    (summary, rival.map(|rival| rival.comparison(replay.mapper(), args.frame)))
+}
+
 impl Findings<'_> {
     /// Without JSON, the result on stdout is the comparison, or else the run's `flag`.
     fn print(&self, args: &Args, flag: Option<&str>) -> anyhow::Result<()> {
@@ -108,10 +138,14 @@ impl Findings<'_> {
     }
 }
 
-fn settings_to_verify(args: &Args, header: Option<&Header>) -> Result<Settings, BadInput> {
-    let settings =
-        recorded_settings(header).map_err(|why| args.bad_file(format!("cannot verify: {why}")))?;
-    Ok(Settings { params: read_params(args.params.as_deref(), settings.params)?, ..settings })
+/// Has the recorded bot follow `replay`, if the flags ask for that.
+fn verify(args: &Args, replay: &mut Replay) -> Result<(), BadInput> {
+    if args.verify || args.params.is_some() {
+        let recorded = recorded_settings(replay.header());
+        let bot = recorded.map_err(|why| args.bad_file(format!("cannot verify: {why}")))?;
+        replay.verify(Settings { params: read_params(args.params.as_deref(), bot.params)?, ..bot });
+    }
+    Ok(())
 }
 
 fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
@@ -124,13 +158,9 @@ fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
     })
 }
 
-fn watch(
-    file: &RecordingFile,
-    run: &Replay,
-    overlays: Overlays,
-    paused_at: Option<u64>,
-) -> anyhow::Result<Leaving> {
+fn watch(file: &RecordingFile, run: &Replay, paused_at: Option<u64>) -> anyhow::Result<Leaving> {
+    let overlays = Overlays::recorded_in(run.header());
     let Some(last) = Scene::of(&run.mapper, overlays) else { return Ok(Leaving::Quit) };
-    let rewind = || Ok(Replay::new(file.open()?));
+    let rewind = || Replay::new(file.open()?).skip_to_game(run.game());
     block_on(watch_recording(Timeline::new(run, last, rewind)?, paused_at))?
 }

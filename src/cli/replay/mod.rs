@@ -16,6 +16,7 @@ use super::common::streams;
 use super::export::Request;
 use crate::analysis::Source;
 use crate::recording::GameKind;
+use crate::text::counted;
 use crate::view::Overlays;
 use exports::ExportArgs;
 use file::RecordingFile;
@@ -40,6 +41,9 @@ pub struct Args {
     /// Give the summary, `--html`, `--png`, `--save-map` and `--watch` as of this frame, counted from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frame: Option<u64>,
+    /// Which game of the file, counted from 1 [default: the first won one, or else the last]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
     /// Set a second run beside this one, and name the first frame where they part
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
@@ -89,7 +93,22 @@ impl Args {
     }
 
     fn source(&self) -> Source<'_> {
-        Source { path: &self.file, game: None }
+        Source { path: &self.file, game: self.game }
+    }
+
+    fn name_the_game(&self, game: u64, games: u64) {
+        if games > 1 {
+            let how = if self.game.is_some() { "" } else { "; --game N chooses another" };
+            streams::remark(&format!("The file holds {games} games. This is game {game}{how}."));
+        }
+    }
+
+    fn no_such_game(&self, games: u64) -> BadInput {
+        let wanted = self.game.unwrap_or(1);
+        self.bad_file(format!(
+            "there is no game {wanted}: the file holds {}",
+            counted(games, "game")
+        ))
     }
 
     fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {

@@ -6,9 +6,11 @@ use crate::cli::common::status::{Ending, Status};
 use crate::cli::common::streams;
 use crate::recording::Recording;
 
-pub fn replay(args: &Args, mut recording: Recording) -> Ending {
-    let summary =
-        AuditSummary::of(&mut recording, args.verify).map_err(|fault| args.bad_file(fault))?;
+pub fn replay(args: &Args, recording: Recording) -> Ending {
+    let (summary, games) = AuditSummary::of(recording, args.game, args.verify)
+        .map_err(|fault| args.bad_file(fault))?;
+    let summary = summary.ok_or_else(|| args.no_such_game(games))?;
+    args.name_the_game(summary.game(), games);
     super::warn(&args.file, summary.warnings());
     streams::remark(&summary.to_string());
     streams::print_flag_or_json(summary.flag(), &summary, args.json)?;

@@ -42,17 +42,23 @@ pub enum NoMotion {
 }
 
 impl Calibration {
+    /// Of the game that `replay` would choose.
     pub fn of(recording: Recording) -> Result<Self, Fault> {
-        let noted = recording.header.as_ref().and_then(|header| header.built_in.as_ref()?.motion());
-        let (mut replay, mut estimator) = (Replay::new(recording), Estimator::default());
+        let choice = Replay::new(recording).choose(None, Self::of_game)?;
+        Ok(choice.game.expect("with no number given, some game is chosen").1)
+    }
+
+    fn of_game(replay: &mut Replay) -> Result<Self, Fault> {
+        let noted = replay.header().and_then(|header| header.built_in.as_ref()?.motion());
+        let mut estimator = Estimator::default();
         // After a gap, no key can be matched with its frame.
         while !estimator.has_enough()
             && let Some(frame) = replay.next().transpose()?
             && replay.warnings().is_empty()
         {
-            estimator.follow(&frame, &replay);
+            estimator.follow(&frame, replay);
         }
-        let link = Link::of(&Run::of(&replay, None));
+        let link = Link::of(&Run::of(replay, None));
         let estimated = estimator.finish(link, replay.warnings().first().cloned());
         Ok(Self { motion: noted.map_or(estimated.motion, Ok), ..estimated })
     }

@@ -245,6 +245,11 @@ impl Mapper {
         self.ledger.enter(if self.frame.is_some() { bytes } else { &[] }, reason);
     }
 
+    /// Goes on with the terminal of the game before, as a multiplexer's redrawing needs.
+    pub(crate) fn take_screen_from(&mut self, before: &mut Self) {
+        self.reader.take_screen_from(&mut before.reader);
+    }
+
     /// Says that bytes are missing here, so that halves of two frames are not taken for one.
     pub(crate) fn skip(&mut self) {
         if !self.won {

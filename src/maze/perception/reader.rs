@@ -62,6 +62,11 @@ impl Reader {
         &self.screen
     }
 
+    pub fn take_screen_from(&mut self, other: &mut Self) {
+        self.screen = mem::take(&mut other.screen);
+        self.clears = self.screen.clears();
+    }
+
     /// Consumes `bytes` up to the end of the next event, or all of them if there is none.
     pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         while !bytes.is_empty() {
@@ -201,6 +206,10 @@ impl Reader {
             return None;
         }
         self.stage = Stage::Done;
+        // Or the next game's banner may follow.
+        if line.contains(['▄', '▀', '█']) {
+            return None;
+        }
         Some(ScreenEvent::Flag(line))
     }
 

@@ -1,4 +1,4 @@
-//! Digs one TCP connection out of a pcap or pcapng file.
+//! Digs the game's TCP connections out of a pcap or pcapng file, one after the other.
 
 mod packets;
 mod stream;
@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use memchr::memmem;
 
-use super::{Event, Fault, Timed};
+use super::{Event, Fault, Format, Timed};
 use packets::{Flow, Segment, Segments};
 use stream::{Piece, Stream};
 
@@ -17,6 +17,8 @@ use stream::{Piece, Stream};
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J";
 /// How much traffic is remembered until the game's connection shows itself.
 const BACKLOG_BYTES: usize = 4 << 20;
+/// How much is held back once a later game has begun, before the present one counts as over.
+const LATER_GAMES_BYTES: usize = 128 << 20;
 /// How many more segments are read then, in case the connection's first ones were overtaken.
 const LOOK_AHEAD: usize = 64;
 
@@ -36,33 +38,64 @@ pub struct Events {
     start: Duration,
     output: Stream,
     input: Stream,
-    second_game: Option<Flow>,
+    others: Others,
+}
+
+/// The traffic of other connections, kept for the next game.
+#[derive(Default)]
+struct Others {
+    segments: VecDeque<Segment>,
+    weight: usize,
+    /// The first of them to draw a frame.
+    from_server: Option<Flow>,
+}
+
+impl Others {
+    fn keep(&mut self, segment: Segment) {
+        self.from_server =
+            self.from_server.or_else(|| starts_a_frame(&segment).then_some(segment.flow));
+        self.weight += segment.weight();
+        self.segments.push_back(segment);
+        while self.from_server.is_none() && self.weight > BACKLOG_BYTES {
+            self.weight -= self.segments.pop_front().map_or(self.weight, |oldest| oldest.weight());
+        }
+    }
 }
 
 impl Events {
     pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
-        let mut segments = Segments::open(source)?;
-        let (mut backlog, mut weight) = (VecDeque::new(), 0);
-        let mut from_server = None;
-        for segment in segments.by_ref() {
-            from_server = starts_a_frame(&segment).then_some(segment.flow);
-            weight += segment.weight();
-            backlog.push_back(segment);
-            if from_server.is_some() {
-                break;
-            }
-            while weight > BACKLOG_BYTES {
-                weight -= backlog.pop_front().map_or(weight, |oldest| oldest.weight());
-            }
+        let (segments, backlog, others) =
+            (Segments::open(source)?, VecDeque::new(), Others::default());
+        let (output, input) = Default::default();
+        let mut events = Self {
+            segments,
+            backlog,
+            from_server: None,
+            start: Duration::ZERO,
+            output,
+            input,
+            others,
+        };
+        while events.others.from_server.is_none()
+            && let Some(segment) = events.segments.next()
+        {
+            events.others.keep(segment);
         }
-        backlog.extend(segments.by_ref().take(LOOK_AHEAD));
+        events.begin_the_next_game();
+        Ok(events)
+    }
+
+    fn begin_the_next_game(&mut self) {
+        let Others { segments: mut backlog, from_server, .. } = std::mem::take(&mut self.others);
+        backlog.append(&mut self.backlog);
+        backlog.extend(self.segments.by_ref().take(LOOK_AHEAD));
         let from_server = from_server.or_else(|| busiest(&backlog));
         let flows = [from_server, from_server.map(Flow::reversed)];
         let of_flow = |flow| backlog.iter().filter(move |segment| Some(segment.flow) == flow);
-        let [output, input] = flows.map(|flow| Stream::starting_among(of_flow(flow)));
+        [self.output, self.input] = flows.map(|flow| Stream::starting_among(of_flow(flow)));
         let times = flows.into_iter().flat_map(of_flow).filter_map(|segment| segment.time);
-        let start = times.min().unwrap_or_default();
-        Ok(Self { segments, backlog, from_server, start, output, input, second_game: None })
+        self.start = times.min().unwrap_or_default();
+        (self.from_server, self.backlog) = (from_server, backlog);
     }
 
     fn sort(&mut self, segment: Segment) {
@@ -70,8 +103,8 @@ impl Events {
             self.output.insert(segment);
         } else if Some(segment.flow.reversed()) == self.from_server {
             self.input.insert(segment);
-        } else if starts_a_frame(&segment) {
-            self.second_game.get_or_insert(segment.flow);
+        } else {
+            self.others.keep(segment);
         }
     }
 
@@ -88,12 +121,6 @@ impl Events {
         let keys = self.input.take(at_end).map(|piece| event(piece, Event::Input, "player's"));
         keys.or_else(|| Some(event(self.output.take(at_end)?, Event::Output, "server's")))
     }
-
-    fn mention_second_game(&mut self) -> Option<Fault> {
-        let Flow { from, to } = self.second_game.take()?;
-        let cause = "a second game, which is left out; filter the capture by port to see it";
-        Some(Fault::damaged(format!("connection from {to} to {from}"), cause))
-    }
 }
 
 impl Iterator for Events {
@@ -104,13 +131,19 @@ impl Iterator for Events {
             if let Some(event) = self.take_ready(false) {
                 return Some(event);
             }
-            match self.backlog.pop_front().or_else(|| self.segments.next()) {
+            let has_room = self.others.weight < LATER_GAMES_BYTES;
+            match self.backlog.pop_front().or_else(|| has_room.then(|| self.segments.next())?) {
                 Some(segment) => self.sort(segment),
                 None => break,
             }
         }
-        self.take_ready(true)
-            .or_else(|| self.segments.fault.take().or_else(|| self.mention_second_game()).map(Err))
+        self.take_ready(true).or_else(|| {
+            if self.others.from_server.is_none() {
+                return self.segments.fault.take().map(Err);
+            }
+            self.begin_the_next_game();
+            Some(Ok((None, Event::Restart(Format::PacketCapture, None))))
+        })
     }
 }
 

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use etherparse::{LaxNetSlice, LaxSlicedPacket, TransportSlice};
 use pcap_parser::traits::{PcapNGPacketBlock, PcapReaderIterator};
-use pcap_parser::{Block, Linktype, PcapBlockOwned, PcapError};
+use pcap_parser::{Block, LegacyPcapBlock, Linktype, PcapBlockOwned, PcapError};
 
 use crate::recording::Fault;
 
 /// Four times the largest packet that `tcpdump` saves.
 const BUFFER_SIZE: usize = 1 << 20;
+const PCAP_HEADER_SIZE: usize = 24;
 const MOST_INTERFACES: usize = 1 << 16;
 
 /// One direction of a connection.
@@ -89,6 +90,13 @@ impl Segments {
             Err(PcapError::UnexpectedEof) => return Err(Stop::CutOff),
             Err(_) => return Err(Stop::Garbled),
         };
+        // Where two pcap files were joined, the second's header reads as an empty packet.
+        if let PcapBlockOwned::Legacy(packet @ LegacyPcapBlock { caplen: 0, .. }) = &block
+            && super::is_capture(&packet.ts_sec.to_le_bytes())
+        {
+            reader.consume_noshift(PCAP_HEADER_SIZE);
+            return Ok(None);
+        }
         let segment = self.packet_in(&block).and_then(|(interface, ticks, packet)| {
             self.packets_read += 1;
             let interface = self.interfaces.get(interface)?;

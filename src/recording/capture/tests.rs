@@ -120,11 +120,21 @@ fn a_cut_capture_gives_its_whole_packets() {
 }
 
 #[test]
-fn a_second_game_is_mentioned_and_kept_out() {
-    let packets = [game(20), vec![packet(SERVER, PLAYER + 1, 0, b"\x1b[2Jelsewhere")]].concat();
-    let contents = read(&pcap(1, &packets));
-    assert_eq!(contents.output, SAID);
-    assert!(contents.faults[0].contains("127.0.0.1:40001 to 127.0.0.1:1225: a second game"));
+fn games_that_overlap_come_one_after_the_other() {
+    let mut packets = game(20);
+    packets.insert(2, packet(SERVER, PLAYER + 1, 0, b"\x1b[2Jelsewhere"));
+    let output = [SAID, b"\x1b[2Jelsewhere"].concat();
+    assert_eq!(read(&pcap(1, &packets)), Contents { output, ..Contents::default() });
+    assert_eq!(times_in_millis(&pcap(1, &packets))[3..], [None, Some(0)]);
+}
+
+#[test]
+fn captures_may_be_joined() {
+    let second = [packet(SERVER, PLAYER + 1, 0, b"\x1b[2Jelsewhere")];
+    for file in [[pcap(1, &game(9)), pcap(1, &second)], [pcapng(&game(9)), pcapng(&second)]] {
+        let output = [SAID, b"\x1b[2Jelsewhere"].concat();
+        assert_eq!(read(&file.concat()), Contents { output, ..Contents::default() });
+    }
 }
 
 #[test]

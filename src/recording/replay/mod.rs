@@ -1,5 +1,7 @@
 //! Takes a recording through the mapper, one frame at a time.
 
+mod games;
+mod output;
 mod verifier;
 
 use std::io::Read;
@@ -11,6 +13,8 @@ use crate::conversation::Traffic;
 use crate::maze::bot::{Outcome, Settings};
 use crate::maze::mapper::{self, CAMERA_ONLY_MARKER, Config, FrameEvent, Mapper, Reason};
 use crate::text::printable;
+pub use games::Choice;
+use output::{Output, Sign};
 pub use verifier::Verification;
 use verifier::Verifier;
 
@@ -20,9 +24,19 @@ const MOST_WARNINGS_KEPT: usize = 10;
 /// Keeps memory constant. A run that the server's time limit allows has far fewer.
 const MOST_RECOVERIES_KEPT: usize = 100_000;
 
+/// What came after a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    /// The end of the file, or the start of another recording.
+    OfRecording,
+    /// Another game, on the same terminal.
+    OfGame,
+}
+
 /// A recorded run of "Lost in Maze", as an iterator over its frames, in constant memory.
 ///
-/// Damage is passed over and noted in [`Replay::warnings`]. An error ends the iteration.
+/// Damage is passed over and noted in [`Replay::warnings`]. An error ends the iteration, and so
+/// does the end of the game: [`Replay::next_game`] goes on to any other in the same file.
 ///
 /// ```
 /// use mazebot::{Outcome, Replay};
@@ -52,8 +66,11 @@ pub struct Replay {
     warnings: Vec<String>,
     warnings_dropped: u64,
     recording: Option<Recording>,
-    output: Vec<u8>,
-    output_read: usize,
+    end: Option<End>,
+    game: u64,
+    /// When this game began, on the recording's clock.
+    origin: Duration,
+    output: Output,
     bytes_since_frame: usize,
     clears_at_last_event: u64,
     recorded_outcome: Option<Outcome>,
@@ -94,17 +111,19 @@ impl Replay {
             warnings_dropped: 0,
             awaits_outcome: recording.header.is_some(),
             recording: Some(recording),
-            output: Vec::new(),
-            output_read: 0,
+            end: None,
+            game: 1,
+            origin: Duration::ZERO,
+            output: Output::default(),
             bytes_since_frame: 0,
             clears_at_last_event: 0,
             recorded_outcome: None,
         }
     }
 
-    /// With `settings`, a bot that has them follows along, and its keys are compared.
-    pub(crate) fn verifying(self, settings: Option<Settings>) -> Self {
-        Self { verifier: settings.map(Verifier::new), ..self }
+    /// Has a bot with these `settings` follow along from the start, and compares its keys.
+    pub(crate) fn verify(&mut self, settings: Settings) {
+        self.verifier = Some(Verifier::new(settings));
     }
 
     pub(crate) fn verification(&self) -> Option<Verification> {
@@ -148,15 +167,15 @@ impl Replay {
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        self.recording.is_none()
+        self.end.is_some()
     }
 
     /// Moves on by one frame, unless there is none left. The only errors are refusals.
     fn advance(&mut self) -> Result<bool, Fault> {
-        while let Some(recording) = &mut self.recording {
-            let mut unread = &self.output[self.output_read..];
+        while let Some(recording) = self.recording.as_mut().filter(|_| self.end.is_none()) {
+            let mut unread = self.output.unread();
             let event = self.mapper.next_event(&mut unread);
-            self.output_read = self.output.len() - unread.len();
+            self.output.consume(self.output.unread().len() - unread.len());
             if let Some(event) = event {
                 if self.react(event) {
                     return Ok(true);
@@ -164,11 +183,16 @@ impl Replay {
             } else if self.bytes_since_frame > MOST_BYTES_BETWEEN_FRAMES {
                 let limit = MOST_BYTES_BETWEEN_FRAMES >> 20;
                 self.warn(format!("reading stops at the limit of {limit} MiB with no frame"));
-                return Ok(self.finish());
+                return Ok(self.finish_the_file());
+            } else if self.output.is_at_a_stop() && self.mapper.frame().is_some() {
+                return Ok(self.finish(End::OfGame));
+            } else if self.output.is_at_a_stop() {
+                self.output.look_for(self.sign_of_another_game());
             } else {
                 match recording.next() {
+                    Some(Ok(Event::Restart(..))) => return Ok(self.finish(End::OfRecording)),
                     Some(Ok(event)) => {
-                        let time = recording.time();
+                        let time = recording.time().map(|time| time.saturating_sub(self.origin));
                         self.take_in(event, time);
                     }
                     Some(Err(damage @ Fault::Damaged { .. })) => {
@@ -177,10 +201,10 @@ impl Replay {
                         self.clears_at_last_event = 0;
                     }
                     Some(Err(refusal)) => {
-                        self.recording = None;
+                        (self.recording, self.end) = (None, Some(End::OfRecording));
                         return Err(refusal);
                     }
-                    None => return Ok(self.finish()),
+                    None => return Ok(self.finish_the_file()),
                 }
             }
         }
@@ -191,6 +215,9 @@ impl Replay {
     fn react(&mut self, event: mapper::Event) -> bool {
         self.clears_at_last_event = self.mapper.screen().clears();
         self.clock.confirm();
+        if event == mapper::Event::Won {
+            self.output.look_for(self.sign_of_another_game());
+        }
         if event == mapper::Event::Frame {
             self.bytes_since_frame = 0;
             self.recording.iter().for_each(Recording::allow_for_a_frame);
@@ -205,8 +232,10 @@ impl Replay {
                 self.time(Traffic::Received(&bytes), time);
                 self.is_typed |= self.lone_key.take().is_some_and(|key| bytes == [key]);
                 self.bytes_since_frame += bytes.len();
-                (self.output, self.output_read) = (bytes, 0);
+                self.output.push(&bytes, self.sign_of_another_game());
             }
+            // What is typed after the game is for the shell.
+            Event::Input(_) if self.mapper.flag().is_some() && !self.awaits_outcome => {}
             Event::Input(keys) => {
                 self.mapper.sent(&keys, self.recovery.take().or(self.reason));
                 self.time(Traffic::Sent(&keys), time);
@@ -217,10 +246,20 @@ impl Replay {
                 self.time(Traffic::Marked(&label), time);
                 self.marked(&label);
             }
+            Event::Restart(..) => {}
             Event::Outcome(name) => {
                 self.awaits_outcome = false;
                 self.recorded_outcome = Outcome::named(&name);
             }
+        }
+    }
+
+    fn sign_of_another_game(&self) -> Sign {
+        match self.mapper.has_won() {
+            _ if self.awaits_outcome => Sign::None,
+            // A multiplexer may draw the old frame again.
+            true if !self.mapper.screen().is_full_screen() => Sign::PromptOrFrame,
+            _ => Sign::Prompt,
         }
     }
 
@@ -247,9 +286,16 @@ impl Replay {
         }
     }
 
-    fn finish(&mut self) -> bool {
+    fn finish_the_file(&mut self) -> bool {
         self.recording = None;
-        let one_more = self.mapper.finish().is_some_and(|event| self.react(event));
+        self.finish(End::OfRecording)
+    }
+
+    /// Says whether that completes one more frame.
+    fn finish(&mut self, end: End) -> bool {
+        self.end = Some(end);
+        let last_words = (end == End::OfRecording).then(|| self.mapper.finish());
+        let one_more = last_words.flatten().is_some_and(|event| self.react(event));
         let (won, counters) = (self.mapper.has_won(), self.mapper.counters());
         let is_mid_frame = !won && self.mapper.screen().clears() != self.clears_at_last_event;
         if self.warnings.is_empty() && self.awaits_outcome {

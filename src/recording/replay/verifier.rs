@@ -72,6 +72,7 @@ impl Verifier {
             Event::Input(keys) => self.compare(keys),
             Event::Marker(label) if label == QUIET_MARKER => self.bot.quiet(),
             Event::Marker(label) => self.add_atlas_entry(label),
+            Event::Restart(..) => {}
             Event::Outcome(name) => {
                 // Unless the run was stopped from outside, the bot had nothing left to send.
                 if let Some(Outcome::Won | Outcome::NoRoute | Outcome::BadScreen) =

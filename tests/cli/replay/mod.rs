@@ -1,5 +1,6 @@
 //! `mazebot replay`
 
+mod games;
 mod inputs;
 mod pictures;
 mod questions;

@@ -77,6 +77,11 @@ fn what_a_raw_dump_cannot_tell_is_null() {
     for field in ["keys", "round_trips", "seconds", "wasted_keys", "waste"] {
         assert!(dump[field].is_null() && !ours[field].is_null(), "{field}");
     }
+    for part in ["link", "time"] {
+        let nulls =
+            |run: &Value| run[part].as_object().unwrap().values().filter(|it| it.is_null()).count();
+        assert_eq!((nulls(&dump), nulls(&ours)), (dump[part].as_object().unwrap().len(), 0));
+    }
     let row = &rows(&desk, "frames.csv")[9];
     assert_eq!(["seconds", "key", "batch", "reason"].map(|column| &*row[column]), [""; 4]);
 }
@@ -118,4 +123,33 @@ fn two_runs_part_at_the_first_key_that_differs() {
             .ends_with("the same in every frame.\n")
     );
     desk.fails("replay run.cast --against seven.toml", 2, "seven.toml: found text");
+}
+
+#[test]
+fn a_comparison_claims_no_more_than_it_has_seen() {
+    let (desk, _) = Desk::with_a_run();
+    desk.json("run --classic --rooms 7 --seed 2 --record elsewhere.cast");
+    let both = desk.json("replay run.cast --against elsewhere.cast --png both.png");
+    desk.json("replay run.cast --png alone.png");
+    assert!(both["same_maze"] == false && desk.read("both.png") == desk.read("alone.png"));
+    let said = |flags| desk.run(&format!("replay run.cast --against {flags}")).stdout;
+    assert!(said("elsewhere.cast").contains("The runs are in different mazes"));
+    assert!(said("run.cast --frame 9").ends_with("The runs are the same up to frame 9.\n"));
+    assert_eq!(desk.json("replay run.cast --against run.cast")["same_maze"], true);
+}
+
+#[test]
+fn a_run_points_out_a_costly_link_with_a_command_that_works() {
+    let desk = Desk::new();
+    let run = "run --rooms 15 --seed 1 --record run.cast --force";
+    assert_eq!(desk.run(run).stderr.lines().count(), 1);
+    let said = desk.run(&format!("{run} --lose-keys 0.3")).stderr;
+    let verdict = desk.json("replay run.cast")["verdict"].take();
+    let [text, command] = ["text", "command"].map(|field| verdict[field].as_str().unwrap());
+    assert!(
+        verdict["cause"] == "lost-keys" && said.ends_with(&format!("{text}\n  {command}\n")),
+        "{said}"
+    );
+    desk.json(&(command.replace("mazebot ", "") + " --trials 1 --rooms 2"));
+    desk.json(&format!("{run} --params tuned.toml"));
 }

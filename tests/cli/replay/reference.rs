@@ -35,3 +35,17 @@ fn a_game_in_tmux_with_echo_has_its_whole_flag() {
     desk.write("tmux", fs::read(reference("faults/recordings/tmux-with-echo.out.zst")).unwrap());
     assert_eq!(desk.json("replay tmux")["flag"], "MAZEBOT{found_a_way_out_74052f2b}");
 }
+
+#[test]
+#[ignore = "needs the recordings of several games, under MAZEBOT_REFERENCE"]
+fn recordings_of_two_games_give_the_won_one() {
+    let desk = Desk::new();
+    for (name, game) in
+        [("abandoned-then-won.ttyrec", 2), ("won-then-second.ttyrec", 1), ("two-casts.cast", 1)]
+    {
+        desk.write("two", fs::read(reference(&format!("faults/recordings/{name}.zst"))).unwrap());
+        let replay = desk.json("replay two");
+        assert_eq!([&replay["games"], &replay["game"], &replay["frames"]], [2, game, 19], "{name}");
+        assert!(replay["seconds"].as_f64().unwrap() < 30.0, "{name}");
+    }
+}
