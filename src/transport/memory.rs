@@ -1,6 +1,7 @@
 //! Pairs a player with a built-in game over a simulated link, whose clock takes no real time.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
@@ -22,7 +23,20 @@ pub struct Delays {
     pub pause: Duration,
 }
 
+impl fmt::Display for Delays {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ms a round trip", self.round_trip_ms())?;
+        let pauses =
+            |keys| write!(f, ", with a pause of {} s every {keys} keys", self.pause.as_secs_f64());
+        self.pause_every.map_or(Ok(()), pauses)
+    }
+}
+
 impl Delays {
+    pub fn round_trip_ms(self) -> f64 {
+        self.round_trip.as_nanos() as f64 / 1e6
+    }
+
     /// The time that a run takes if it has no pause and no silence.
     pub fn time_for(self, round_trips: u64, bytes: u64) -> Duration {
         // The greeting comes a round trip after connecting.

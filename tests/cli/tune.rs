@@ -137,9 +137,48 @@ fn a_version_2_journal_is_resumed_and_is_for_its_own_maze_only() {
     assert!(
         ended.stderr.contains("Resuming with 3 trials")
             && ended.stdout.contains("runs of the given maze")
+            && ended.stdout.contains("50 ms a round trip, with no silences")
     );
     assert!(desk.text("j.jsonl").starts_with(journal));
     desk.fails(&format!("{study} --map maze.txt --to 5,3"), 2, "whose `maps` is");
+}
+
+#[test]
+fn a_version_3_journal_keeps_its_times_for_their_own_link_only() {
+    let desk = Desk::new();
+    desk.write("j.jsonl", include_str!("../fixtures/journal-v3.jsonl"));
+    let study = "tune --rooms 3 --trials 2 --mazes 2 --journal j.jsonl --pause-every 50";
+    desk.fails(study, 0, "Resuming with 2 trials");
+    let further = desk.run(&format!("{study} --rtt-ms 200"));
+    assert!(further.status == 0 && !further.stderr.contains("Resuming"));
+    assert!(further.stdout.contains("200 ms a round trip, with a pause of 2 s every 50 keys"));
+}
+
+#[test]
+fn tuning_or_running_the_other_pilot_is_warned_of() {
+    let desk = Desk::new();
+    desk.json("run --seed 1 --rooms 4 --record run.cast");
+    let warns = |command: &str| desk.run(command).stderr.contains("warning");
+    let study = format!("{SMALL} run.cast --trials 1 --out drunk.toml");
+    assert!(warns(&study) && !warns(&format!("{study} --pilot drunk")));
+    desk.write("drunk.toml", "nudge = 2");
+    desk.write("reckon.toml", "caution = 2");
+    for (flags, is_idle) in [
+        ("drunk.toml", true),
+        ("drunk.toml --classic", false),
+        ("reckon.toml", false),
+        ("reckon.toml --classic", true),
+    ] {
+        assert_eq!(warns(&format!("run --rooms 2 --seed 1 --params {flags}")), is_idle, "{flags}");
+    }
+}
+
+#[test]
+fn a_report_with_nothing_better_has_no_green_tile_and_says_what_to_try() {
+    let desk = Desk::new();
+    desk.json("tune --pilot reckon --rooms 2 --trials 1 --mazes 1 --report study.html");
+    let page = desk.text("study.html");
+    assert!(!page.contains("card best") && page.contains("<code>run --atlas DIR</code>"));
 }
 
 #[test]
@@ -204,6 +243,7 @@ fn a_recorded_server_is_matched_and_reported_on() {
 
     let page = desk.text("study.html");
     assert!(page.contains("<li>&lt;b&gt;.cast: ") && page.contains("<table class=heat>"));
+    assert!(page.contains("'card best'"));
     assert_eq!(
         page.matches("<svg").count(),
         3 + result["best"]["params"].as_object().unwrap().len()

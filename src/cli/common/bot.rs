@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files;
 use super::status::BadInput;
+use super::{files, streams};
 use crate::maze::bot::Settings;
 use crate::maze::explore::ExplorerKind;
 use crate::maze::geometry::ScreenSize;
-use crate::maze::pilot::{Params, PilotKind};
+use crate::maze::pilot::{ParamSpec, Params, PilotKind};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bot")]
@@ -50,6 +50,23 @@ impl From<ExplorerName> for ExplorerKind {
 }
 
 impl BotArgs {
+    /// Warns if `--params` has changed nothing in `settings` but the other pilot's parameters.
+    pub fn warn_of_idle_params(&self, settings: &Settings) {
+        let base = if self.classic { Params::PUBLISHED } else { Params::default() };
+        let is_changed = |spec: &ParamSpec| (spec.get)(&settings.params) != (spec.get)(&base);
+        let is_idle = settings.params != base && !ParamSpec::of(settings.pilot).any(is_changed);
+        let Some(path) = self.params.as_ref().filter(|_| is_idle) else { return };
+        let (whose, flag) = match settings.pilot {
+            PilotKind::Reckon => {
+                ("the drunk pilot's parameters, which this bot hardly uses", "--classic")
+            }
+            PilotKind::Drunk => {
+                ("the reckon pilot's parameters, which this bot does not use", "--pilot reckon")
+            }
+        };
+        streams::remark(&format!("warning: {} changes only {whose}; {flag} does", path.display()));
+    }
+
     pub fn settings(&self, seed: u64) -> Result<Settings, BadInput> {
         let base = if self.classic { Settings::classic() } else { Settings::default() };
         let base = if self.camera_only { by_camera(base, self.size)? } else { base };

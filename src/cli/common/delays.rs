@@ -6,24 +6,41 @@ use std::time::Duration;
 use super::server::seconds;
 use crate::transport::memory::Delays;
 
+const USUAL_PAUSE: Duration = Duration::from_secs(2);
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Simulated link")]
 pub struct DelayArgs {
-    /// The link's round-trip time
-    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
-    rtt_ms: Duration,
+    /// The link's round-trip time [default: 0]
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    rtt_ms: Option<Duration>,
     /// The link pauses after every so many keys
     #[arg(long, value_name = "KEYS")]
     pause_every: Option<NonZeroU64>,
-    /// How long each pause lasts
-    #[arg(long, value_name = "SECS", default_value = "2", value_parser = seconds)]
-    #[arg(requires = "pause_every")]
-    pause_secs: Duration,
+    /// How long each pause lasts [default: 2]
+    #[arg(long, value_name = "SECS", value_parser = seconds, requires = "pause_every")]
+    pause_secs: Option<Duration>,
 }
 
 impl DelayArgs {
     pub fn delays(&self) -> Delays {
-        Delays { round_trip: self.rtt_ms, pause_every: self.pause_every, pause: self.pause_secs }
+        self.delays_from(Delays::default())
+    }
+
+    /// `base`, with what the flags change.
+    pub fn delays_from(&self, base: Delays) -> Delays {
+        Delays {
+            round_trip: self.rtt_ms.unwrap_or(base.round_trip),
+            pause_every: self.pause_every.or(base.pause_every),
+            pause: self
+                .pause_secs
+                .or(base.pause_every.and(Some(base.pause)))
+                .unwrap_or(USUAL_PAUSE),
+        }
+    }
+
+    pub fn are_given(&self) -> bool {
+        self.rtt_ms.is_some() || self.pause_every.is_some()
     }
 }
 

@@ -59,6 +59,7 @@ impl MazeRunArgs {
             None => self.maze.target(self.server.target()?)?,
         };
         let mut settings = self.bot.settings(seed)?;
+        self.bot.warn_of_idle_params(&settings);
         if show.shows_the_camera() {
             settings.size = show::scenic_size(&self.bot, settings);
         }

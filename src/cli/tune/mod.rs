@@ -83,9 +83,9 @@ impl Args {
 
     fn tune(&self, progress: &ProgressBar, interim: &Interim) -> Ending {
         let recordings = Recordings::calibrate(&self.recordings)?;
-        let study = self.study.study(&recordings)?;
+        let mut study = self.study.study(&recordings)?;
         let mut journal = match &self.journal {
-            Some(path) => open_journal(path, &study)?,
+            Some(path) => self.open_journal(path, &mut study, &recordings)?,
             None => Journal::default(),
         };
         recordings.in_words().iter().for_each(|sentence| streams::remark(sentence));
@@ -116,6 +116,28 @@ impl Args {
         delivered.map(|()| Status::Done)
     }
 
+    fn open_journal(
+        &self,
+        path: &Path,
+        study: &mut Study,
+        recordings: &Recordings,
+    ) -> anyhow::Result<Journal> {
+        let (file, text) = JournalFile::open(path)?;
+        if let Some(motion) = Journal::priced_in(&text) {
+            // Its release made another estimate from the same recordings.
+            self.study.resume_priced(study, recordings.motion.and(Some(motion)));
+        }
+        let (journal, mended) =
+            Journal::read(&text, study).map_err(|fault| BadInput::in_file(path, fault))?;
+        if journal.trials() > 0 {
+            streams::remark(&format!(
+                "Resuming with {} trials from the journal.",
+                journal.trials()
+            ));
+        }
+        Ok(journal.appending_to(file.restart_with(&mended)?))
+    }
+
     fn stop(&self, progress: &ProgressBar, interim: &Interim) -> Ending {
         progress.finish_and_clear();
         streams::remark(match self.journal {
@@ -130,14 +152,4 @@ impl Args {
 
 fn lock(interim: &Interim) -> MutexGuard<'_, Option<Summary>> {
     interim.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn open_journal(path: &Path, study: &Study) -> anyhow::Result<Journal> {
-    let (file, text) = JournalFile::open(path)?;
-    let (journal, mended) =
-        Journal::read(&text, study).map_err(|fault| BadInput::in_file(path, fault))?;
-    if journal.trials() > 0 {
-        streams::remark(&format!("Resuming with {} trials from the journal.", journal.trials()));
-    }
-    Ok(journal.appending_to(file.restart_with(&mended)?))
 }

@@ -52,8 +52,12 @@ impl<'a> Recordings<'a> {
         Link::delays(&Vec::from_iter(self.calibrations.iter().map(|it| it.link)))
     }
 
+    pub fn were_played_by(&self, pilot: PilotKind) -> bool {
+        self.calibrations.iter().any(|calibration| calibration.pilot == Some(pilot))
+    }
+
     pub fn rtt_ms(&self) -> Option<f64> {
-        Some(self.delays()?.round_trip.as_millis() as f64)
+        Some(self.delays()?.round_trip_ms())
     }
 
     /// A sentence on each recording, and one more if none of them gives the motion.

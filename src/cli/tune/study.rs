@@ -1,11 +1,13 @@
 //! The flags that define a study.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
 use super::recordings::Recordings;
 use crate::cli::common::bot::{BotArgs, ExplorerName, read_params};
+use crate::cli::common::delays::DelayArgs;
 use crate::cli::common::map_file::EndsArgs;
 use crate::cli::common::maze::WorldArgs;
 use crate::cli::common::status::BadInput;
@@ -13,30 +15,29 @@ use crate::cli::common::streams;
 use crate::eval::tune::{Axis, Evaluator, Mazes, Objective, Space, Study};
 use crate::maze::geometry::{Motion, ScreenSize};
 use crate::maze::pilot::PilotKind;
+use crate::transport::memory::Delays;
 
 /// Small mazes have the same corners as large ones, and many more of them fit in the time. The
 /// reckon pilot needs room for its long batches.
 const DRUNK_ROOMS: i32 = 11;
 const RECKON_ROOMS: i32 = 21;
-const USUAL_RTT_MS: f64 = 50.0;
+const USUAL_ROUND_TRIP: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 #[command(mut_arg("rooms", |rooms| rooms.help(format!(
     "Rooms along each side of a generated maze [default: {DRUNK_ROOMS}, or {RECKON_ROOMS} for reckon]"
 ))))]
+#[command(mut_arg("rtt_ms", |rtt| rtt.help("The link's round-trip time [default: the recordings', or 50]")))]
 pub struct StudyArgs {
-    /// Whose parameters to search: the default bot's, or those of `--classic`
-    #[arg(long, default_value = "drunk")]
-    pilot: PilotKind,
+    /// Whose parameters to search: the default bot's, or those of `--classic` [default: drunk]
+    #[arg(long)]
+    pilot: Option<PilotKind>,
     /// Where the bot goes [default: tremaux, or scout for reckon]
     #[arg(long)]
     explorer: Option<ExplorerName>,
-    /// What to save [default: keys, or time for reckon and with --rtt-ms]
+    /// What to save [default: keys, or time for reckon and with a flag of the link]
     #[arg(long)]
     objective: Option<ObjectiveName>,
-    /// The link's round-trip time, for `--objective time` [default: the recordings', or 50]
-    #[arg(long, value_name = "MS", value_parser = milliseconds)]
-    rtt_ms: Option<f64>,
     /// How many candidates to try, the starting point included
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = count(1, 10_000))]
     pub trials: usize,
@@ -68,6 +69,8 @@ pub struct StudyArgs {
     ends: EndsArgs,
     #[command(flatten)]
     world: WorldArgs,
+    #[command(flatten)]
+    link: DelayArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -76,14 +79,21 @@ enum ObjectiveName {
     Keys,
     /// The waits for the server
     RoundTrips,
-    /// Both, each by what it takes on the link
+    /// The time on the simulated link, silences included
     Time,
 }
 
 impl StudyArgs {
     /// The study that the flags ask for, of the server in the `recordings` where they do not say.
     pub fn study(&self, recordings: &Recordings) -> Result<Study, BadInput> {
-        let Self { pilot, explorer, size, camera_only, seed, trials, mazes, .. } = *self;
+        let Self { explorer, size, camera_only, seed, trials, mazes, .. } = *self;
+        let pilot = self.pilot.unwrap_or(PilotKind::Drunk);
+        if self.pilot.is_none() && recordings.were_played_by(PilotKind::Reckon) {
+            streams::remark(
+                "warning: the recording is of the reckon pilot, but this tunes the drunk one; \
+                 add `--pilot reckon` to tune the bot that played",
+            );
+        }
         let classic = pilot == PilotKind::Drunk;
         let bot = BotArgs { classic, explorer, pilot: None, params: None, size, camera_only };
         let bot = bot.settings(0)?;
@@ -98,7 +108,7 @@ impl StudyArgs {
             mazes: self.mazes(if classic { DRUNK_ROOMS } else { RECKON_ROOMS })?,
             motion: self.world.motion_from(recordings.motion.unwrap_or(Motion::EXACT)),
             jam_gps_after: self.world.jam_gps_after,
-            objective: self.objective(recordings.rtt_ms()),
+            objective: self.objective(pilot, recordings.delays()),
         };
         Ok(Study { evaluator, space, start, seed, trials, mazes })
     }
@@ -115,22 +125,32 @@ impl StudyArgs {
         layouts.collect::<Result<_, _>>().map(Mazes::Given)
     }
 
-    fn objective(&self, recorded_rtt_ms: Option<f64>) -> Objective {
-        let rtt_ms = self.rtt_ms.or(recorded_rtt_ms).unwrap_or(USUAL_RTT_MS);
+    fn objective(&self, pilot: PilotKind, recorded: Option<Delays>) -> Objective {
+        let usual = Delays { round_trip: USUAL_ROUND_TRIP, ..Delays::default() };
         match self.objective {
             Some(ObjectiveName::Keys) => Objective::Keys,
             Some(ObjectiveName::RoundTrips) => Objective::RoundTrips,
-            None if self.pilot == PilotKind::Drunk && self.rtt_ms.is_none() => Objective::Keys,
-            Some(ObjectiveName::Time) | None => Objective::Time { rtt_ms },
+            None if pilot == PilotKind::Drunk && !self.link.are_given() => Objective::Keys,
+            Some(ObjectiveName::Time) | None => {
+                Objective::Time(self.link.delays_from(recorded.unwrap_or(usual)))
+            }
+        }
+    }
+
+    /// Gives `study` the objective of an older journal, and that one's `estimate` of the game.
+    pub fn resume_priced(&self, study: &mut Study, estimate: Option<Motion>) {
+        let Evaluator { motion, objective, .. } = &mut study.evaluator;
+        *motion = estimate.map_or(*motion, |estimate| self.world.motion_from(estimate));
+        if let Some(rtt_ms) = objective.rtt_ms() {
+            *objective = Objective::PricedTime { rtt_ms };
+            streams::remark(
+                "The journal is from an older release, and keeps its objective, which leaves out \
+                 silences and pauses. A new journal would count them.",
+            );
         }
     }
 }
 
 pub fn count(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
-}
-
-fn milliseconds(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|ms| (0.0..=10_000.0).contains(ms));
-    number.ok_or("expected a number from 0 to 10000")
 }

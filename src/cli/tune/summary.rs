@@ -1,5 +1,6 @@
 //! A study's result as a table, as JSON and as a parameter file.
 
+use std::num::NonZeroU64;
 use std::path::Path;
 
 use serde::Serialize;
@@ -18,11 +19,14 @@ pub struct Summary {
     explorer: &'static str,
     objective: &'static str,
     rtt_ms: Option<f64>,
+    pause_every: Option<NonZeroU64>,
+    pause_secs: Option<f64>,
     trials: usize,
     seed: u64,
     /// As estimated from the recordings.
     server: Option<Server>,
     alignment: Option<Alignment>,
+    advice: Option<&'static str>,
     #[serde(skip)]
     study_in_words: [String; 3],
     #[serde(skip)]
@@ -35,20 +39,24 @@ struct Server {
     turn: f32,
     drift: f32,
     lost_keys: f32,
+    dropped_keys: f32,
+    repeated_keys: f32,
     rtt_ms: Option<f64>,
 }
 
 impl Summary {
     pub fn new(study: &Study, findings: &Findings, recordings: &Recordings) -> Self {
-        let server = |Motion { stride, drift, lost_keys, .. }| Server {
+        let server = |Motion { stride, drift, lost_keys, dropped_keys, repeated_keys }| Server {
             step: stride.step,
             turn: stride.turn,
             drift,
             lost_keys,
+            dropped_keys,
+            repeated_keys,
             rtt_ms: recordings.rtt_ms(),
         };
         let (bot, objective) = (study.evaluator.bot, study.evaluator.objective);
-        let best = findings.validation.best.share;
+        let (best, link) = (findings.validation.best.share, objective.link());
         // What `--start` set for the other pilot must not get lost.
         let mut others = PARAM_SPECS.iter().filter(|it| it.pilot != bot.pilot);
         let sets_others = others.any(|spec| (spec.get)(&best.params) != (spec.get)(&bot.params));
@@ -58,6 +66,9 @@ impl Summary {
             explorer: study.explorer_name(),
             objective: objective.name(),
             rtt_ms: objective.rtt_ms(),
+            pause_every: link.pause_every,
+            pause_secs: link.pause_every.and(Some(link.pause.as_secs_f64())),
+            advice: findings.validation.advice(study),
             trials: findings.trials.len(),
             seed: study.seed,
             server: recordings.motion.map(server),
@@ -93,7 +104,10 @@ impl Summary {
         if self.rtt_ms.is_some() {
             table += &row("mean seconds", &|score| format!("{:.2}", score.mean_cost));
         }
-        [vec![table], self.verdict_in_words(), self.alignment_in_words()].concat().join("\n")
+        let advice = Vec::from_iter(self.advice.map(Into::into));
+        [vec![table], self.verdict_in_words(), advice, self.alignment_in_words()]
+            .concat()
+            .join("\n")
     }
 
     fn verdict_in_words(&self) -> Vec<String> {

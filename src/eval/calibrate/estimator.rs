@@ -56,7 +56,7 @@ impl Estimator {
         let [lost_keys, dropped_keys, repeated_keys] = link.faults();
         let motion =
             self.motion().map(|motion| Motion { lost_keys, dropped_keys, repeated_keys, ..motion });
-        Calibration { frames: self.frames, motion, link, damage, views: self.views }
+        Calibration { frames: self.frames, motion, link, pilot: None, damage, views: self.views }
     }
 
     fn motion(&self) -> Result<Motion, NoMotion> {

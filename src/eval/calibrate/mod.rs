@@ -8,8 +8,9 @@ use std::fmt;
 
 use crate::analysis::{Link, Run};
 use crate::maze::geometry::{Key, Motion, Stride};
+use crate::maze::pilot::PilotKind;
 use crate::recording::replay::Replay;
-use crate::recording::{Fault, Recording};
+use crate::recording::{Fault, Header, Recording};
 use estimator::Estimator;
 pub use views::TurnCounts;
 use views::View;
@@ -23,6 +24,8 @@ pub struct Calibration {
     pub frames: usize,
     pub motion: Result<Motion, NoMotion>,
     pub link: Link,
+    /// If it was mazebot that played.
+    pub pilot: Option<PilotKind>,
     /// The fault at which the reading stopped.
     pub damage: Option<String>,
     pub views: Vec<View>,
@@ -50,6 +53,7 @@ impl Calibration {
 
     fn of_game(replay: &mut Replay) -> Result<Self, Fault> {
         let noted = replay.header().and_then(|header| header.built_in.as_ref()?.motion());
+        let pilot = replay.header().and_then(Header::bot).map(|bot| bot.pilot);
         let mut estimator = Estimator::default();
         // After a gap, no key can be matched with its frame.
         while !estimator.has_enough()
@@ -60,7 +64,7 @@ impl Calibration {
         }
         let link = Link::of(&Run::of(replay, None));
         let estimated = estimator.finish(link, replay.warnings().first().cloned());
-        Ok(Self { motion: noted.map_or(estimated.motion, Ok), ..estimated })
+        Ok(Self { motion: noted.map_or(estimated.motion, Ok), pilot, ..estimated })
     }
 
     /// The motion of the server that all of `calibrations` are of, if any of them tells. Where two

@@ -133,6 +133,7 @@ fn recordings_are_weighed_by_length_unless_they_are_of_different_servers() {
         frames,
         motion,
         link: Link::default(),
+        pilot: None,
         damage: None,
         views: Vec::new(),
     };

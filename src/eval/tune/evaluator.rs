@@ -32,6 +32,8 @@ pub enum Sample {
         keys: u32,
         /// A version 1 journal does not have them.
         round_trips: Option<u32>,
+        /// On the study's simulated link. A journal may have been kept for another.
+        micros: Option<u64>,
     },
 }
 
@@ -43,11 +45,14 @@ impl Evaluator {
                 .jam_gps_after(self.jam_gps_after)
         };
         let bot = |seed| Bot::new(Settings { params, seed, ..self.bot });
-        let runs = Harness::new(game).keys_per_cell(self.keys_per_cell()).play(mazes.to_vec(), bot);
+        let harness = Harness::new(game).keys_per_cell(self.keys_per_cell());
+        let runs = harness.with_delays(self.objective.link()).play(mazes.to_vec(), bot);
         let sample = |run: Run| match run.won {
-            true => {
-                Sample::Won { keys: run.keys as u32, round_trips: Some(run.round_trips as u32) }
-            }
+            true => Sample::Won {
+                keys: run.keys as u32,
+                round_trips: Some(run.round_trips as u32),
+                micros: Some((run.link_seconds * 1e6) as u64),
+            },
             false => Sample::Lost,
         };
         runs.into_iter().map(sample).collect()
@@ -58,14 +63,17 @@ impl Evaluator {
         self.costs_by(self.objective, runs)
     }
 
-    /// A cost that rests on unknown round trips is NaN.
+    /// A cost that rests on an unknown figure is NaN.
     pub fn costs_by(&self, objective: Objective, runs: &[Sample]) -> Vec<f64> {
         let loss = self.keys_of_a_loss() as f64;
         let cost = |run: &Sample| match *run {
-            Sample::Won { keys, round_trips } => {
-                objective.cost(keys.into(), round_trips.map_or(f64::NAN, f64::from), self.bot.size)
+            Sample::Won { micros, .. } if matches!(objective, Objective::Time(_)) => {
+                micros.map_or(f64::NAN, |micros| micros as f64 / 1e6)
             }
-            Sample::Lost => objective.cost(loss, loss, self.bot.size),
+            Sample::Won { keys, round_trips, .. } => {
+                objective.price(keys.into(), round_trips.map_or(f64::NAN, f64::from), self.bot.size)
+            }
+            Sample::Lost => objective.price(loss, loss, self.bot.size),
         };
         runs.iter().map(cost).collect()
     }
@@ -90,7 +98,23 @@ impl Evaluator {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
+    use crate::transport::memory::Delays;
+
+    #[test]
+    fn time_counts_the_pauses_and_the_silences_of_dropped_keys() {
+        let seconds = |dropped_keys, pause_every: u64| {
+            let mut evaluator = crate::eval::tune::tests::study().evaluator;
+            let (pause_every, pause) = (pause_every.try_into().ok(), Duration::from_secs(2));
+            evaluator.objective =
+                Objective::Time(Delays { pause_every, pause, ..Delays::default() });
+            evaluator.motion.dropped_keys = dropped_keys;
+            evaluator.costs(&evaluator.play(Params::PUBLISHED, &[1]))[0]
+        };
+        assert!(seconds(0.0, 0) < 0.1 && seconds(0.1, 0) > 0.5 && seconds(0.0, 20) > 4.0);
+    }
 
     #[test]
     fn a_pilot_that_cannot_turn_a_corner_loses_at_a_high_cost() {

@@ -4,17 +4,21 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::evaluator::Sample;
-use super::{Mazes, Study};
+use super::{Mazes, Objective, Study};
+use crate::maze::geometry::{Motion, Stride};
 use crate::maze::pilot::{PARAM_SPECS, Params, PilotKind, PilotParams};
 use crate::text::excerpt;
 
-/// Version 2 added round trips, and studies of other bots than the classic one.
-const VERSION: u64 = 2;
+/// Version 2 added round trips, and studies of other bots than the classic one. Version 3 added
+/// simulated time. An older journal goes on as version 2, whose time is priced.
+const VERSION: u64 = 3;
+const LAST_PRICED_VERSION: u64 = 2;
 const VERSION_KEY: &str = "mazebot_journal";
 
 /// Why a file cannot be this study's journal.
@@ -32,6 +36,11 @@ struct Entry<P> {
     /// Null for a lost maze.
     #[serde(default)]
     round_trips: Vec<Option<u32>>,
+    /// The simulated link in words, and the time on it, if that was the objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    link: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    microseconds: Vec<Option<u64>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,22 +52,32 @@ enum Keys {
 }
 
 impl<P> Entry<P> {
-    fn new(params: P, runs: &[Sample]) -> Self {
+    fn new(params: P, runs: &[Sample], link: Option<String>) -> Self {
         let columns = |run: &Sample| match *run {
-            Sample::Lost => (Keys::Lost, None),
-            Sample::Won { keys, round_trips } => (Keys::Won(keys), round_trips),
+            Sample::Lost => (Keys::Lost, None, None),
+            Sample::Won { keys, round_trips, micros } => (Keys::Won(keys), round_trips, micros),
         };
-        let (keys, round_trips) = runs.iter().map(columns).unzip();
-        Self { params, keys, round_trips }
+        let (keys, round_trips, microseconds) = runs.iter().map(columns).collect();
+        let microseconds = if link.is_some() { microseconds } else { Vec::new() };
+        Self { params, keys, round_trips, link, microseconds }
     }
 
-    fn runs(&self) -> Vec<Sample> {
-        let round_trips = self.round_trips.iter().copied().chain(std::iter::repeat(None));
-        let sample = |(keys, round_trips): (&Keys, _)| match *keys {
+    /// Their times are unknown unless they were played on `link`.
+    fn runs(&self, link: &Option<String>) -> Vec<Sample> {
+        let sample = |(index, keys): (usize, &Keys)| match *keys {
             Keys::Lost => Sample::Lost,
-            Keys::Won(keys) => Sample::Won { keys, round_trips },
+            Keys::Won(keys) => Sample::Won {
+                keys,
+                round_trips: self.round_trips.get(index).copied().flatten(),
+                micros: self
+                    .microseconds
+                    .get(index)
+                    .copied()
+                    .flatten()
+                    .filter(|_| self.link == *link),
+            },
         };
-        self.keys.iter().zip(round_trips).map(sample).collect()
+        self.keys.iter().enumerate().map(sample).collect()
     }
 }
 
@@ -67,14 +86,37 @@ impl<P> Entry<P> {
 pub struct Journal {
     /// By the parameters' JSON.
     runs: HashMap<String, Vec<Sample>>,
+    link: Option<String>,
     file: Option<Box<dyn Write + Send + Sync>>,
 }
 
 impl Journal {
+    /// If `text` is a journal whose time is priced, the motion of its study's game.
+    pub fn priced_in(text: &str) -> Option<Motion> {
+        let heading: Value = serde_json::from_str(text.trim_start().lines().next()?).ok()?;
+        heading[VERSION_KEY].as_u64().filter(|&version| version <= LAST_PRICED_VERSION)?;
+        let fact = |name: &str, range: RangeInclusive<f32>| {
+            let stated = heading["study"][name].as_str().and_then(|text| text.parse().ok());
+            stated.filter(|value| range.contains(value)).unwrap_or(*range.start())
+        };
+        Some(Motion {
+            stride: Stride { step: fact("step", Motion::STEPS), turn: fact("turn", Motion::TURNS) },
+            drift: fact("drift", 0.0..=1.0),
+            lost_keys: fact("lose_keys", 0.0..=0.6),
+            dropped_keys: fact("drop_keys", Motion::LINK_FAULTS),
+            repeated_keys: fact("repeat_keys", Motion::LINK_FAULTS),
+        })
+    }
+
     /// Reads the `text` of a journal of `study`, which may be empty. Also returns that text as it
     /// must be before more is added: with its heading, and without a last line that was cut short.
     pub fn read(text: &str, study: &Study) -> Result<(Self, String), BadJournal> {
-        let (mut journal, heading) = (Self::default(), heading(study));
+        let version = Self::priced_in(text).map_or(VERSION, |_| LAST_PRICED_VERSION);
+        let link = match study.evaluator.objective {
+            Objective::Time(link) => Some(link.to_string()),
+            _ => None,
+        };
+        let (mut journal, heading) = (Self { link, ..Self::default() }, heading(study, version));
         let mut mended = format!("{heading}\n");
         let mut lines = text
             .trim_end()
@@ -88,17 +130,19 @@ impl Journal {
         }
         while let Some((text, line)) = lines.next() {
             match serde_json::from_str::<Entry<Params>>(text) {
-                // A trial without round trips is played again for an objective that needs them.
-                Ok(entry) if study.evaluator.costs(&entry.runs()).iter().any(|c| c.is_nan()) => {
-                    None
+                Ok(entry) => {
+                    // A trial that lacks a figure is played again for an objective that needs it.
+                    let runs = entry.runs(&journal.link);
+                    if !study.evaluator.costs(&runs).iter().any(|cost| cost.is_nan()) {
+                        journal.runs.insert(key(study.share(entry.params)), runs);
+                    }
                 }
-                Ok(entry) => journal.runs.insert(key(study.share(entry.params)), entry.runs()),
                 Err(error) if error.is_eof() && lines.peek().is_none() => break,
                 Err(_) => {
                     let cause = "this is not a trial; delete the line to have it played again";
                     return Err(BadJournal { line, cause: cause.to_owned() });
                 }
-            };
+            }
             mended.extend([text, "\n"]);
         }
         Ok((journal, mended))
@@ -122,7 +166,7 @@ impl Journal {
             return Ok(());
         }
         self.runs.insert(key(params), runs.to_vec());
-        let line = serde_json::to_string(&Entry::new(params, runs))? + "\n";
+        let line = serde_json::to_string(&Entry::new(params, runs, self.link.clone()))? + "\n";
         self.file.as_mut().map_or(Ok(()), |file| file.write_all(line.as_bytes()))
     }
 }
@@ -133,7 +177,7 @@ fn key(params: PilotParams) -> String {
 
 /// All that decides a trial's runs. The number of trials and the objective do not, so a study may
 /// go on with others. A fact that is null is left out: version 1 had none of those.
-fn heading(study: &Study) -> Value {
+fn heading(study: &Study, version: u64) -> Value {
     let Study { evaluator, space, start, seed, mazes, .. } = study;
     let (bot, motion) = (evaluator.bot, evaluator.motion);
     let mut facts = json!({
@@ -165,7 +209,7 @@ fn heading(study: &Study) -> Value {
         facts[axis.spec.name] = format!("{first} in {low}..{high}").into();
     }
     facts.as_object_mut().into_iter().for_each(|facts| facts.retain(|_, value| !value.is_null()));
-    json!({ VERSION_KEY: VERSION, "study": facts })
+    json!({ VERSION_KEY: version, "study": facts })
 }
 
 fn check_heading(found: &str, ours: &Value) -> Result<(), String> {
@@ -224,7 +268,7 @@ mod tests {
         for text in [FIXTURE, FIXTURE.trim_end(), &untidy] {
             let (journal, mended) = Journal::read(text, &study()).unwrap();
             assert_eq!((journal.trials(), mended), (4, migrated(FIXTURE)));
-            let won = |keys| Sample::Won { keys, round_trips: None };
+            let won = |keys| Sample::Won { keys, round_trips: None, micros: None };
             assert_eq!(journal.recall(study().share(Params::PUBLISHED))[0], won(74));
             let hopeless = Params { presses_per_turn: 16, nudge: 4, ..Params::PUBLISHED };
             assert_eq!(journal.recall(study().share(hopeless))[1..3], [won(3195), Sample::Lost]);
@@ -234,7 +278,7 @@ mod tests {
     #[test]
     fn version_1_trials_are_kept_but_not_used_where_round_trips_count() {
         let mut study = study();
-        study.evaluator.objective = crate::eval::tune::Objective::RoundTrips;
+        study.evaluator.objective = Objective::RoundTrips;
         let (journal, mended) = Journal::read(FIXTURE, &study).unwrap();
         assert_eq!((journal.trials(), mended), (0, migrated(FIXTURE)));
     }
@@ -260,8 +304,8 @@ mod tests {
         assert!(
             refusal(FIXTURE, &Study { start, ..study() }).contains("is 1 in 1..4 and not 2 in")
         );
-        let newer = FIXTURE.replace("journal\":1", "journal\":3");
-        assert!(refusal(&newer, &study()).contains("has version 3"));
+        let newer = FIXTURE.replace("journal\":1", "journal\":4");
+        assert!(refusal(&newer, &study()).contains("has version 4"));
         let by_camera = FIXTURE.replacen("\"drift\"", "\"camera_only\":true,\"drift\"", 1);
         assert!(
             refusal(&by_camera, &study()).contains("`camera_only` is true and not the default")

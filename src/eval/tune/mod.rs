@@ -76,7 +76,7 @@ impl Study {
         let (cell, quarter_turn) = self.evaluator.presses();
         let [presses_per_cell, presses_per_turn] = [cell, quarter_turn].map(|n| n.round() as i32);
         let [wait, key] =
-            [(0.0, 1.0), (1.0, 0.0)].map(|(keys, waits)| objective.cost(keys, waits, bot.size));
+            [(0.0, 1.0), (1.0, 0.0)].map(|(keys, waits)| objective.price(keys, waits, bot.size));
         self.space.nearest(match bot.pilot {
             PilotKind::Drunk => Params { presses_per_cell, presses_per_turn, ..self.start },
             PilotKind::Reckon => Params { keys_per_wait: (wait / key).round(), ..self.start },
@@ -160,7 +160,7 @@ mod tests {
     fn the_first_challenger_prices_a_wait_as_the_objective_does() {
         let mut study = Study { space: Space::new(PilotKind::Reckon, &[]).unwrap(), ..study() };
         study.evaluator.bot.pilot = PilotKind::Reckon;
-        let time = Objective::Time { rtt_ms: 20.0 };
+        let time = Objective::PricedTime { rtt_ms: 20.0 };
         for (objective, keys) in
             [(Objective::Keys, 1.0), (time, 40.0), (Objective::RoundTrips, 200.0)]
         {

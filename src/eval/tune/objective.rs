@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::maze::geometry::ScreenSize;
+use crate::transport::memory::Delays;
 
 /// What a key's frame costs for each cell of the screen: 0.5 ms at 19x20. A fifth of that is the
 /// original's time to draw it, and the rest its transfer at 20 Mbit/s.
@@ -12,30 +13,40 @@ const MS_PER_CELL: f64 = 0.5 / (19.0 * 20.0);
 pub enum Objective {
     Keys,
     RoundTrips,
-    /// On a link with this round-trip time.
-    Time {
+    /// On the clock of this simulated link.
+    Time(Delays),
+    /// By a price for each key and each round trip, as in journals up to version 2.
+    PricedTime {
         rtt_ms: f64,
     },
 }
 
 impl Objective {
-    /// The cost of a run on a screen of that `size`, in this objective's [`unit`](Self::unit).
-    pub fn cost(self, keys: f64, round_trips: f64, size: ScreenSize) -> f64 {
-        match self {
-            Self::Keys => keys,
-            Self::RoundTrips => round_trips,
-            Self::Time { rtt_ms } => {
-                let key_ms = MS_PER_CELL * (size.width * size.height) as f64;
-                (keys * key_ms + round_trips * rtt_ms) / 1000.0
+    /// What so many `keys` and `round_trips` cost on a screen of that `size`, in this objective's
+    /// [`unit`](Self::unit). For simulated time, it is an estimate.
+    pub fn price(self, keys: f64, round_trips: f64, size: ScreenSize) -> f64 {
+        let key_ms = MS_PER_CELL * (size.width * size.height) as f64;
+        let Delays { pause_every, pause, .. } = self.link();
+        let pauses = pause_every.map_or(0.0, |every| keys / every.get() as f64);
+        match self.rtt_ms() {
+            Some(rtt_ms) => {
+                (keys * key_ms + round_trips * rtt_ms) / 1000.0 + pauses * pause.as_secs_f64()
             }
+            None if self == Self::Keys => keys,
+            None => round_trips,
         }
+    }
+
+    /// The link to play over.
+    pub fn link(self) -> Delays {
+        if let Self::Time(link) = self { link } else { Delays::default() }
     }
 
     pub fn unit(self) -> &'static str {
         match self {
             Self::Keys => "keys",
             Self::RoundTrips => "round trips",
-            Self::Time { .. } => "seconds",
+            Self::Time(_) | Self::PricedTime { .. } => "seconds",
         }
     }
 
@@ -44,19 +55,26 @@ impl Objective {
         match self {
             Self::Keys => "keys",
             Self::RoundTrips => "round-trips",
-            Self::Time { .. } => "time",
+            Self::Time(_) | Self::PricedTime { .. } => "time",
         }
     }
 
     pub fn rtt_ms(self) -> Option<f64> {
-        if let Self::Time { rtt_ms } = self { Some(rtt_ms) } else { None }
+        match self {
+            Self::Keys | Self::RoundTrips => None,
+            Self::Time(link) => Some(link.round_trip_ms()),
+            Self::PricedTime { rtt_ms } => Some(rtt_ms),
+        }
     }
 }
 
 impl fmt::Display for Objective {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Time { rtt_ms } => write!(f, "the least time at {rtt_ms} ms a round trip"),
+            Self::Time(link) => write!(f, "the least time at {link}"),
+            Self::PricedTime { rtt_ms } => {
+                write!(f, "the least time at {rtt_ms} ms a round trip, with no silences")
+            }
             _ => write!(f, "the fewest {}", self.unit()),
         }
     }
@@ -67,9 +85,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn time_counts_the_waits_and_the_frames() {
+    fn priced_time_counts_the_waits_and_the_frames() {
         let seconds = |size: &str| {
-            Objective::Time { rtt_ms: 50.0 }.cost(2000.0, 100.0, size.parse().unwrap())
+            Objective::PricedTime { rtt_ms: 50.0 }.price(2000.0, 100.0, size.parse().unwrap())
         };
         assert_eq!((seconds("19x20"), seconds("38x20")), (6.0, 7.0));
     }

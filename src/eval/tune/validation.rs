@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::evaluator::Sample;
 use super::search::Trial;
-use super::{Objective, Study};
+use super::{Evaluator, Objective, Study};
 use crate::eval::stats::{Paired, mean};
-use crate::maze::pilot::{Params, PilotParams};
+use crate::maze::geometry::Motion;
+use crate::maze::pilot::{Params, PilotKind, PilotParams};
 
 /// How one set of parameters did on the unseen mazes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -104,6 +105,25 @@ impl Validation {
             Verdict::Unproven => saving + ", but that may be luck",
             Verdict::NoBetter => "No better than the start, which is kept".to_owned(),
         }
+    }
+
+    /// What to try next, unless the search has proved a saving or was cut short.
+    pub fn advice(&self, study: &Study) -> Option<&'static str> {
+        let Evaluator { bot, motion, .. } = study.evaluator;
+        let is_exact = Motion { stride: motion.stride, ..Motion::EXACT } == motion;
+        Some(match self.verdict {
+            _ if self.interrupted => return None,
+            Verdict::Better => return None,
+            _ if bot.pilot == PilotKind::Reckon && is_exact && !bot.camera_only => {
+                "With exact moves this pilot has little to tune. `run --atlas DIR` saves the wrong \
+                 branches and most round trips, if a maze comes again."
+            }
+            Verdict::Unproven => "More --mazes would tell whether the saving is real.",
+            Verdict::NoBetter => {
+                "Try more --trials, another --seed or another --objective. `replay` of a recorded \
+                 run names its largest cost."
+            }
+        })
     }
 
     /// What the verdict rests on, as a sentence.

@@ -4,6 +4,7 @@ mod charts;
 
 use super::search::{Standing, Trial};
 use super::sensitivity::{self, Sensitivity, Sweep};
+use super::validation::Verdict;
 use super::{Findings, Objective, Score, Study};
 use crate::eval::stats::Paired;
 use crate::view::page::BASE_STYLE;
@@ -24,6 +25,9 @@ impl Page<'_> {
     pub fn to_html(&self) -> String {
         let validation = &self.findings.validation;
         let (headline, evidence) = (validation.headline(), validation.evidence());
+        let advice =
+            validation.advice(self.study).map(|advice| format!("<p>{}</p>", prose(advice)));
+        let advice = advice.unwrap_or_default();
         let sections = [
             self.before_and_after(),
             self.trade_off(),
@@ -36,7 +40,7 @@ impl Page<'_> {
             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
              <meta name=viewport content='width=device-width, initial-scale=1'>\n\
              <title>mazebot tune: {headline}</title>\n<style>\n{BASE_STYLE}{STYLE}</style>\n\
-             <header><p class=brand>mazebot tune</p><h1>{headline}</h1><p>{evidence}</p>\
+             <header><p class=brand>mazebot tune</p><h1>{headline}</h1><p>{evidence}</p>{advice}\
              <p class=note>{}</p></header>\n<main>\n{}</main>\n</html>\n",
             self.study.in_words().join("<br>"),
             sections.concat()
@@ -46,10 +50,12 @@ impl Page<'_> {
     fn before_and_after(&self) -> String {
         let (start, best) = (&self.findings.validation.start, &self.findings.validation.best);
         let unit = self.unit();
+        let is_better = self.findings.validation.verdict == Verdict::Better;
         let card = |name: &str, score: &Score| {
+            let class = if is_better && name == "best" { "card best" } else { "card" };
             let Score { mean_cost, mean_keys, mean_round_trips, won, runs, .. } = score;
             format!(
-                "<div class='card {name}'>{name}<b>{mean_cost:.1}</b>{unit} a maze, {won} of {runs} won\
+                "<div class='{class}'>{name}<b>{mean_cost:.1}</b>{unit} a maze, {won} of {runs} won\
                  <br>{mean_keys:.0} keys, {mean_round_trips:.0} round trips</div>"
             )
         };
