@@ -32,6 +32,8 @@ mod eval;
 #[cfg(feature = "cli")]
 mod original;
 mod recording;
+#[cfg(feature = "cli")]
+mod store;
 mod transport;
 #[cfg(feature = "cli")]
 mod view;

@@ -26,7 +26,7 @@ impl MapOutputArgs {
         self.atlas.is_some()
     }
 
-    pub fn atlas(&self) -> Result<Option<AtlasFolder<'_>>, BadInput> {
+    pub fn atlas(&self) -> Result<Option<AtlasFolder>, BadInput> {
         self.atlas.as_deref().map(AtlasFolder::read_if_there).transpose()
     }
 }

@@ -100,7 +100,7 @@ impl<'a> Request<'a> {
 /// All that a command keeps of a run, but for its recording.
 pub struct Exports<'a> {
     jobs: Vec<Job<'a>>,
-    atlas: Option<&'a AtlasFolder<'a>>,
+    atlas: Option<&'a AtlasFolder>,
     inputs: Vec<&'a Path>,
 }
 
@@ -116,7 +116,7 @@ impl<'a> Exports<'a> {
     /// Refuses a request whose path [`Places::check`] does not pass, or is an entry of the `atlas`.
     pub fn open(
         requests: impl IntoIterator<Item = Request<'a>>,
-        atlas: Option<&'a AtlasFolder<'a>>,
+        atlas: Option<&'a AtlasFolder>,
         places: Places<'a>,
     ) -> Result<Self, BadInput> {
         let job = |Request(path, export)| Job {

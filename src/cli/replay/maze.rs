@@ -94,7 +94,7 @@ impl<'a> Pass<'a> {
         replay: &mut Replay,
         args: &'a Args,
         against: Option<&'a RivalFile>,
-        atlas: Option<&'a AtlasFolder<'a>>,
+        atlas: Option<&'a AtlasFolder>,
     ) -> anyhow::Result<Self> {
         let requests = args.requests(Overlays::recorded_in(replay.header()));
         let mut exports = Exports::open(requests, atlas, args.places())?;
