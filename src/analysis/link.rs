@@ -40,8 +40,7 @@ impl Link {
         let has_keys = ledger.answered() > 0 && !matches!(run.player, Player::Typist);
         let Motion { lost_keys, dropped_keys, repeated_keys, .. } = tracker.motion();
         // With no camera, only exact moves show that no key was lost.
-        let camera = run.mapper.frame().and_then(|frame| frame.seen.camera.depths(1).next());
-        let shows_losses = camera.is_some() || tracker.is_exact();
+        let shows_losses = run.shows_the_camera() || tracker.is_exact();
         let share = |share: f32| has_keys.then_some((share * 1e4).round() / 1e4);
         let pauses = timed(run).map(|_| Vec::from_iter(pauses(run).map(|pause| pause.length)));
         Self {

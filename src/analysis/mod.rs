@@ -79,6 +79,10 @@ impl<'a> Run<'a> {
         matches!(self.player, Player::Mazebot(_) | Player::Guest | Player::Client)
     }
 
+    fn shows_the_camera(&self) -> bool {
+        self.mapper.frame().is_some_and(|frame| frame.seen.camera.depths(1).next().is_some())
+    }
+
     fn keys(&self) -> Option<u64> {
         let ledger = self.mapper.ledger();
         // In the middle of a batch, some keys have yet to be drawn.

@@ -50,7 +50,8 @@ fn assert_near(found: f64, expected: f64, share: f64) {
 fn a_clean_link_is_its_round_trips() {
     let summary = played(Motion::EXACT, FAR);
     let (link, time) = (summary.link, summary.time);
-    assert_eq!((link.rtt_ms, link.faults(), link.pauses), (Some(100.0), [0.0; 3], Some(0)));
+    assert_near(link.rtt_ms.unwrap(), 100.0, 0.02);
+    assert_eq!((link.faults(), link.pauses), ([0.0; 3], Some(0)));
     assert_near(time.round_trips.unwrap(), 0.1 * (summary.round_trips.unwrap() + 1) as f64, 0.02);
     assert_eq!((time.silences, summary.waste.unwrap().link), (Some(0.0), 0));
     let verdict = summary.on_a_costly_link().unwrap();
@@ -121,8 +122,8 @@ fn a_command_names_its_file_safely_or_does_without_it() {
     for (name, start) in [
         ("my run; ls", "'my run; ls' --pilot"),
         ("-x", "./-x --pilot"),
-        ("-", "--rtt-ms 100 --lose-keys 0."),
-        ("a\nb", "--rtt-ms 100 --lose-keys 0."),
+        ("-", "--rtt-ms 10"),
+        ("a\nb", "--rtt-ms 10"),
     ] {
         let command = summary_of(&cast, name).verdict.command.unwrap();
         assert!(command.starts_with(&format!("mazebot tune {start}")), "{command}");

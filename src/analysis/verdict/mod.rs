@@ -7,9 +7,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::words::percent;
-use super::{Run, Summary};
+use super::{Player, Run, Summary};
 use crate::maze::bot::Outcome;
 use crate::maze::mapper::Circles;
+use crate::maze::pilot::PilotKind;
 use crate::text::counted;
 use remedy::Remedy;
 
@@ -131,11 +132,14 @@ fn largest_cost(run: &Run, summary: &Summary) -> Option<Cost> {
     };
     let latency = latency(summary).filter(|cost| cost.share > COSTLY);
     let is_notable = |cost: &Cost| cost.share > NOTABLE;
-    let faults = [pauses(summary).filter(is_notable), key_fault(summary)];
-    let fault = largest(faults).filter(|cost| is_notable(cost) || latency.is_some());
-    let of_keys = || largest([wrong_branches(run, summary), steering(run, summary)]);
+    let fault = largest([pauses(summary).filter(is_notable), key_fault(summary)]);
     let drift = steering(run, summary).filter(|_| latency.is_some() && drift(run) > 0.0);
-    fault.or(drift).or(latency).or_else(|| of_keys().filter(is_notable))
+    let of_keys =
+        largest([wrong_branches(run, summary), steering(run, summary)]).filter(is_notable);
+    match fault {
+        Some(fault) if is_notable(&fault) || latency.is_some() => Some(fault),
+        slight => drift.or(latency).or(of_keys).or(slight),
+    }
 }
 
 fn latency(summary: &Summary) -> Option<Cost> {
@@ -187,6 +191,11 @@ fn wrong_branches(run: &Run, summary: &Summary) -> Option<Cost> {
 }
 
 fn steering(run: &Run, summary: &Summary) -> Option<Cost> {
+    // With exact moves, the default pilot's other keys are the price of looking.
+    let reckons = matches!(run.player, Player::Mazebot(bot) if bot.pilot == PilotKind::Reckon);
+    if reckons && run.mapper.tracker().is_exact() {
+        return None;
+    }
     let (wasted, keys) = (summary.waste?.steering(), summary.keys?);
     let drift = drift(run);
     let words = match drift > 0.0 {
@@ -199,7 +208,8 @@ fn steering(run: &Run, summary: &Summary) -> Option<Cost> {
 }
 
 fn drift(run: &Run) -> f32 {
-    Some(run.mapper.tracker().motion().drift).filter(|&drift| drift >= LEAST_DRIFT).unwrap_or(0.0)
+    let drift = run.mapper.tracker().motion().drift;
+    if drift >= LEAST_DRIFT && run.shows_the_camera() { drift } else { 0.0 }
 }
 
 fn nothing(run: &Run, summary: &Summary) -> String {

@@ -30,11 +30,13 @@ impl Remedy {
         let is_for_the_pilot = match cause {
             Cause::WrongBranches | Cause::Pauses => false,
             Cause::Latency => has_fixed_batches,
-            // With exact moves, the default pilot has nothing to tune.
-            Cause::Drift => has_fixed_batches || !run.mapper.tracker().is_exact(),
             _ => true,
         };
-        if is_for_the_pilot && !is_tuned {
+        if is_for_the_pilot && !has_fixed_batches && !run.shows_the_camera() {
+            Self::advice(
+                "the default `--size` shows the camera, by which the pilot mends its course",
+            )
+        } else if is_for_the_pilot && !is_tuned {
             Self::tune(pilot, run, summary)
         } else if has_fixed_batches && cause != Cause::WrongBranches {
             Self::advice(

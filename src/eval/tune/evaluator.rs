@@ -106,14 +106,15 @@ mod tests {
     #[test]
     fn time_counts_the_pauses_and_the_silences_of_dropped_keys() {
         let seconds = |dropped_keys, pause_every: u64| {
-            let mut evaluator = crate::eval::tune::tests::study().evaluator;
+            let mut evaluator = crate::eval::tune::tests::study_of(8).evaluator;
             let (pause_every, pause) = (pause_every.try_into().ok(), Duration::from_secs(2));
             evaluator.objective =
                 Objective::Time(Delays { pause_every, pause, ..Delays::default() });
             evaluator.motion.dropped_keys = dropped_keys;
             evaluator.costs(&evaluator.play(Params::PUBLISHED, &[1]))[0]
         };
-        assert!(seconds(0.0, 0) < 0.1 && seconds(0.1, 0) > 0.5 && seconds(0.0, 20) > 4.0);
+        let [clean, dropping, pausing] = [seconds(0.0, 0), seconds(0.1, 0), seconds(0.0, 20)];
+        assert!(dropping > clean + 0.4 && pausing > clean + 8.0, "{clean} {dropping} {pausing}");
     }
 
     #[test]
