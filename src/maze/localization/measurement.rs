@@ -14,6 +14,8 @@ const COLUMNS_FOR_EDGES: usize = 48;
 const FURTHEST_EDGE: f32 = 0.16;
 /// In cells.
 const EDGE_TOLERANCE: f32 = 0.03;
+/// How near to a corner a ray must pass for rounding to decide its side, in radians.
+const TIE: f32 = 0.002;
 /// An error in inverse depth of about one tint.
 const TOLERANCE: f32 = 0.025;
 /// A ray that grazes a corner can be far off for a pose that is nearly right.
@@ -117,8 +119,14 @@ impl Measurement {
         let projection = Projection::at(pose, self.size);
         let differs = |&&depth: &&Depth| residual(depth, &projection, map) > Depth::ROUNDING;
         let columns = self.weighed().filter(differs).take(most as usize).count() as u32;
-        // An edge is never a rounding tie.
-        let edges = self.edges.iter().filter(|edge| edge.splits_a_wall(&projection, map)).count();
+        // A ray through a corner may fall on either side of it, so a near miss is none.
+        let is_wrong = |edge: &&Edge| {
+            let turned =
+                |by| Projection::at(Pose { heading: pose.heading + by, ..pose }, self.size);
+            edge.splits_a_wall(&projection, map)
+                && [-TIE, TIE].into_iter().all(|by| edge.splits_a_wall(&turned(by), map))
+        };
+        let edges = self.edges.iter().filter(is_wrong).count();
         most.min(columns + 2 * edges as u32)
     }
 

@@ -161,7 +161,7 @@ impl Tracker {
         key
     }
 
-    /// What the particle filter makes of each action, unless the key is beyond doubt.
+    /// What the particle filter makes of each action, unless the expected key fits.
     fn likelihoods(&self, seen: &Measurement, ledger: &Ledger, map: &Map) -> Option<Weights> {
         let (Belief::Uncertain(filter), true) = (&self.belief, self.fits()) else { return None };
         let expected = ledger.forecast().filter(|_| !seen.is_blind())?.heaviest();
@@ -197,11 +197,11 @@ impl Tracker {
                 _ => Effect::Unknown,
             };
             let press = |key| filter.press(key, effect, map);
-            let prior_nlls = key.and_then(Key::from_byte).map(press).unwrap_or_default();
+            let motion_costs = key.and_then(Key::from_byte).map(press).unwrap_or_default();
             if let Some(seen) = &measurement {
                 // With no key to go by, a pose that is roughly right is only the last one.
                 let is_stale = key.is_none() && effect == Effect::Some;
-                self.nll = if is_stale { f32::MAX } else { filter.weigh(&prior_nlls, seen, map) };
+                self.nll = if is_stale { f32::MAX } else { filter.weigh(&motion_costs, seen, map) };
                 if Measurement::is_hopeless(self.nll) {
                     self.nll = filter.relocate(seen, map);
                 }

@@ -156,10 +156,10 @@ impl ParticleFilter {
 
     /// Keeps the particles that explain `measurement`, given how unlikely each one was before it.
     /// Returns the least negative log-likelihood (nll) among them.
-    pub fn weigh(&mut self, prior_nlls: &[f32], measurement: &Measurement, map: &Map) -> f32 {
+    pub fn weigh(&mut self, motion_costs: &[f32], measurement: &Measurement, map: &Map) -> f32 {
         let mut costs = Vec::from_iter(self.particles.iter().map(|p| measurement.nll(p.pose, map)));
         let best = costs.iter().copied().fold(f32::INFINITY, f32::min);
-        costs.iter_mut().zip(prior_nlls).for_each(|(cost, prior_nll)| *cost += prior_nll);
+        costs.iter_mut().zip(motion_costs).for_each(|(cost, motion_cost)| *cost += motion_cost);
         self.resample(&costs);
         best
     }
@@ -194,12 +194,12 @@ impl ParticleFilter {
             |parent: &Particle| Particle { pose: propose(parent.pose, &mut self.rng), ..*parent };
         self.particles = parents.map(child).collect();
         // Many poses on a lattice look alike, and only the GPS could vouch for a far one.
-        let prior_nll = |pose: Pose| {
+        let motion_cost = |pose: Pose| {
             let leaps = pose.gap(last) / USUAL_LEAP;
             leaps * leaps / 2.0
         };
-        let prior_nlls = self.poses().filter(|_| measurement.fix.is_none()).map(prior_nll);
-        self.weigh(&Vec::from_iter(prior_nlls), measurement, map)
+        let motion_costs = self.poses().filter(|_| measurement.fix.is_none()).map(motion_cost);
+        self.weigh(&Vec::from_iter(motion_costs), measurement, map)
     }
 
     /// Systematic resampling: one random offset, then evenly spaced picks.

@@ -18,6 +18,8 @@ use crate::maze::perception::Observation;
 
 /// More columns than this cost time and map nothing more.
 const COLUMNS_CARVED: usize = 48;
+/// The inverse depth of a wall that is more than three cells off.
+const OPEN_SPACE: f32 = 0.12;
 /// How far inside a cell an inexact pose must be for the player to be in it too, in cells.
 const MARGIN: f32 = 0.15;
 
@@ -125,7 +127,7 @@ impl Mapper {
             let (depths, size) = (seen.camera.depths(COLUMNS_CARVED), seen.camera.size());
             carve(depths, size, pose.shifted(shift), error, &self.map)
         };
-        let (findings, matcher) = (findings_after((0, 0)), &mut self.camera.scan_matcher);
+        let (mut findings, matcher) = (findings_after((0, 0)), &mut self.camera.scan_matcher);
         if !is_exact
             && let Some(by) = matcher.follow(pose.cell(), &findings, findings_after, &self.map)
         {
@@ -133,6 +135,13 @@ impl Mapper {
             self.tracker.shift(by);
             self.camera.has_slipped = true;
             return true;
+        }
+        // With no wall near, the pose is too vague to map by, but the floor ahead is plain.
+        let (depths, size) = (|| seen.camera.depths(COLUMNS_CARVED), seen.camera.size());
+        if !is_exact && depths().all(|depth| depth.inverse_depth() < OPEN_SPACE) {
+            let mut ahead = carve(depths(), size, pose, 0.0, &self.map);
+            ahead.retain(|it| it.0.chebyshev_distance(pose.cell()) <= 1 && !findings.contains(it));
+            findings.extend(ahead);
         }
         self.camera.occupancy.add(&findings, is_exact, &mut self.map);
         false

@@ -56,3 +56,25 @@ impl ScanMatcher {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pose_that_slipped_along_a_corridor_is_put_back_and_a_true_one_is_left() {
+        let map = Map::from_picture("######## #......# ###.#### ########");
+        let (truth, around) = (Cell::new(3, 1), Map::from_picture("##### ..... ##.## #####"));
+        // What the player sees from the junction, if it believes that it is in `here`.
+        let findings = |here: Cell| {
+            let seen = around.grid().cells().filter(|&it| around.terrain(it) != Terrain::Unknown);
+            Vec::from_iter(seen.map(|it| (it.offset(here.x - 2, here.y - 1), around.terrain(it))))
+        };
+        for (here, last) in [(truth.offset(1, 0), Some((-1, 0))), (truth, None)] {
+            let mut matcher = ScanMatcher::default();
+            let elsewhere = |shift| findings(here.shifted(shift));
+            let shifts = [(); 3].map(|()| matcher.follow(here, &findings(here), elsewhere, &map));
+            assert_eq!(shifts, [None, None, last]);
+        }
+    }
+}

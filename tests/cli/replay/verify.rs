@@ -16,10 +16,18 @@ fn each_bot_reproduces_its_own_run() {
 fn a_run_with_dropped_and_doubled_keys_verifies() {
     let desk = Desk::new();
     let run =
-        desk.json("run --rooms 5 --seed 2 --drop-keys 0.02 --repeat-keys 0.02 --record run.cast");
+        desk.json("run --rooms 5 --seed 2 --drop-keys 0.1 --repeat-keys 0.02 --record run.cast");
     assert!(events(&desk.text("run.cast"), "m").contains(&"quiet".to_owned()));
     let replay = desk.json("replay run.cast --verify");
     assert_eq!((&replay["verified"], &replay["keys_matched"]), (&true.into(), &run["keys"]));
+}
+
+#[test]
+fn a_bot_that_tracks_no_pose_until_its_gps_fails_verifies() {
+    let desk = Desk::new();
+    let flags = "--classic --rooms 10 --seed 1 --size 40x30 --drift 0.1 --jam-gps-after 60";
+    desk.json(&format!("run {flags} --record run.cast"));
+    assert_eq!(desk.json("replay run.cast --verify")["verified"], true);
 }
 
 #[test]

@@ -1,8 +1,13 @@
 //! Runs in which the GPS is ignored, or fails on the way.
 
+use rand::seq::IteratorRandom;
+
 use super::*;
-use crate::maze::geometry::Cell;
+use crate::maze::file::MazeFile;
+use crate::maze::geometry::{Cell, Stride};
 use crate::maze::map::Terrain;
+use crate::maze::sim::Layout;
+use crate::rng::seeded_rng;
 
 fn by_camera() -> Settings {
     Settings::default().by_camera()
@@ -31,6 +36,77 @@ fn the_camera_s_map_of_an_exact_game_has_no_wrong_cell() {
             terrain => (terrain == Terrain::Wall) != layout.is_wall(cell),
         };
         assert_eq!(bot.mapper.map().grid().cells().find(is_wrong), None, "{family:?}");
+    }
+}
+
+fn played_by_camera(layout: Layout, motion: Motion, seed: u64) -> Bot {
+    let mut bot = Bot::new(Settings { seed, ..by_camera() });
+    memory::play(&mut bot, &mut MazeGame::new(layout, motion, seed).jam_gps_after(Some(0)));
+    bot
+}
+
+/// A room with no inner wall, from the top left corner to `exit`.
+fn empty_room(width: usize, height: usize, exit: Cell) -> Layout {
+    let (wall, row) = ("1".repeat(width + 2), format!("1{}1\n", "0".repeat(width)));
+    let room: Layout = format!("{wall}\n{}{wall}", row.repeat(height)).parse().unwrap();
+    Layout::of_file(MazeFile { exit, ..room.as_file() })
+}
+
+#[test]
+fn from_any_start_it_wins_and_knows_the_map_in_the_game_s_coordinates() {
+    let families = [Family::HuntAndKill, Family::Backtracker, Family::Braided, Family::Halls];
+    let layouts = (0..20).map(|seed| match families.get(seed as usize % 5) {
+        Some(family) => family.generate(5, seed),
+        None => empty_room(9, 7, Cell::new(9, 7)),
+    });
+    for (layout, seed) in layouts.zip(0..) {
+        let truth = layout.as_file();
+        let floor = truth.terrain.cells().filter(|&cell| !layout.is_wall(cell));
+        let mut ends = floor.sample(&mut seeded_rng(seed, "ends"), 2);
+        ends.rotate_left(seed as usize % 2);
+        let maze = MazeFile { start: ends[0], exit: ends[1], ..truth };
+        let bot = played_by_camera(Layout::of_file(maze.clone()), Motion::EXACT, seed);
+        assert_eq!(bot.report().outcome, Some(Outcome::Won), "{seed}");
+        let known = MazeFile::known_to(&bot.mapper).unwrap();
+        assert_eq!((known.start, known.exit), (maze.start, maze.exit), "{seed}");
+        let mut cells = known.terrain.cells().filter(|&it| known.terrain[it] != Terrain::Unknown);
+        assert!(cells.all(|cell| maze.terrain.get(cell) == Some(known.terrain[cell])), "{seed}");
+    }
+}
+
+#[test]
+fn the_exit_is_found_where_no_wall_tells_the_start() {
+    let layout = "########\n#.######\n########\n###E..##\n###..S##\n########".parse().unwrap();
+    let bot = played_by_camera(layout, Motion::EXACT, 0);
+    assert_eq!(bot.mapper.trail().start(), Some(Cell::new(5, 4)));
+    assert_eq!(bot.report().outcome, Some(Outcome::Won));
+}
+
+#[test]
+fn there_is_no_route_only_once_every_cell_has_been_stood_on() {
+    for motion in [Motion::EXACT, Motion { drift: 0.05, ..Motion::EXACT }] {
+        let layout = "########\n#...##E#\n#.#S####\n#...####\n########".parse().unwrap();
+        let bot = played_by_camera(layout, motion, 0);
+        assert_eq!(
+            (bot.report().outcome, bot.mapper.cells_stood_on()),
+            (Some(Outcome::NoRoute), 8)
+        );
+        assert_eq!(MazeFile::known_to(&bot.mapper), None, "only a win tells the coordinates");
+    }
+}
+
+#[test]
+fn an_empty_room_is_crossed_though_the_pose_slips() {
+    let exact = Motion::EXACT;
+    let stride = Stride { step: 0.2, turn: 0.3 };
+    let motions = [
+        Motion { lost_keys: 0.05, ..exact },
+        Motion { stride, ..exact },
+        Motion { drift: 0.1, ..exact },
+    ];
+    for (motion, seed) in motions.into_iter().cycle().zip(0..6) {
+        let bot = played_by_camera(empty_room(24, 16, Cell::new(19, 11)), motion, seed);
+        assert_eq!(bot.report().outcome, Some(Outcome::Won), "{motion:?} {seed}");
     }
 }
 

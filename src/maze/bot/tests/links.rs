@@ -1,8 +1,11 @@
-//! Links that split, echo, hold back, drop and double what they carry.
+//! Links that split, echo, pause, hold back, drop and double what they carry.
 
 use std::time::Duration;
 
 use super::*;
+use crate::conversation::Traffic;
+use crate::maze::geometry::Stride;
+use crate::transport::memory::Delays;
 
 /// A game behind a terminal, which echoes keys and ends lines with CRLF.
 struct Terminal {
@@ -73,13 +76,65 @@ fn a_terminal_in_between_costs_one_round_trip_at_most() {
     }
 }
 
+/// The moves that a bot sends to win over a link with `delays`, and the time that it takes.
+fn moves_over(delays: Delays, settings: Settings) -> (Vec<u8>, Duration) {
+    let (mut bot, mut moves) = (Bot::new(settings), Vec::new());
+    let mut game = small_game(Family::HuntAndKill, 4);
+    let time = memory::play_over(delays, &mut bot, &mut game, |_, traffic| {
+        if let Traffic::Sent(keys) = traffic {
+            moves.extend(keys.iter().filter(|key| key.is_ascii_lowercase()));
+        }
+    });
+    assert!(bot.report().flag.is_some(), "{delays:?} {settings:?}");
+    (moves, time)
+}
+
 #[test]
-fn every_bot_wins_when_one_key_in_fifty_is_dropped_or_doubled() {
+fn a_pause_costs_its_own_length_and_no_move() {
+    let clean = Delays { round_trip: Duration::from_millis(100), ..Delays::default() };
+    for settings in every_bot().into_iter().chain([Settings::default().by_camera()]) {
+        let (moves, time) = moves_over(clean, settings);
+        for pause in [1, 20].map(Duration::from_secs) {
+            let pausing = Delays { pause_every: 70.try_into().ok(), pause, ..clean };
+            let (paused_moves, paused_time) = moves_over(pausing, settings);
+            assert!(paused_moves == moves, "{pause:?} {settings:?}");
+            let most_pauses = moves.len() as u32 / 60;
+            assert!(paused_time > time + pause && paused_time <= time + pause * (most_pauses + 1));
+        }
+    }
+}
+
+#[test]
+fn every_bot_wins_when_one_key_in_ten_is_dropped_or_doubled() {
     for (settings, seed) in every_bot().into_iter().zip(0..) {
-        for (dropped, repeated) in [(0.02, 0.0), (0.0, 0.02), (0.02, 0.02)] {
+        for (dropped, repeated) in [(0.1, 0.0), (0.0, 0.1), (0.1, 0.1)] {
             let report = play(settings, faulty_game(dropped, repeated, seed));
             assert_eq!(report.outcome, Some(Outcome::Won), "{dropped} {repeated} {settings:?}");
         }
+    }
+}
+
+#[test]
+fn the_shares_of_dropped_and_doubled_keys_are_learned_with_the_particle_filter_too() {
+    for drift in [0.0, 0.1] {
+        let motion = Motion { drift, dropped_keys: 0.03, repeated_keys: 0.06, ..Motion::EXACT };
+        let mut bot = Bot::new(Settings::default());
+        memory::play(&mut bot, &mut MazeGame::new(Family::Backtracker.generate(15, 1), motion, 1));
+        let found = bot.mapper.tracker().motion();
+        assert!((0.015..0.045).contains(&found.dropped_keys), "{found:?}");
+        assert!((0.04..0.08).contains(&found.repeated_keys), "{found:?}");
+    }
+}
+
+#[test]
+fn no_key_follows_the_winning_one_even_with_long_steps_that_drift() {
+    let stride = Stride { step: 0.4, ..Stride::ORIGINAL };
+    for seed in 0..30 {
+        let motion = Motion { stride, drift: 0.1, ..Motion::EXACT };
+        let mut bot = Bot::new(Settings::default());
+        memory::play(&mut bot, &mut MazeGame::new(Family::Halls.generate(4, seed), motion, seed));
+        // The first frame has no key, and the winning key no frame.
+        assert_eq!(bot.report().keys, bot.mapper.counters().frames, "{seed}");
     }
 }
 

@@ -71,10 +71,10 @@ fn under_drift_a_batch_gets_much_further_than_the_fewest_keys_would() {
 }
 
 #[test]
-fn batches_shorten_as_doubt_grows_and_as_waits_get_cheap() {
+fn batches_shorten_as_key_noise_grows_and_as_waits_get_cheap() {
     let map = Map::from_picture(WINDING);
-    let [usual, doubtful, hasty] = [(0.05, 30.0), (0.5, 30.0), (0.5, 1.0)]
+    let [usual, noisy, hasty] = [(0.05, 30.0), (0.5, 30.0), (0.5, 1.0)]
         .map(|(drift, keys_per_wait)| batch(drift, Cut { keys_per_wait, ..CUT }, &map).len());
-    assert!(usual > doubtful && doubtful > hasty, "{usual} {doubtful} {hasty}");
+    assert!(usual > noisy && noisy > hasty, "{usual} {noisy} {hasty}");
     assert_eq!(batch(0.05, Cut { most_keys: 9, ..CUT }, &map).len(), 9);
 }
