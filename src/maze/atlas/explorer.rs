@@ -49,6 +49,11 @@ impl AtlasExplorer {
         self.candidates.extend_from_slice(entries);
     }
 
+    /// Rules out the entries that start elsewhere, until the next restart.
+    pub fn require_start(&mut self, start: Cell) {
+        self.candidates.retain(|entry| entry.maze.start == start);
+    }
+
     /// The map that the last leg was chosen on, if that holds more than the screen has shown.
     pub fn assumed_map(&self) -> Option<&Map> {
         self.followed.as_ref().map(|followed| &followed.map)

@@ -207,6 +207,9 @@ impl Navigator {
         if is_believed && here == exit {
             return Ok(Some(Leg::along(vec![here])));
         }
+        if let Some(start) = mapper.trail().start().filter(|_| !mapper.is_anchored()) {
+            self.explorer.require_start(start);
+        }
         let is_at_hand = is_believed && map.route(here, exit).is_some();
         if !is_at_hand
             && !mapper.has_reckoned_exactly()
