@@ -40,8 +40,8 @@ fn classic_stands_beside_the_default_and_needs_more_keys() {
 fn a_bot_ties_with_itself_and_a_worse_one_has_an_interval_above_zero() {
     let desk = Desk::new();
     desk.write("same.toml", "");
-    let mut bench = desk.command("bench --pilot drunk --mazes 4 --rooms 4 --json --against");
-    let json = finish(bench.arg("--pilot drunk --params same.toml")).json();
+    let mut bench = desk.command("bench --pilot drunk --mazes 4 --rooms 4 --json");
+    let json = finish(bench.args(["--against", "--pilot drunk --params same.toml"])).json();
     let tie = json!({ "change": 0.0, "interval": [0.0, 0.0], "won": 0, "lost": 0, "tied": 4 });
     assert_eq!(
         (&json["comparison"]["keys"], &json["against"]["results"]),
@@ -201,8 +201,10 @@ mod exec {
 
     #[test]
     fn a_command_can_be_the_baseline() {
-        let mut bench = mazebot("bench --mazes 2 --rooms 4 --json --timeout 200 --against");
-        let json = finish(bench.arg(r#"--exec '"$BOT" run {addr}'"#).env("BOT", BINARY)).json();
+        let mut bench = mazebot("bench --mazes 2 --rooms 4 --json --timeout 200");
+        let json =
+            finish(bench.args(["--against", r#"--exec '"$BOT" run {addr}'"#]).env("BOT", BINARY))
+                .json();
         assert_eq!(json["comparison"]["round_trips"]["tied"], 2);
     }
 
