@@ -17,9 +17,7 @@ pub use route::DistanceField;
 /// ```
 /// use mazebot::{Cell, Map, Terrain};
 ///
-/// let map: Map = "#####
-///                 #..?E
-///                 #####".parse()?;
+/// let map: Map = "##### #..?E #####".parse()?;
 /// assert_eq!((map.size(), map.exit()), ((5, 3), Cell::new(4, 1)));
 /// assert_eq!(map.terrain(Cell::new(3, 1)), Terrain::Unknown);
 /// # Ok::<(), mazebot::BadMap>(())
