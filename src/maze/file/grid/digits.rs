@@ -28,11 +28,11 @@ pub fn read(cells: &Cells) -> Option<Result<Drawing, BadMap>> {
     let ones = grid.cells().filter(|&cell| grid[cell] == 1).count();
     let has_inner_ones = ones > edge(grid).filter(|&cell| grid[cell] == 1).count();
     let are_marks = matches!(colours[..], [(_, 1), (_, 1)]) && has_inner_ones;
-    let ends = drawing.starts.iter().chain(&drawing.goals).map(|&cell| usize::from(grid[cell]));
-    let is_drawn_on_an_end = ends
-        .filter(|&digit| digit > 1)
-        .any(|digit| !is_colourful || (has_inner_ones && counts.contains(&(DIGITS[digit], 1))));
-    if are_marks || is_drawn_on_an_end {
+    let is_lone = |cell: Cell| counts.contains(&(DIGITS[usize::from(grid[cell])], 1));
+    let marks_a_door = !is_colourful && has_inner_ones && edge(grid).any(is_lone);
+    let mut ends = drawing.starts.iter().chain(&drawing.goals).filter(|&&cell| grid[cell] > 1);
+    let is_drawn_on_an_end = ends.any(|&cell| !is_colourful || (has_inner_ones && is_lone(cell)));
+    if are_marks || marks_a_door || is_drawn_on_an_end {
         return None;
     } else if colours.is_empty() {
         drawing.assumed_ends = CORNERS.map(|corner| Some(corner.into()));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 /// With fewer bands than this, any picture fits some lattice roughly.
-const FEWEST_FOR_A_ROUGH_FIT: usize = 14;
+const FEWEST_FOR_A_ROUGH_FIT: usize = 11;
 
 /// A column or a row of cells.
 #[derive(Clone)]
@@ -79,16 +79,22 @@ impl Pitch {
             };
             is_rough |= error > 0.0;
             let first = if index == 0 { phase + count - 1 } else { phase };
-            let edge =
-                |k| left + (band as f32 * self.sum(first, k) / self.sum(first, count)) as i32;
+            let edge = |k| {
+                left + (band as f32 * self.sum(first, k) / self.sum(first, count)).round() as i32
+            };
             let is_thin = |k: usize| self.0[(first + k) % 2] < self.0[1];
             let ends = (1..count).map(edge).chain([left + band as i32]);
             let strip = |(k, end)| Strip { pixels: edge(k)..end, is_thin: is_thin(k) };
             strips.extend(ends.enumerate().map(strip));
             (left, phase) = (left + band as i32, (first + count) % 2);
         }
+        // The end of a pen's stroke may stick out of the outer wall.
+        let is_sliver =
+            |strip: &Strip| !strip.is_thin && strip.pixels.len() as f32 * 3.0 < self.0[1];
+        strips.retain(|strip| self.0[0] == self.0[1] || !is_sliver(strip));
         // Any band is roughly a multiple of a small enough strip.
-        (!is_rough || 2 * strips.len() <= 3 * bands.len()).then_some(strips)
+        let is_coarse = self.0[1] >= 3.0 * self.0[0].max(2.0);
+        (!is_rough || is_coarse || 2 * strips.len() <= 3 * bands.len()).then_some(strips)
     }
 
     /// How many strips make `band`, and by how many pixels they miss it.

@@ -77,7 +77,8 @@ fn dark_or_light(tones: &Tones) -> Result<Drawing, BadMap> {
     if dark.as_ref().is_ok_and(|it| it.has_thin_walls || (has_border(it) && !is_frame(it))) {
         return dark.map(|it| it.drawing);
     }
-    let light = Sample::of(tones, Tone::Light).ok();
+    // White paper round walls that cannot be read is a closed light border too.
+    let light = Sample::of(tones, Tone::Light).ok().filter(|it| dark.is_ok() || !is_frame(it));
     let Some(light) = light.filter(|it| has_border(it) && has_corridors(&it.drawing)) else {
         return dark.map(|it| it.drawing);
     };

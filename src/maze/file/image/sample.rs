@@ -115,7 +115,6 @@ fn share(ink: &Grid<bool>, strips: [&Strip; 2]) -> f32 {
 fn walls(ink: &Grid<bool>, lattice: &Lattice) -> Result<Grid<bool>, Cell> {
     let shape = Grid::new(lattice[0].len() as i32, lattice[1].len() as i32, ());
     let wall = |cell| match strips(lattice, cell) {
-        // A pen leaves notches where two lines meet.
         [x, y] if x.is_thin && y.is_thin => Ok(share(ink, [x, y]) >= 0.25),
         [x, y] => match share(ink, [x, y]) {
             // A blurred line may be a pixel off.
@@ -127,7 +126,13 @@ fn walls(ink: &Grid<bool>, lattice: &Lattice) -> Result<Grid<bool>, Cell> {
         },
     };
     let walls = shape.cells().map(wall).collect::<Result<_, _>>()?;
-    Ok(Grid::from_rows(shape.width(), shape.height(), walls))
+    let drawn = Grid::from_rows(shape.width(), shape.height(), walls);
+    // A pen leaves notches where lines meet or end.
+    let is_joint = |cell: Cell| {
+        strips(lattice, cell).iter().all(|strip| strip.is_thin)
+            && cell.neighbours().iter().any(|&beside| drawn.get(beside) == Some(true))
+    };
+    Ok(Grid::from_fn(shape.width(), shape.height(), |cell| drawn[cell] || is_joint(cell)))
 }
 
 /// Whether the thin strips look the same all over, and so only rule the picture into squares.

@@ -56,6 +56,7 @@ fn what_is_skipped_or_assumed_is_noted() {
 fn digits_above_1_are_walls_or_marks_and_the_other_reading_is_named() {
     let marked = "11111\n13121\n10001\n11111";
     assert_told(marked, "##### #E#S# #...# #####", "`--wall 1,2,3` adds the other digits");
+    assert!(told("11211\n10101\n10001\n11111", None).starts_with("no start or exit is marked"));
     let coloured = "11111\n10211\n10001\n11111";
     assert_told(coloured, "##### #S### #..E# #####", "with `--wall 1`, the others are floor");
     assert!(told(coloured, Some("1")).starts_with("##### #S.## #..E# #####"));

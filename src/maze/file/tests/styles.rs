@@ -151,6 +151,25 @@ proptest! {
     }
 
     #[test]
+    fn walls_drawn_with_a_pen_from_post_to_post_are_read_back(
+        maze in mazes(5..=8),
+        (pitch, pen) in (10..24, 1..4),
+    ) {
+        let side = (maze.side() / 2 * pitch + 20) as u32;
+        let mut picture = RgbImage::from_pixel(side, side, Rgb([255; 3]));
+        for Cell { x, y } in maze.walls.cells().filter(|&c| maze.walls[c] && (c.x + c.y) % 2 == 1) {
+            let [xs, ys] = [x, y].map(|at| match 10 + at / 2 * pitch {
+                post if at % 2 == 1 => post..post + pitch + 1,
+                post => post - pen / 2..post - pen / 2 + pen,
+            });
+            for (x, y) in ys.flat_map(|y| xs.clone().map(move |x| (x, y))) {
+                picture.put_pixel(x as u32, y as u32, Rgb([0; 3]));
+            }
+        }
+        maze.check(encode(&picture, ImageFormat::Bmp))?;
+    }
+
+    #[test]
     fn a_resized_image_is_read_back(
         maze in mazes(5..=8),
         pitch in prop::sample::select(vec![[2, 8], [3, 10], [5, 5]]),
