@@ -5,7 +5,7 @@ use crate::maze::geometry::{Cell, Grid};
 pub struct Edges {
     /// By axis and position: the pixels that turn to floor there, and those that turn to wall.
     profiles: [Vec<[Turns; 2]>; 2],
-    /// The commonest length of a run of floor, and of wall.
+    /// The least length that is common for a run of floor, and of wall.
     usual_runs: [usize; 2],
 }
 
@@ -45,8 +45,11 @@ impl Edges {
             }
             profile
         });
-        let commonest = |runs: Vec<u32>| (0..runs.len()).rev().max_by_key(|&run| runs[run]);
-        Self { profiles, usual_runs: runs.map(|runs| commonest(runs).unwrap_or(0)) }
+        let least_common = |counts: Vec<u32>| {
+            let most = counts.iter().max()?;
+            counts.iter().position(|count| 3 * count >= *most)
+        };
+        Self { profiles, usual_runs: runs.map(|counts| least_common(counts).unwrap_or(0)) }
     }
 
     /// Whether walls and floor are both so fine that a pixel could be a cell.

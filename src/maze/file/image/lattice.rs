@@ -12,6 +12,7 @@ const FEWEST_FOR_A_ROUGH_FIT: usize = 11;
 #[derive(Clone)]
 pub struct Strip {
     pub pixels: Range<i32>,
+    /// At most two thirds as wide as its neighbours.
     pub is_thin: bool,
 }
 
@@ -82,7 +83,7 @@ impl Pitch {
             let edge = |k| {
                 left + (band as f32 * self.sum(first, k) / self.sum(first, count)).round() as i32
             };
-            let is_thin = |k: usize| self.0[(first + k) % 2] < self.0[1];
+            let is_thin = |k: usize| 1.5 * self.0[(first + k) % 2] <= self.0[1];
             let ends = (1..count).map(edge).chain([left + band as i32]);
             let strip = |(k, end)| Strip { pixels: edge(k)..end, is_thin: is_thin(k) };
             strips.extend(ends.enumerate().map(strip));

@@ -71,6 +71,7 @@ impl Sample {
         let solid_rooms = walls.cells().filter(is_room).filter(|&cell| walls[cell]).count();
         let has_thin_walls = lattice[0].iter().any(|strip| strip.is_thin)
             && 2 * solid_rooms < walls.cells().filter(is_room).count();
+        let walls = if has_thin_walls { with_joints(&walls, &lattice) } else { walls };
         let enclosure =
             edge(&walls).filter(|&cell| walls[cell]).count() as f32 / edge(&walls).count() as f32;
         let drawing = Drawing { notes, ..Drawing::of_walls("image", &walls, &[]) };
@@ -126,13 +127,17 @@ fn walls(ink: &Grid<bool>, lattice: &Lattice) -> Result<Grid<bool>, Cell> {
         },
     };
     let walls = shape.cells().map(wall).collect::<Result<_, _>>()?;
-    let drawn = Grid::from_rows(shape.width(), shape.height(), walls);
+    Ok(Grid::from_rows(shape.width(), shape.height(), walls))
+}
+
+/// Makes a wall of each post that a thin wall touches.
+fn with_joints(drawn: &Grid<bool>, lattice: &Lattice) -> Grid<bool> {
     // A pen leaves notches where lines meet or end.
     let is_joint = |cell: Cell| {
         strips(lattice, cell).iter().all(|strip| strip.is_thin)
             && cell.neighbours().iter().any(|&beside| drawn.get(beside) == Some(true))
     };
-    Ok(Grid::from_fn(shape.width(), shape.height(), |cell| drawn[cell] || is_joint(cell)))
+    Grid::from_fn(drawn.width(), drawn.height(), |cell| drawn[cell] || is_joint(cell))
 }
 
 /// Whether the thin strips look the same all over, and so only rule the picture into squares.
