@@ -28,10 +28,11 @@ pub fn read(cells: &Cells) -> Option<Result<Drawing, BadMap>> {
     let ones = grid.cells().filter(|&cell| grid[cell] == 1).count();
     let has_inner_ones = ones > edge(grid).filter(|&cell| grid[cell] == 1).count();
     let are_marks = matches!(colours[..], [(_, 1), (_, 1)]) && has_inner_ones;
-    let is_lone = |cell: Cell| counts.contains(&(DIGITS[usize::from(grid[cell])], 1));
-    let marks_a_door = !is_colourful && has_inner_ones && edge(grid).any(is_lone);
+    let is_rare =
+        |cell: Cell| counts.iter().any(|it| it.0 == DIGITS[usize::from(grid[cell])] && it.1 <= 2);
+    let marks_a_door = !is_colourful && has_inner_ones && edge(grid).any(is_rare);
     let mut ends = drawing.starts.iter().chain(&drawing.goals).filter(|&&cell| grid[cell] > 1);
-    let is_drawn_on_an_end = ends.any(|&cell| !is_colourful || (has_inner_ones && is_lone(cell)));
+    let is_drawn_on_an_end = ends.any(|&cell| !is_colourful || (has_inner_ones && is_rare(cell)));
     if are_marks || marks_a_door || is_drawn_on_an_end {
         return None;
     } else if colours.is_empty() {
