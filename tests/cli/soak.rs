@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::harness::run;
 
 const QUICK_SEEDS: u64 = 24;
-const BOTS: [&str; 5] = ["", "", "--classic", "--pilot drunk", "--explorer tremaux"];
+const BOTS: [&str; 5] = ["", "--camera-only", "--classic", "--pilot drunk", "--explorer tremaux"];
 const FAMILIES: [&str; 5] = ["hunt-and-kill", "backtracker", "transposed", "braided", "halls"];
 
 /// The arguments of the command that plays `seed`.

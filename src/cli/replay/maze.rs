@@ -151,7 +151,7 @@ fn verify(args: &Args, replay: &mut Replay) -> Result<(), BadInput> {
 fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
     let header = header.ok_or("it was not made by `mazebot run --record`")?;
     if header.settings.is_null() {
-        return Err("it was played by hand".to_owned());
+        return Err("its player was a person or another program".to_owned());
     }
     Settings::deserialize(&header.settings).map_err(|error| {
         format!("its settings, from release {}, do not fit this bot: {error}", header.release)

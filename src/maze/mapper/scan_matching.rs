@@ -63,8 +63,8 @@ mod tests {
 
     #[test]
     fn a_pose_that_slipped_along_a_corridor_is_put_back_and_a_true_one_is_left() {
-        let map = Map::from_picture("######## #......# ###.#### ########");
-        let (truth, around) = (Cell::new(3, 1), Map::from_picture("##### ..... ##.## #####"));
+        let map = Map::from_picture("######## #......# ###.#### ###E####");
+        let (truth, around) = (Cell::new(3, 1), Map::from_picture("##### ..... ##.## ##E##"));
         // What the player sees from the junction, if it believes that it is in `here`.
         let findings = |here: Cell| {
             let seen = around.grid().cells().filter(|&it| around.terrain(it) != Terrain::Unknown);
