@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use tracing::{debug, info};
 
-use super::navigator::{Defeat, Navigator};
+use super::defeat::Defeat;
+use super::navigator::Navigator;
 use super::{Outcome, Report, Settings};
 use crate::conversation::Phase;
 use crate::maze::geometry::{Key, ScreenSize};

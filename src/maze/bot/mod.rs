@@ -1,6 +1,8 @@
 //! The bot: a mapper that reads the screen, and a controller that answers it.
 
 mod controller;
+mod defeat;
+mod legs;
 mod look;
 mod navigator;
 mod report;
@@ -16,7 +18,7 @@ use super::pilot::Pilot;
 use crate::conversation::{Conversation, Hangup, Phase};
 use controller::Controller;
 pub(crate) use controller::QUIET_MARKER;
-use navigator::Defeat;
+use defeat::Defeat;
 pub use report::{Outcome, Report};
 pub use settings::Settings;
 

@@ -19,7 +19,7 @@ fn a_person_drives_and_then_lets_the_bot_finish() {
     assert_eq!(status, Some(0));
     assert_eq!(desk.json("replay mine.cast")["flag"], flag.trim_end());
     assert!(events(&desk.text("mine.cast"), "i")[2..].concat().starts_with("daws"));
-    desk.fails("replay mine.cast --verify", 2, "played by hand");
+    desk.fails("replay mine.cast --verify", 2, "its player was a person");
 }
 
 #[test]
