@@ -75,6 +75,7 @@ fn each_fault_of_a_key_is_measured_named_and_charged_to_the_link() {
         (2, Cause::RepeatedKeys, Motion { repeated_keys: 0.05, ..Motion::EXACT }),
     ] {
         let summary = played(motion, FAR);
+        assert_near(summary.link.rtt_ms.unwrap(), 100.0, 0.02);
         let mut faults = summary.link.faults();
         assert_near(std::mem::take(&mut faults[index]).into(), 0.05, 0.3);
         assert!(faults.iter().all(|&share| share < 0.005), "{summary}");

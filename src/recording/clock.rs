@@ -8,7 +8,7 @@ use crate::maze::mapper::Mapper;
 
 /// Bytes that are overdue by less than this, or by less than a round trip, are only slow.
 pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
-/// These keep memory constant. More waits would not move their median.
+/// These keep memory constant. More waits would not move their quartile.
 const MOST_WAITS_KEPT: usize = 10_000;
 const MOST_SILENCES_KEPT: usize = 100_000;
 
@@ -52,8 +52,12 @@ pub struct Clock {
     confirmed: Option<(Spent, usize)>,
     /// From a write to its answer, in ascending order.
     waits: Vec<Duration>,
-    /// The latest write that was made with no key in flight, and whether bytes have followed it.
-    write: Option<(Duration, bool)>,
+    /// When the latest write was made that had no move in flight before it.
+    written_at: Option<Duration>,
+    /// Until that write is timed, how many keys came before it. Their frames are not its answer.
+    keys_before: Option<usize>,
+    /// Whether no bytes have come since that write.
+    has_asked: bool,
     /// The first write since the latest bytes that was made with keys in flight.
     probed_at: Option<Duration>,
     probes: u64,
@@ -74,15 +78,16 @@ impl Clock {
                 self.probes += if self.is_quiet { keys.len() as u64 } else { 0 };
                 self.probed_at.get_or_insert(time);
             }
-            Traffic::Sent(_) if matches!(self.write, Some((_, false))) => {}
-            Traffic::Sent(_) => {
+            Traffic::Sent(_) if self.has_asked => {}
+            Traffic::Sent(keys) => {
                 self.spent.bot += gap;
-                self.write = Some((time, false));
+                self.keys_before = Some(run.ledger().sent().saturating_sub(keys.len()));
+                (self.written_at, self.has_asked) = (Some(time), true);
             }
             Traffic::Marked(QUIET_MARKER) => self.is_quiet = true,
             Traffic::Marked(BUSY_MARKER) => {
                 self.spent.bot += gap;
-                (self.write, self.is_quiet) = (self.write.map(|(at, _)| (at, true)), false);
+                (self.keys_before, self.has_asked, self.is_quiet) = (None, false, false);
             }
             Traffic::Marked(_) => {}
         }
@@ -106,9 +111,9 @@ impl Clock {
         &self.silences[..self.confirmed.map_or(0, |(_, count)| count)]
     }
 
-    /// The median wait for the first bytes of an answer.
+    /// The lower quartile of the waits for an answer. A busy server or machine only lengthens them.
     pub fn round_trip(&self) -> Option<Duration> {
-        self.waits.get(self.waits.len().checked_sub(1)? / 2).copied()
+        self.waits.get(self.waits.len().checked_sub(1)? / 4).copied()
     }
 
     /// Whether the bot has probed a silence that no bytes have ended.
@@ -119,20 +124,24 @@ impl Clock {
     fn received(&mut self, now: Duration, gap: Duration, run: &Mapper) {
         let (was_quiet, probed_at) = (std::mem::take(&mut self.is_quiet), self.probed_at.take());
         let probes = std::mem::take(&mut self.probes);
-        let Some((written_at, was_answered)) = self.write else {
+        let had_asked = std::mem::take(&mut self.has_asked);
+        let Some(written_at) = self.written_at else {
             // The greeting takes the connection's own round trips.
             return self.spent.round_trips += gap;
         };
-        self.write = Some((written_at, true));
-        if !was_answered && !was_quiet && self.waits.len() < MOST_WAITS_KEPT {
-            self.waits.insert(self.waits.partition_point(|&wait| wait < gap), gap);
+        let is_its_answer =
+            self.keys_before.take_if(|keys| run.ledger().answered() >= *keys).is_some();
+        if is_its_answer && self.waits.len() < MOST_WAITS_KEPT {
+            let wait = now.saturating_sub(written_at);
+            self.waits.insert(self.waits.partition_point(|&other| other < wait), wait);
         }
         // Frames of the batch before may come first, so a round trip is counted from its write.
         let round_trip = self.round_trip().unwrap_or_default();
         let on_time = written_at.saturating_add(round_trip).saturating_sub(now - gap).min(gap);
         let (overdue, margin) = (gap - on_time, SHORTEST_PAUSE.max(round_trip));
         self.spent.round_trips += on_time;
-        if was_quiet || overdue > margin {
+        let tolerated = if was_quiet { Duration::ZERO } else { margin };
+        if overdue > tolerated {
             self.spent.silences += overdue;
             let ended_on_probe = probed_at
                 .is_some_and(|probe| now.saturating_sub(probe).saturating_sub(round_trip) < margin);
@@ -140,10 +149,10 @@ impl Clock {
                 let frame = run.counters().frames + 1;
                 self.silences.push(Silence { frame, length: overdue, probes, ended_on_probe });
             }
-        } else if was_answered {
-            self.spent.frames += overdue;
-        } else {
+        } else if had_asked || is_its_answer {
             self.spent.round_trips += overdue;
+        } else {
+            self.spent.frames += overdue;
         }
     }
 }
