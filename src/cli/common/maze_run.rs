@@ -72,7 +72,8 @@ impl MazeRunArgs {
         // No settings can reproduce a person's keys.
         let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };
         let mut header = Header::new(GameKind::Maze, Some(seed), stated);
-        header.built_in = matches!(target, Target::BuiltIn(_)).then(|| self.maze.noted());
+        let is_built_in = matches!(target, Target::BuiltIn(_));
+        header.built_in = is_built_in.then(|| self.maze.noted());
         let terminal = (settings.size.width, settings.size.height);
         let recorder = self.record.start(header, terminal)?;
 
@@ -104,7 +105,12 @@ impl MazeRunArgs {
             has_ended: true,
             file: self.record.path().map(|path| Source { path, game: None }),
         });
-        let verdict = analysed.on_a_costly_link().map_or(String::new(), |it| format!("\n{it}"));
+        // The built-in game has no link but for the faults that its flags give it.
+        let has_a_link = !is_built_in || analysed.link.faults() != [0.0; 3];
+        let verdict = analysed
+            .on_a_costly_link()
+            .filter(|_| has_a_link)
+            .map_or(String::new(), |it| format!("\n{it}"));
         let result = GameResult {
             report: Json { report: &report, recognised },
             seed: Some(seed),

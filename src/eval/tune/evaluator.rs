@@ -114,7 +114,7 @@ mod tests {
             evaluator.costs(&evaluator.play(Params::PUBLISHED, &[1]))[0]
         };
         let [clean, dropping, pausing] = [seconds(0.0, 0), seconds(0.1, 0), seconds(0.0, 20)];
-        assert!(dropping > clean + 0.4 && pausing > clean + 8.0, "{clean} {dropping} {pausing}");
+        assert!(dropping > 2.0 * clean && pausing > clean + 8.0, "{clean} {dropping} {pausing}");
     }
 
     #[test]

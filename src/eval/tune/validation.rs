@@ -118,9 +118,9 @@ impl Validation {
                 "With exact moves this pilot has little to tune. `run --atlas DIR` saves the wrong \
                  branches and most round trips, if a maze comes again."
             }
-            Verdict::Unproven => "More --mazes would tell whether the saving is real.",
+            Verdict::Unproven => "More `--mazes` would tell whether the saving is real.",
             Verdict::NoBetter => {
-                "Try more --trials, another --seed or another --objective. `replay` of a recorded \
+                "Try more `--trials`, or another `--seed` or `--objective`. `replay` of a recorded \
                  run names its largest cost."
             }
         })
