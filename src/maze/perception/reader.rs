@@ -218,11 +218,15 @@ impl Reader {
     fn line_below_win_message(&self, stroke: &Stroke) -> Option<String> {
         let above = self.screen.row(stroke.row.checked_sub(1)?);
         let message = find(above, WIN_MESSAGE)?;
-        // The flag begins at the pane's left edge. Echoed keys may have moved the message from it.
-        let echoed = above[..message].iter().rev().take_while(|it| it.glyph.is_ascii_graphic());
-        let frame = self.area.as_ref().map_or(0, |area| area.columns.start);
-        let left = (message - echoed.count()).max(frame.min(message));
-        let text = text_of(self.screen.row(stroke.row).get(left..)?);
+        // Echoed keys move the message from the pane's left edge, but not the flag. Both rows have
+        // a border or a blank beyond that edge.
+        let rows = [above, self.screen.row(stroke.row)];
+        let has_text = |&column: &usize| {
+            let mut pixels = rows.iter().filter_map(|row| row.get(column));
+            pixels.any(|pixel| pixel.glyph.is_ascii_graphic() && pixel.glyph != '|')
+        };
+        let left = message - (0..message).rev().take_while(has_text).count();
+        let text = text_of(rows[1].get(left..)?);
         let in_pane = text.split('│').next()?.split("  ").next()?.trim();
         in_pane.ends_with('}').then(|| in_pane.to_owned())
     }

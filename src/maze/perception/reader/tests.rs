@@ -86,8 +86,11 @@ fn frames_of_which_only_the_changes_are_drawn_are_read_whole() {
 fn neither_a_status_line_nor_echoed_keys_change_the_flag() {
     let ending = [ScreenEvent::Won, ScreenEvent::Flag("FLAG{x}".into())];
     for echo in ["", "w", "wwdwwwaww", "w ^[[A"] {
-        let output = scrolling_in_a_pane(&format!("{}{echo}{WIN}FLAG{{x}}\n", walk()), 40);
-        assert!(events(output.as_bytes(), usize::MAX).ends_with(&ending), "{echo:?}");
+        // The lower pane has no room for a whole frame.
+        for height in [40, 16] {
+            let output = scrolling_in_a_pane(&format!("{}{echo}{WIN}FLAG{{x}}\n", walk()), height);
+            assert!(events(output.as_bytes(), usize::MAX).ends_with(&ending), "{echo:?} {height}");
+        }
     }
 }
 
