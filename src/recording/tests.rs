@@ -180,7 +180,9 @@ fn every_event_flushed_before_a_cut_is_read() {
         for tail in [&b""[..], b"\xff\xff\xff\xff"] {
             assert_eq!(read(&[&flushed, tail].concat()).output, b"onetwothree");
         }
-        let cut = read(&flushed[..flushed.len() - 3]);
+        // gzip adds a marker after each flush, and an empty block and a checksum when it is dropped.
+        let trailer = if compression == Compression::Gzip { 18 } else { 0 };
+        let cut = read(&flushed[..flushed.len() - trailer - 3]);
         assert_eq!((&cut.output[..], cut.faults.len()), (&b"onetwo"[..], 1));
     }
 }
