@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     replay.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    eprintln!("{}", replay.summary());
     let outcome = replay.outcome().map_or("unfinished".to_owned(), |outcome| outcome.to_string());
     writeln!(stdout, "{outcome}, with {} cells known", replay.mapper().map().cells_known())?;
     Ok(())

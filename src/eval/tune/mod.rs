@@ -54,7 +54,7 @@ pub struct Findings {
 impl Study {
     /// Searches, and judges the winner. `watch` is told how things stand after each generation.
     pub fn run(&self, journal: &mut Journal, watch: impl Fn(Findings)) -> io::Result<Findings> {
-        let mut search = Search::begin(self, vec![self.first_guess()], journal)?;
+        let mut search = Search::begin(self, self.guesses(), journal)?;
         loop {
             let (trials, best) = (search.trials().to_vec(), search.incumbent());
             watch(Findings { validation: Validation::so_far(&trials[0], best, self), trials });
@@ -68,6 +68,17 @@ impl Study {
     /// The part of `params` that this study is about.
     pub fn share(&self, params: Params) -> PilotParams {
         params.of(self.evaluator.bot.pilot)
+    }
+
+    /// The first challengers. On a simulated link, the best price of a wait may lie well below its
+    /// cost, since long batches go astray. So the geometric mean with the start's is tried too.
+    fn guesses(&self) -> Vec<Params> {
+        let first = self.first_guess();
+        let keys_per_wait = (first.keys_per_wait * self.start.keys_per_wait).sqrt().round();
+        let between = self.space.nearest(Params { keys_per_wait, ..first });
+        let is_simulated = matches!(self.evaluator.objective, Objective::Time(_));
+        let is_priced_anew = first.keys_per_wait != self.start.keys_per_wait;
+        [first].into_iter().chain((is_simulated && is_priced_anew).then_some(between)).collect()
     }
 
     /// The start, with what the game's step and turn suggest, or else the objective.
@@ -130,6 +141,7 @@ mod tests {
     use super::*;
     use crate::maze::bot::Settings;
     use crate::maze::geometry::{Motion, Stride};
+    use crate::transport::memory::Delays;
 
     /// A quick one, of the classic bot.
     pub fn study() -> Study {
@@ -167,5 +179,11 @@ mod tests {
             study.evaluator.objective = objective;
             assert_eq!(study.first_guess().keys_per_wait, keys);
         }
+        let round_trip = std::time::Duration::from_millis(50);
+        study.evaluator.objective = Objective::Time(Delays { round_trip, ..Delays::default() });
+        assert_eq!(
+            Vec::from_iter(study.guesses().iter().map(|it| it.keys_per_wait)),
+            [100.0, 40.0]
+        );
     }
 }
