@@ -103,7 +103,7 @@ for (const [kind, record] of Object.entries(KINDS)) {
     const name = await record();
     const { rows, verdict, outcome } = replay(name);
     const page = await open(t, `${name}.html`);
-    assert.ok((await page.innerText(".verdict")).startsWith(verdict.text));
+    assert.ok((await page.innerText(".verdict")).startsWith(verdict.text.replaceAll("`", "")));
     assert.equal(await page.locator("#figures td").first().innerText(), outcome);
     for (const share of [1, 0, 0.7, 0.2, 0.5, 0.9]) {
       await assertShows(page, rows[Math.floor(share * (rows.length - 1))]);
@@ -129,6 +129,48 @@ test("a frame looks the same however it is reached, and unlike another", async (
   await goTo(page, 300);
   assert.ok((await pictures()).every((picture, index) => picture === first[index]));
 });
+
+test("the map shows the walls that had been seen by that frame, and no others", async (t) => {
+  // The map of the larger maze is mostly only added to.
+  mazebot("run --rooms 51 --seed 1 --family braided --record large.cast");
+  mazebot("replay large.cast --frame 200 --html large.cast.html");
+  for (const [name, frame] of [
+    ["run.cast", 300],
+    ["run.cast", 1],
+    ["run.cast", 150],
+    ["large.cast", 90],
+    ["large.cast", 100],
+  ]) {
+    const page = await open(t, `${name}.html`, `#frame=${frame}`, { deviceScaleFactor: 3 });
+    mazebot(`replay ${name} --frame ${frame} --png map.png`);
+    const png = readFileSync(join(folder, "map.png"), "base64");
+    const [ours, theirs] = await page.evaluate(wallsInBoth, png);
+    assert.ok(ours.length > 10);
+    // The player's arrowhead may cover a wall in either picture.
+    const [x, y] = /\((\d+),(\d+)\)/.exec(await status(page)).slice(1);
+    const isClear = (cell) => Math.hypot(cell[0] - x, cell[1] - y) > 3.5;
+    assert.deepEqual(ours.filter(isClear), theirs.filter(isClear), `${name} at ${frame}`);
+  }
+});
+
+/** In the page: the cells that its map shows as walls, and those that a picture by `--png` does. */
+async function wallsInBoth(png) {
+  const picture = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
+  await picture.decode();
+  const map = document.querySelector(".map canvas");
+  const [cells] = JSON.parse(document.querySelector("#data").textContent).runs[0].size;
+  const walls = (source, left, top, scale) => {
+    const pen = new OffscreenCanvas(source.width, source.height).getContext("2d");
+    pen.drawImage(source, 0, 0);
+    const all = Array.from({ length: cells ** 2 }, (_, n) => [n % cells, Math.floor(n / cells)]);
+    return all.filter(([x, y]) => {
+      const { data } = pen.getImageData(left + (x + 0.5) * scale, top + (y + 0.5) * scale, 1, 1);
+      return `${data}` === "112,128,160,255";
+    });
+  };
+  const [scale, margin] = [Math.floor(830 / cells), (830 % cells) / 2];
+  return [walls(map, 0, 0, map.width / cells), walls(picture, 24 + margin, 68 + margin, scale)];
+}
 
 test("an address with no such frame shows the nearest, or the first", async (t) => {
   const cases = { "#frame=0": 1, "#frame=99999999": run.frames, "#frame=x": 1 };

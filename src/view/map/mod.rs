@@ -98,13 +98,13 @@ impl MapLayers {
         }
     }
 
-    /// All that is drawn in `colour`. A cell or a dot is a step that stays where it is.
-    pub fn steps_in(&self, colour: Colour) -> impl Iterator<Item = [Cell; 2]> {
+    /// Visits all that is known or drawn. A cell or a dot is a step that stays where it is.
+    pub fn for_each_step(&self, mut visit: impl FnMut([Cell; 2], Colour)) {
         let terrain = self.terrain.cells().map(|cell| (cell, self.terrain[cell]));
-        let cells = terrain.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
-        let steps =
-            cells.map(|(cell, colour)| ([cell; 2], colour)).chain(self.strokes.iter().copied());
-        steps.filter(move |step| step.1 == colour).map(|step| step.0)
+        let known = terrain.filter(|(_, colour)| *colour != theme::UNKNOWN);
+        let cells = known.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
+        cells.for_each(|(cell, colour)| visit([cell; 2], colour));
+        self.strokes.iter().for_each(|&(step, colour)| visit(step, colour));
     }
 
     /// In cells, across and down.

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::deltas::Deltas;
 use super::findings::{self, Span};
-use super::layers::{Layer, step_number};
+use super::layers::{Layers, step_number};
 use crate::maze::geometry::Cell;
 use crate::maze::mapper::{FrameEvent, Mapper, Reason};
 use crate::view::Overlays;
@@ -15,8 +15,10 @@ use crate::view::first_person::{self, WallHues, best_pose};
 use crate::view::map::MapLayers;
 use crate::view::scene::{heading_in_words, key_in_words};
 
-/// A map with more cells is looked at only every few frames, so that the time a frame is bounded.
-const CELLS_COMPARED_A_FRAME: u64 = 20_000;
+/// A larger map is compared whole only now and then, at so many cells a frame. In between it is
+/// only added to.
+const MOST_CELLS_ALWAYS_COMPARED: u64 = 10_000;
+const CELLS_COMPARED_A_FRAME: u64 = 500;
 const NOT_KNOWN: i64 = -1;
 
 /// The script's `RunData`, but for the findings.
@@ -27,7 +29,7 @@ pub struct Track {
     batches: Vec<u64>,
     recoveries: Vec<u64>,
     detours: Vec<Span>,
-    layers: Vec<Layer>,
+    layers: Layers,
     #[serde(serialize_with = "walls_by_hue")]
     hues: WallHues,
     size: [i32; 2],
@@ -35,9 +37,11 @@ pub struct Track {
     overlays: Overlays,
     #[serde(skip)]
     batch: Option<u64>,
-    /// The frame whose map the layers show, and what that map was drawn from.
     #[serde(skip)]
-    mapped: Option<(u64, MapState)>,
+    map_state: Option<MapState>,
+    /// The latest frame whose whole map was compared.
+    #[serde(skip)]
+    compared_at: u64,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -59,12 +63,13 @@ impl Track {
             batches: Vec::new(),
             recoveries: Vec::new(),
             detours: Vec::new(),
-            layers: Layer::all().into(),
+            layers: Layers::new(),
             hues: WallHues::default(),
             size: [1, 1],
             overlays,
             batch: None,
-            mapped: None,
+            map_state: None,
+            compared_at: 0,
         }
     }
 
@@ -79,10 +84,16 @@ impl Track {
             self.recoveries
                 .extend(frame.reason.filter(|it| it.is_recovery()).map(|_| frame.number));
         }
-        let wait = (self.size[0] * self.size[1]) as u64 / CELLS_COMPARED_A_FRAME;
-        let is_due = |(at, state)| state != map_state(run) && frame.number > at + wait;
-        if self.mapped.is_none_or(is_due) {
+        let state = Some(map_state(run));
+        if std::mem::replace(&mut self.map_state, state) == state {
+            return;
+        }
+        let cells = (self.size[0] * self.size[1]) as u64;
+        let allowed = (frame.number - self.compared_at) * CELLS_COMPARED_A_FRAME;
+        if cells <= allowed.max(MOST_CELLS_ALWAYS_COMPARED) {
             self.update_map(run);
+        } else {
+            self.layers.extend(frame.number, run);
         }
     }
 
@@ -95,9 +106,9 @@ impl Track {
     fn update_map(&mut self, run: &Mapper) {
         let Some(frame) = run.frame() else { return };
         let map = MapLayers::of(run, best_pose(run, frame), self.overlays);
-        self.layers.iter_mut().for_each(|layer| layer.update(frame.number, &map));
+        self.layers.update(frame.number, &map);
         self.size = [0, 1].map(|axis| self.size[axis].max(map.size()[axis]));
-        self.mapped = Some((frame.number, map_state(run)));
+        self.compared_at = frame.number;
     }
 
     fn add_row(&mut self, run: &Mapper, frame: &FrameEvent, time: Option<Duration>) {
@@ -141,46 +152,4 @@ fn walls_by_hue<S: Serializer>(hues: &WallHues, serializer: S) -> Result<S::Ok, 
     hues.walls().for_each(|wall| walls[usize::from(hues.of(wall))].push(step_number([wall; 2])));
     walls.iter_mut().for_each(|walls| walls.sort());
     walls.map(Deltas::from_iter).serialize(serializer)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use serde_json::{Value, from_value};
-
-    use super::*;
-    use crate::recording::replay::Replay;
-    use crate::view::theme::Colour;
-
-    /// The steps of a `layer` at `frame`, as the script finds them.
-    fn steps_at(layer: &Value, frame: u64) -> BTreeSet<i64> {
-        let changes: Vec<(u64, Vec<i64>)> = from_value(layer["changes"].clone()).unwrap();
-        changes.iter().filter(|change| change.0 <= frame).fold([].into(), |steps, (_, deltas)| {
-            let sums = (1..=deltas.len()).map(|count| deltas[..count].iter().sum());
-            &steps ^ &sums.collect()
-        })
-    }
-
-    #[test]
-    fn the_changes_add_up_to_the_map_of_each_frame() {
-        let file = include_bytes!("../../../recordings/default.cast.zst");
-        let (mut replay, overlays) = (Replay::open(&file[..]).unwrap(), Overlays::default());
-        let (mut track, mut maps) = (Track::new(overlays), Vec::new());
-        while let Some(frame) = replay.next().map(Result::unwrap).filter(|it| it.number < 500) {
-            let run = replay.mapper();
-            track.add(run, None);
-            if frame.number % 71 == 1 {
-                maps.push((frame.number, MapLayers::of(run, best_pose(run, &frame), overlays)));
-            }
-        }
-        assert_eq!(maps.len(), 8);
-        for layer in serde_json::to_value(track).unwrap()["layers"].as_array().unwrap() {
-            let colour = Colour::from(from_value::<[u8; 3]>(layer["colour"].clone()).unwrap());
-            for (frame, map) in &maps {
-                let expected = map.steps_in(colour).map(step_number).collect();
-                assert!(steps_at(layer, *frame) == expected, "{} at {frame}", layer["name"]);
-            }
-        }
-    }
 }

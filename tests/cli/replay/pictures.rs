@@ -87,7 +87,7 @@ fn a_page_is_small_and_replaces_an_earlier_one() {
     desk.json("replay run.cast --frame 9 --html run.html");
     let short = desk.read("run.html").len();
     desk.json("replay run.cast --html run.html");
-    assert!((short + 50_000..200_000).contains(&desk.read("run.html").len()));
+    assert!((short + 30_000..150_000).contains(&desk.read("run.html").len()));
 }
 
 #[test]

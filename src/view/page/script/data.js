@@ -1,6 +1,6 @@
-// What `view::page` writes into the page. Lists of numbers called deltas hold each value's
-// difference from the one before, which takes fewer digits.
+// What `view::page` writes into the page.
 
+/** @typedef {string} Deltas A list of numbers, which `decode` gives back. */
 /** @typedef {[number, number, number]} Colour */
 
 /**
@@ -27,7 +27,7 @@
  * @property {string} name
  * @property {Colour} colour
  * @property {"floor" | "wall" | "line" | "dot"} shape
- * @property {[number, number[]][]} changes A frame, and deltas of the steps that come or go with it.
+ * @property {[number, Deltas][]} changes A frame, and the steps that come or go with it.
  */
 
 /** @typedef {"cellX" | "cellY" | "x" | "y" | "heading" | "left" | "right" | "millis" | "caption"} Column */
@@ -47,13 +47,13 @@
 /**
  * @typedef {object} RunData
  * @property {Findings} findings
- * @property {Record<Column, number[]>} columns Deltas, a value a frame. -1 is not known.
+ * @property {Record<Column, Deltas>} columns A value a frame. -1 is not known.
  * @property {Caption[]} captions
  * @property {number[]} batches The first frame of each.
  * @property {number[]} recoveries The first frame of each.
  * @property {Span[]} detours The longest first.
  * @property {LayerData[]} layers From the bottom up.
- * @property {number[][]} hues For each of the theme's, deltas of the walls that have it.
+ * @property {Deltas[]} hues For each of the theme's, the walls that have it.
  * @property {[number, number]} size In cells.
  */
 
@@ -73,10 +73,24 @@
 /** @type {PageData} */
 export const page = JSON.parse(document.querySelector("#data")?.textContent ?? "");
 
-/** @param {number[]} deltas */
-export function runningSums(deltas) {
-  let sum = 0;
-  return deltas.map((delta) => (sum += delta));
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/**
+ * Reads Base64 VLQ, in which each number is given as its difference from the one before.
+ * @param {Deltas} deltas
+ */
+export function decode(deltas) {
+  const numbers = [];
+  let [sum, bits, place] = [0, 0, 1];
+  for (const letter of deltas) {
+    const digit = LETTERS.indexOf(letter);
+    bits += (digit % 32) * place;
+    place *= 32;
+    if (digit >= 32) continue;
+    numbers.push((sum += bits % 2 ? (1 - bits) / 2 : bits / 2));
+    [bits, place] = [0, 1];
+  }
+  return numbers;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { cellNumber, runningSums } from "./data.js";
+import { cellNumber, decode } from "./data.js";
 /** @import { Column, LayerData, RunData } from "./data.js" */
 
 /** One colour of the map, as it was at some frame. */
@@ -12,7 +12,7 @@ export class Layer {
     this.name = name;
     this.colour = colour;
     this.shape = shape;
-    this.changes = changes.map(([frame, steps]) => ({ frame, steps: runningSums(steps) }));
+    this.changes = changes.map(([frame, steps]) => ({ frame, steps: decode(steps) }));
   }
 
   /**
@@ -39,13 +39,13 @@ export class Run {
   /** @param {RunData} data */
   constructor(data) {
     this.data = data;
-    const columns = Object.entries(data.columns).map(([name, it]) => [name, runningSums(it)]);
+    const columns = Object.entries(data.columns).map(([name, it]) => [name, decode(it)]);
     /** @type {Record<Column, number[]>} */
     this.columns = Object.fromEntries(columns);
     this.frames = this.columns.x.length;
     this.layers = data.layers.map((layer) => new Layer(layer));
     this.hues = new Map(
-      data.hues.flatMap((walls, hue) => runningSums(walls).map((wall) => [wall, hue])),
+      data.hues.flatMap((walls, hue) => decode(walls).map((wall) => [wall, hue])),
     );
     const trail = this.layers.find((layer) => layer.name === "trail");
     this.everWalked = new Set(trail?.changes.flatMap((change) => change.steps));

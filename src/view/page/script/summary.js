@@ -47,14 +47,9 @@ function writeLegend() {
  * @param {string} name
  */
 function verdictOf({ verdict }, name) {
-  const command = verdict.command ? make("code", {}, verdict.command) : "";
-  return make(
-    "p",
-    { className: "verdict" },
-    make("b", {}, name && `${name}: `),
-    verdict.text,
-    command,
-  );
+  const text = verdict.text.split("`").map((it, n) => (n % 2 ? make("code", {}, it) : it));
+  const command = verdict.command ? make("code", { className: "command" }, verdict.command) : "";
+  return make("p", { className: "verdict" }, make("b", {}, name && `${name}: `), ...text, command);
 }
 
 /**
