@@ -160,7 +160,8 @@ async function wallsInBoth(png) {
   const map = document.querySelector(".map canvas");
   const [cells] = JSON.parse(document.querySelector("#data").textContent).runs[0].size;
   const walls = (source, left, top, scale) => {
-    const pen = new OffscreenCanvas(source.width, source.height).getContext("2d");
+    const copy = new OffscreenCanvas(source.width, source.height);
+    const pen = copy.getContext("2d", { willReadFrequently: true });
     pen.drawImage(source, 0, 0);
     const all = Array.from({ length: cells ** 2 }, (_, n) => [n % cells, Math.floor(n / cells)]);
     return all.filter(([x, y]) => {

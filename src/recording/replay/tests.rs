@@ -20,9 +20,9 @@ pub fn walk(size: &str, keys: &[u8]) -> Vec<u8> {
 pub fn walk_a_corridor(size: &str, keys: &[u8]) -> Vec<u8> {
     let picture = "
 #####################
-#...................#
+#S..................#
 #.#####.###########.#
-#.#####.###########.#
+#.#####.###########E#
 #####################";
     walk_in(picture.parse().unwrap(), size, keys)
 }

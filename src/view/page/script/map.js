@@ -29,7 +29,9 @@ export function drawMap(canvas, run, viewport) {
   /** @type {(steps: Set<number>, colour: string, lineWidth: number, lineCap: CanvasLineCap) => void} */
   const stroke = (steps, strokeStyle, lineWidth, lineCap) => {
     Object.assign(pen, { strokeStyle, lineWidth, lineCap }).beginPath();
-    for (const { x, y, east, south } of Array.from(steps, stepOf).filter(isVisible)) {
+    // Antialiasing depends on the order, which must not depend on how the frame was reached.
+    const inOrder = Array.from(Int32Array.from(steps).sort(), stepOf);
+    for (const { x, y, east, south } of inOrder.filter(isVisible)) {
       pen.moveTo(x + 0.5, y + 0.5);
       // A line of no length would get no caps.
       pen.lineTo(x + 0.501 + east, y + 0.5 + south);
