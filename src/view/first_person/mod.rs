@@ -141,7 +141,8 @@ mod tests {
             if surface == Surface::Fog {
                 theirs <= ours * 1.1
             } else {
-                (ours / theirs - 1.0).abs() < 0.1
+                // The screen draws all nearer walls alike.
+                (ours.min(1.0) / theirs - 1.0).abs() < 0.1
             }
         };
         let agreeing = view("19x20").rays.iter().enumerate().filter(agrees).count();
