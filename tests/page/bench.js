@@ -5,31 +5,45 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { folder, launch, mazebot } from "./browser.js";
 
-const SEEKS = 200;
+const SEEKS = 100;
 
-/** In the page: the milliseconds that each seek takes, up to its last pixel. */
-function timeSeeks(count) {
+/** In the page: seeks to a `share` of the run, and waits for the last pixel. */
+function seek(share) {
   const timeline = document.querySelector("#timeline");
+  timeline.value = Math.ceil(share * timeline.max);
+  timeline.dispatchEvent(new Event("input"));
   const picture = new OffscreenCanvas(1, 1).getContext("2d");
-  return Array.from({ length: count }, (_, seek) => {
-    const began = performance.now();
-    // Steps of the golden ratio spread evenly, and each is a long leap.
-    timeline.value = Math.ceil(((seek * 0.618034) % 1) * timeline.max);
-    timeline.dispatchEvent(new Event("input"));
-    for (const canvas of document.querySelectorAll("canvas")) picture.drawImage(canvas, 0, 0);
-    picture.getImageData(0, 0, 1, 1);
-    return performance.now() - began;
-  });
+  for (const canvas of document.querySelectorAll("canvas")) picture.drawImage(canvas, 0, 0);
+  picture.getImageData(0, 0, 1, 1);
+}
+
+/** Times are the processor time of the page's own thread, which other programs do not lengthen. */
+async function stopwatch(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const spent = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
+  };
+  return async (action) => {
+    const before = await spent();
+    await action();
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    return (await spent()) - before;
+  };
 }
 
 const [browser, file, rows] = [await launch(), join(folder, "page.html"), {}];
 for (const recording of process.argv.slice(2)) {
   const { frames } = JSON.parse(mazebot(["replay", resolve(recording), "--html", file, "--json"]));
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  await page.goto(`${pathToFileURL(file)}#frame=${frames}`);
-  const painted = () => new Promise((it) => requestAnimationFrame(() => it(performance.now())));
-  const opened = await page.evaluate(painted);
-  const seeks = (await page.evaluate(timeSeeks, SEEKS)).sort((a, b) => a - b);
+  const [time, seeks] = [await stopwatch(page), []];
+  const opened = await time(() => page.goto(`${pathToFileURL(file)}#frame=${frames}`));
+  // Steps of the golden ratio spread evenly, and each is a long leap.
+  while (seeks.length < SEEKS) {
+    seeks.push(await time(() => page.evaluate(seek, (seeks.length * 0.618034) % 1)));
+  }
+  seeks.sort((a, b) => a - b);
   rows[recording] = {
     frames,
     kB: Math.round(statSync(file).size / 1000),
