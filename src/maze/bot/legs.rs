@@ -10,7 +10,7 @@ use crate::maze::mapper::{Mapper, Reason};
 /// How far from its place on the map the exit is looked for first, if the pose may have slipped.
 const LIKELY_SLIP: i32 = 2;
 
-/// The next leg from `here`. It is just that cell if the player has yet to get well inside it.
+/// The next leg from `here`. It is just that cell if the player is first to get well inside it.
 pub fn next(explorer: &mut AtlasExplorer, here: Cell, mapper: &mut Mapper) -> Result<Leg, Defeat> {
     let leg = match mapper.goes_by_camera() {
         true => by_camera(explorer, here, mapper)?,
@@ -65,6 +65,10 @@ fn by_camera(
     }
     if is_believed && let Some(leg) = to_the_exit(explorer, here, mapper)? {
         return Ok(Some(leg));
+    }
+    if !mapper.has_reckoned_exactly() && !mapper.has_stood_on(exit) && mapper.reopen_the_way() {
+        explorer.restart(here);
+        return Ok(Some(Leg::along(vec![here])));
     }
     // A start further east or south puts the exit further west or north on the map.
     Ok((Coverage::from(here, mapper.map()).leg_to_the_unknown())

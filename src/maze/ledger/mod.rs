@@ -86,11 +86,16 @@ impl Ledger {
         (self.answered()..end).filter_map(|index| self.get(index))
     }
 
-    /// Whether a move may still draw a frame, so that the latest one is no ground for a plan.
+    /// Whether a move may still draw a frame, so that the latest one is no ground for a plan. An idle
+    /// key that ends a batch counts as one.
     pub fn has_moves_in_flight(&self) -> bool {
         self.last_move.is_some_and(|index| {
-            let least = if index + 2 == self.sent { CHANCE_WORTH_AN_IDLE_FRAME } else { 0.5 };
-            self.alignment.chance_in_flight(index) > least
+            let chance = |index| self.alignment.chance_in_flight(index);
+            match index + 2 == self.sent {
+                // Its frame would otherwise pass for a quick answer to the next batch.
+                true => chance(index) > CHANCE_WORTH_AN_IDLE_FRAME || chance(index + 1) > 0.9,
+                false => chance(index) > 0.5,
+            }
         })
     }
 

@@ -13,7 +13,7 @@ use super::scan_matching::ScanMatcher;
 use super::{Mapper, Movement};
 use crate::maze::geometry::{Cell, Pose, Shift};
 use crate::maze::ledger::Faults;
-use crate::maze::map::Terrain;
+use crate::maze::map::{DistanceField, Terrain};
 use crate::maze::perception::Observation;
 
 /// More columns than this cost time and map nothing more.
@@ -61,6 +61,20 @@ impl Mapper {
         !self.camera.is_used
             || self.has_reckoned_exactly()
             || self.camera.occupancy.is_sure_of(cell)
+    }
+
+    /// Forgets walls that close the way to the exit, so that they are looked at again from nearer.
+    /// Says whether there were any.
+    pub(crate) fn reopen_the_way(&mut self) -> bool {
+        let (map, exit) = (&self.map, self.map.exit());
+        let beyond = DistanceField::over(map.grid(), exit, None, |cell| !map.is_wall(cell));
+        let is_on_this_side = |&cell: &Cell| map.is_floor(cell) && beyond.distance(cell).is_none();
+        let closes_the_way = |cell: &Cell| {
+            map.is_wall(*cell) && (*cell == exit || cell.neighbours().iter().any(is_on_this_side))
+        };
+        let around = beyond.cells().iter().flat_map(|cell| cell.neighbours()).chain([exit]);
+        let walls = around.filter(closes_the_way).collect();
+        self.camera.occupancy.reopen(walls, &mut self.map)
     }
 
     /// Localizes against the map, then extends it. Returns whether the frame is believed, and the
@@ -143,7 +157,7 @@ impl Mapper {
             ahead.retain(|it| it.0.chebyshev_distance(pose.cell()) <= 1 && !findings.contains(it));
             findings.extend(ahead);
         }
-        self.camera.occupancy.add(&findings, is_exact, &mut self.map);
+        self.camera.occupancy.add(&findings, pose.cell(), is_exact, &mut self.map);
         false
     }
 
