@@ -35,9 +35,15 @@ pub trait Conversation {
     /// The player may then have a reply. Without this, a key that the link drops stalls the run.
     fn quiet(&mut self) {}
 
-    /// Whether the link has been seen to drop keys. It then pays to call [`quiet`](Self::quiet) as
-    /// soon as a round trip has passed.
-    fn has_seen_drops(&self) -> bool {
+    /// Whether the link has been seen to drop or double keys. It then pays to call
+    /// [`quiet`](Self::quiet) as soon as a round trip has passed.
+    fn has_unreliable_link(&self) -> bool {
+        false
+    }
+
+    /// Whether the keys in flight may have won already. Bytes that reach a server that has closed
+    /// reset the connection and lose the flag, so call [`quiet`](Self::quiet) only as a last resort.
+    fn may_have_won(&self) -> bool {
         false
     }
 

@@ -7,7 +7,7 @@ use crate::conversation::{Conversation, Hangup, Phase};
 
 /// The least wait for a probe, while a silence is most likely a pause that will end by itself.
 const LEAST_WAIT: Duration = Duration::from_millis(500);
-/// The least time beyond the round trip, once the link has dropped keys.
+/// The least time beyond the round trip, once the link has dropped or doubled keys.
 const GRANULARITY: Duration = Duration::from_millis(15);
 /// How long a won game waits for its flag. The original closes a second after the win.
 const FLAG_GRACE: Duration = Duration::from_secs(3);
@@ -70,9 +70,11 @@ impl Timer {
         }
         let (mean, deviation) = self.round_trip.unwrap_or_default();
         let wait = mean + GRANULARITY.max(4 * deviation);
-        let wait = if player.has_seen_drops() { wait } else { wait.max(LEAST_WAIT) };
+        let wait = if player.has_unreliable_link() { wait } else { wait.max(LEAST_WAIT) };
         // A probe must have time for its answer before the run is given up.
         let wait = wait.saturating_mul(2u32.saturating_pow(self.back_offs)).min(self.idle / 2);
+        let is_last_resort = player.may_have_won() && self.probed_at.is_none();
+        let wait = if is_last_resort { self.idle / 5 * 4 } else { wait };
         let since = self.probed_at.unwrap_or(self.silent_since);
         since.saturating_add(wait.max(GRANULARITY)).min(self.last_moment(player))
     }
@@ -104,7 +106,7 @@ mod tests {
 
     struct Player {
         phase: Phase,
-        has_seen_drops: bool,
+        has_unreliable_link: bool,
     }
 
     impl Conversation for Player {
@@ -118,13 +120,13 @@ mod tests {
         fn phase(&self) -> Phase {
             self.phase
         }
-        fn has_seen_drops(&self) -> bool {
-            self.has_seen_drops
+        fn has_unreliable_link(&self) -> bool {
+            self.has_unreliable_link
         }
         fn hang_up(&mut self, _: Hangup) {}
     }
 
-    const PLAYER: Player = Player { phase: Phase::Playing, has_seen_drops: false };
+    const PLAYER: Player = Player { phase: Phase::Playing, has_unreliable_link: false };
 
     /// A timer that has measured fifty round trips of 100 ms, the last of which ended at 5 s.
     fn settled() -> Timer {
@@ -156,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_link_that_drops_keys_is_probed_just_after_its_round_trip() {
-        let player = Player { has_seen_drops: true, ..PLAYER };
+        let player = Player { has_unreliable_link: true, ..PLAYER };
         assert_eq!(deadlines(settled(), player)[..2], [115, 345]);
     }
 

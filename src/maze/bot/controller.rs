@@ -53,6 +53,10 @@ pub struct Controller {
     /// How many idle keys the last probe since the latest batch had, and whether a frame followed.
     probe: Option<(usize, bool)>,
     recoveries_in_a_row: u32,
+    /// Whether the latest burst may reach the exit.
+    may_win: bool,
+    /// How often the screen had been cleared at the latest event. Each frame begins so.
+    clears: u64,
 }
 
 impl Controller {
@@ -71,6 +75,8 @@ impl Controller {
             ends_lines: false,
             probe: None,
             recoveries_in_a_row: 0,
+            may_win: false,
+            clears: 0,
         }
     }
 
@@ -97,6 +103,7 @@ impl Controller {
 
     /// Answers the `event` that `mapper` has just taken in.
     pub fn react(&mut self, event: Event, mapper: &mut Mapper) {
+        self.clears = mapper.screen().clears();
         match (event, self.stage) {
             (_, Stage::Over) => return,
             (Event::WidthPrompt, Stage::AwaitingWidthPrompt) => {
@@ -128,6 +135,13 @@ impl Controller {
         }
         self.report.position = mapper.trail().head().map(Into::into);
         self.report.cells_walked = mapper.trail().cells_walked();
+    }
+
+    /// Whether a silence is likelier to be a pause after the win than a key that never arrived.
+    pub fn may_have_won(&self, mapper: &Mapper) -> bool {
+        let is_mid_frame = mapper.screen().clears() != self.clears;
+        let is_reliable = mapper.has_had_an_answer() && mapper.ledger().miscounted() == 0.0;
+        self.may_win && (is_mid_frame || is_reliable)
     }
 
     /// Probes a silence with idle keys. They are harmless whether the link has paused or dropped
@@ -198,8 +212,8 @@ impl Controller {
         let mut burst = Vec::from_iter(self.queued.drain(..count));
         let may_lag = self.recoveries_in_a_row >= RECOVERIES_BEFORE_DRAINING;
         let least = if may_lag { 0.0 } else { MISCOUNTS_WORTH_AN_IDLE_KEY };
-        let is_harmless = winning.is_none_or(|index| index >= count);
-        if mapper.ledger().miscounted() > least && is_harmless && !self.ends_lines {
+        self.may_win = winning.is_some_and(|index| index < count);
+        if mapper.ledger().miscounted() > least && !self.may_win && !self.ends_lines {
             burst.extend((burst.last() != Some(&IDLE_KEY)).then_some(IDLE_KEY));
         }
         burst

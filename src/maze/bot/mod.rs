@@ -150,8 +150,12 @@ impl Conversation for Bot {
         self.controller.quiet(&mut self.mapper);
     }
 
-    fn has_seen_drops(&self) -> bool {
-        self.mapper.ledger().faults().dropped > 0
+    fn has_unreliable_link(&self) -> bool {
+        self.mapper.ledger().miscounted() > 0.0
+    }
+
+    fn may_have_won(&self) -> bool {
+        self.controller.may_have_won(&self.mapper)
     }
 
     fn hang_up(&mut self, why: Hangup) {

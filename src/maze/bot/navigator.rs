@@ -18,8 +18,8 @@ pub struct Navigator {
     slip: Slip,
     /// Whether the last batch's keys were sure to follow their route.
     is_certain: bool,
-    /// What they were for.
-    reason: Reason,
+    /// Whether that route has the exit on it.
+    leads_out: bool,
     watchdog: Watchdog,
 }
 
@@ -30,7 +30,7 @@ impl Navigator {
             pilot: settings.pilot.build(settings.params, settings.seed),
             slip: Slip::default(),
             is_certain: false,
-            reason: Reason::Look,
+            leads_out: false,
             watchdog: Watchdog::default(),
         }
     }
@@ -97,7 +97,8 @@ impl Navigator {
         let batch = self.with_turns(batch, turns);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
         let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
-        (self.is_certain, self.reason) = (batch.is_certain, leg.reason);
+        self.is_certain = batch.is_certain;
+        self.leads_out = leg.cells.contains(&mapper.map().exit());
         Ok((batch, if goes_back { Reason::Backtrack } else { leg.reason }))
     }
 
@@ -142,7 +143,7 @@ impl Navigator {
     pub fn first_that_may_win(&self, keys: &VecDeque<u8>, mapper: &Mapper) -> Option<usize> {
         let (here, exit) = (mapper.position()?, mapper.map().exit());
         if self.is_certain {
-            return matches!(self.reason, Reason::Exit | Reason::Atlas).then(|| keys.len() - 1);
+            return self.leads_out.then(|| keys.len() - 1);
         }
         let Motion { stride, drift, .. } = mapper.tracker().motion();
         // Half a cell allows for a stride that is not yet known, and for doubled keys.

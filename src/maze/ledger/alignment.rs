@@ -179,7 +179,7 @@ impl Alignment {
                 Faults { repeated: faults.repeated + u32::from(last.is_some()), ..faults };
             arrive(next, last, true, again, counted);
             // Any state may meet a frame that no key drew, so that some state always survives.
-            arrive(next, None, true, probability * repeated * IDLE_SHARE * IDLE_SHARE, faults);
+            arrive(next, None, true, probability * NEGLIGIBLE, faults);
             probability -= again;
             for index in next..=next + MOST_DROPS_IN_A_ROW {
                 let Some(key) = keys(index).map(Key::from_byte) else { break };

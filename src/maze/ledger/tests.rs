@@ -50,3 +50,10 @@ fn it_finds_its_place_again_after_missing_frames() {
     }
     assert_eq!((ledger.answered(), ledger.faults()), (13, Faults::default()));
 }
+
+#[test]
+fn frames_that_show_nothing_use_up_the_moves_in_flight() {
+    let (keys, doubled) = ("wd".repeat(200), "wwd".repeat(200));
+    let probed = format!("{keys}{}{}", "a".repeat(40), ".".repeat(60));
+    assert!(!after(&probed, &(doubled + &".".repeat(60))).has_moves_in_flight());
+}

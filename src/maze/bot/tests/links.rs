@@ -105,6 +105,18 @@ fn a_pause_costs_its_own_length_and_no_move() {
 }
 
 #[test]
+fn a_pause_in_the_winning_batch_is_not_probed() {
+    let keys = moves_over(Delays::default(), Settings::default()).0.len() as u64;
+    // The handshake takes two answers, so this is two keys before the last.
+    let (pause_every, pause) = (keys.try_into().ok(), Duration::from_secs(20));
+    let (mut bot, delays) =
+        (Bot::new(Settings::default()), Delays { pause_every, pause, ..Delays::default() });
+    let time =
+        memory::play_over(delays, &mut bot, &mut small_game(Family::HuntAndKill, 4), |_, _| {});
+    assert_eq!((bot.report().keys, time.as_secs()), (keys, 20));
+}
+
+#[test]
 fn every_bot_wins_when_one_key_in_ten_is_dropped_or_doubled() {
     for (settings, seed) in every_bot().into_iter().zip(0..) {
         for (dropped, repeated) in [(0.1, 0.0), (0.0, 0.1), (0.1, 0.1)] {
