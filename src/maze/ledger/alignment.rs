@@ -17,6 +17,7 @@ const MOST_DROPS_IN_A_ROW: usize = 4;
 /// likelier to show another kind.
 const PRIOR_FAULTS: [f64; 2] = [0.002, 0.05];
 const PRIOR_KEYS: f64 = 50.0;
+const DRAINED: f64 = 1e-3;
 const HIGHEST_RATE: f64 = 0.25;
 /// A link's faults are known to hit moves. They may hit other bytes too, this much less often.
 const IDLE_SHARE: f64 = 0.02;
@@ -155,6 +156,21 @@ impl Alignment {
         let first = self.next().max(sent.saturating_sub(MOST_STATES - 1));
         let state = State { probability: 1.0, may_repeat: 1.0, ..self.states[self.likeliest] };
         Self::of(first, vec![state; sent + 1 - first])
+    }
+
+    /// With a fair chance that every key before `sent` has been answered. Without it, idle keys that
+    /// are wrongly thought to be in flight would take the next moves' frames, batch after batch.
+    pub fn allowing_for_a_drained_link(&self, sent: usize) -> Self {
+        let mut states = self.states.clone();
+        if sent - self.next() < MOST_STATES {
+            states.resize(sent + 1 - self.first, State::default());
+            let drained = &mut states[sent - self.first];
+            if drained.probability < DRAINED {
+                *drained =
+                    State { probability: DRAINED, faults: self.faults(), ..State::default() };
+            }
+        }
+        Self::of(self.first, states)
     }
 
     fn transitions(&self, keys: impl Fn(usize) -> Option<u8>, mut visit: impl FnMut(Transition)) {

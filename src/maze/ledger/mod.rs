@@ -47,6 +47,9 @@ impl Ledger {
     pub fn enter(&mut self, keys: &[u8], reason: Option<Reason>) {
         self.is_pipelined = self.has_moves_in_flight();
         let last_move = keys.iter().rposition(|&byte| Key::from_byte(byte).is_some());
+        if last_move.is_some() && !self.is_pipelined {
+            self.alignment = self.alignment.allowing_for_a_drained_link(self.sent);
+        }
         self.last_move = last_move.map(|index| self.sent + index).or(self.last_move);
         self.keys.extend(keys);
         self.sent += keys.len();

@@ -57,3 +57,13 @@ fn frames_that_show_nothing_use_up_the_moves_in_flight() {
     let probed = format!("{keys}{}{}", "a".repeat(40), ".".repeat(60));
     assert!(!after(&probed, &(doubled + &".".repeat(60))).has_moves_in_flight());
 }
+
+#[test]
+fn idle_keys_whose_frames_never_come_do_not_hold_up_later_moves() {
+    let mut ledger = after(&format!("wwdd{}", ".".repeat(30)), "wwdd");
+    ledger.enter(b"aass", None);
+    for action in "aass".bytes().map(Key::from_byte) {
+        ledger.answer(Weights::by(|it| if it == action { 1.0 } else { 1e-6 }));
+    }
+    assert!(ledger.answered() == 38 && !ledger.has_moves_in_flight());
+}
