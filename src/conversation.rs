@@ -101,7 +101,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// The outcome that is displayed as `name`.
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         Self::deserialize(serde_json::Value::from(name)).ok()
     }
 }

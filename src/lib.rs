@@ -17,35 +17,28 @@
 //! The default feature, `cli`, adds the `mazebot` command with its views and pictures. The library
 //! is the same with `default-features = false`, and builds half as many crates.
 
-// Parts of the core serve only the commands. The default build still finds what nothing uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // The core, which does no I/O: the two games, and what they share.
-mod conversation;
-mod maze;
+pub mod conversation;
+pub mod maze;
 pub mod reaper;
-mod screen;
+pub mod screen;
 
 // What carries, keeps, measures and shows a run.
-mod analysis;
-mod eval;
+pub mod analysis;
+pub mod eval;
 #[cfg(feature = "cli")]
-mod original;
-mod recording;
+pub mod original;
+pub mod recording;
 #[cfg(feature = "cli")]
-mod store;
-mod transport;
+pub mod store;
+pub mod transport;
 #[cfg(feature = "cli")]
-mod view;
-
-// The commands, which join all of the above.
-#[cfg(feature = "cli")]
-mod cli;
+pub mod view;
 
 // What every part may use.
-mod compression;
-mod rng;
-mod text;
+pub mod compression;
+pub mod rng;
+pub mod text;
 
 #[cfg(fuzzing)]
 pub mod fuzz;
@@ -53,9 +46,6 @@ pub mod fuzz;
 mod testing;
 
 pub use analysis::Summary;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run_command_line;
 pub use conversation::{Conversation, Game, Hangup, Phase};
 pub use eval::harness::{Figures, Harness, Run, RunReport, Spread};
 pub use maze::bot::{Bot, Outcome, Report, Settings};

@@ -78,7 +78,7 @@ impl Comparison {
 
 impl Summary {
     /// The rows of a table: a label, and the figure if the run tells it. A part is indented.
-    pub(crate) fn figures(&self) -> Vec<(&'static str, Option<String>)> {
+    pub fn figures(&self) -> Vec<(&'static str, Option<String>)> {
         let count = |count: Option<u64>| count.map(|count| count.to_string());
         let seconds = |seconds: Option<f64>| seconds.map(|seconds| format!("{seconds:.2}"));
         let Self { time, waste, .. } = self;

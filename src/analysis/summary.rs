@@ -20,26 +20,26 @@ const DETOURS_LISTED: usize = 3;
 /// What the recording does not tell is `None`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
-    pub(crate) outcome: String,
-    pub(crate) reason: Option<String>,
-    pub(crate) flag: Option<String>,
-    pub(crate) position: Option<Cell>,
-    pub(crate) frames: u64,
-    pub(crate) cells_known: usize,
-    pub(crate) cells_walked: u64,
-    pub(crate) recoveries: u64,
-    pub(crate) keys: Option<u64>,
-    pub(crate) round_trips: Option<u64>,
-    pub(crate) seconds: Option<f64>,
-    pub(crate) wasted_keys: Option<u64>,
-    pub(crate) waste: Option<Waste>,
-    pub(crate) detours: Vec<ListedDetour>,
-    pub(crate) circles: Option<Circles>,
-    pub(crate) link: Link,
-    pub(crate) time: Time,
-    pub(crate) verdict: Verdict,
+    pub outcome: String,
+    pub reason: Option<String>,
+    pub flag: Option<String>,
+    pub position: Option<Cell>,
+    pub frames: u64,
+    pub cells_known: usize,
+    pub cells_walked: u64,
+    pub recoveries: u64,
+    pub keys: Option<u64>,
+    pub round_trips: Option<u64>,
+    pub seconds: Option<f64>,
+    pub wasted_keys: Option<u64>,
+    pub waste: Option<Waste>,
+    pub detours: Vec<ListedDetour>,
+    pub circles: Option<Circles>,
+    pub link: Link,
+    pub time: Time,
+    pub verdict: Verdict,
     #[serde(skip)]
-    pub(crate) silences: Vec<Silence>,
+    pub silences: Vec<Silence>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -51,7 +51,7 @@ pub struct ListedDetour {
 }
 
 impl Summary {
-    pub(crate) fn of(run: &Run) -> Self {
+    pub fn of(run: &Run) -> Self {
         let (mapper, keys, link) = (run.mapper, run.keys(), Link::of(run));
         let waste = Waste::of(run, &link);
         let listed = |detour @ Detour { from, first_frame, last_frame }| ListedDetour {

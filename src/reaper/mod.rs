@@ -20,22 +20,22 @@ mod player;
 mod puzzle;
 mod report;
 mod route;
-pub(crate) mod sim;
-pub(crate) mod solution;
+pub mod sim;
+pub mod solution;
 mod solve;
 mod verdict;
 
-pub(crate) use decoder::{Decoder, Message};
-pub(crate) use grid::KeyGrid;
+pub use decoder::{Decoder, Message};
+pub use grid::KeyGrid;
 pub use parse::parse;
 pub use parse_error::ParseError;
 pub use player::Player;
 pub use puzzle::Puzzle;
-pub(crate) use puzzle::Room;
+pub use puzzle::Room;
 pub use report::{Outcome, Report};
-pub(crate) use route::answer;
+pub use route::answer;
 pub use route::{Route, Step};
-pub(crate) use solve::{AnswerBounds, Obstacles, Unfinished};
+pub use solve::{AnswerBounds, Obstacles, Unfinished};
 pub use solve::{Method, SolveError, Solver};
 
 #[cfg(test)]

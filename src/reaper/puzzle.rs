@@ -12,17 +12,17 @@ pub type Room = u32;
 /// It comes from [`parse`](super::parse), and displays as the text that it can be parsed from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
-    pub(crate) rooms: u32,
-    pub(crate) start: Room,
-    pub(crate) exit: Room,
-    pub(crate) corridors: Vec<(Room, Room)>,
-    pub(crate) keys: Vec<(Room, Letter)>,
-    pub(crate) doors: Vec<(Room, Letter)>,
+    pub rooms: u32,
+    pub start: Room,
+    pub exit: Room,
+    pub corridors: Vec<(Room, Room)>,
+    pub keys: Vec<(Room, Letter)>,
+    pub doors: Vec<(Room, Letter)>,
 }
 
 impl Puzzle {
     /// That many rooms, with nothing in or between them.
-    pub(crate) fn bare(rooms: u32) -> Self {
+    pub fn bare(rooms: u32) -> Self {
         Self { rooms, start: 0, exit: 0, corridors: vec![], keys: vec![], doors: vec![] }
     }
 

@@ -37,6 +37,7 @@ pub struct LinkReport {
 }
 
 /// Follows a player through a run, and may hold it back or steer it.
+#[expect(async_fn_in_trait, reason = "a run stays on one thread")]
 pub trait Observer<C: Conversation> {
     /// Gives the server's bytes to `player`, looking at it on the way.
     fn receive(&mut self, player: &mut C, bytes: &[u8]);

@@ -83,7 +83,7 @@ impl fmt::Display for Verdict {
 
 impl Summary {
     /// The verdict, if it blames the link and that took over a quarter of the time.
-    pub(crate) fn on_a_costly_link(&self) -> Option<&Verdict> {
+    pub fn on_a_costly_link(&self) -> Option<&Verdict> {
         let costs = [latency(self), pauses(self), key_fault(self)].into_iter().flatten();
         let (blamed, share) = costs.fold((false, 0.0), |(blamed, share), cost| {
             (blamed || cost.cause == self.verdict.cause, share + cost.share)

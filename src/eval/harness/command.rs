@@ -22,7 +22,7 @@ const CRASH_GRACE: Duration = Duration::from_millis(500);
 impl Harness<'_> {
     /// Runs the shell `command`, with `{addr}`, `{port}` and `{seed}` naming its game. A command
     /// that fails loses its run.
-    pub(crate) fn play_command(
+    pub fn play_command(
         &self,
         seed: u64,
         command: &str,

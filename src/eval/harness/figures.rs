@@ -6,7 +6,6 @@ use super::Run;
 
 /// How one figure is spread over the runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Spread {
     /// The arithmetic mean.
     pub mean: f64,
@@ -31,7 +30,6 @@ impl Spread {
 
 /// One player's figures over all its runs, the lost ones included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Figures {
     /// How many runs there were.
     pub runs: usize,

@@ -14,7 +14,6 @@ use crate::recording::Tape;
 
 /// One player's run through one maze, as the game saw it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Run {
     /// Whether the player reached the exit.
     pub won: bool,
@@ -35,7 +34,6 @@ pub struct Run {
 
 /// A [`Run`], with how it ended and why.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct RunReport {
     /// The figures.
     pub run: Run,
@@ -46,8 +44,8 @@ pub struct RunReport {
     /// The player's last cell, unless the run ended in the handshake.
     pub position: Option<Cell>,
     /// The last lines that a command wrote there, if it lost.
-    pub(crate) stderr: Vec<String>,
-    pub(crate) recording: Option<io::Result<PathBuf>>,
+    pub stderr: Vec<String>,
+    pub recording: Option<io::Result<PathBuf>>,
 }
 
 impl RunReport {

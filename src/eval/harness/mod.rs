@@ -54,7 +54,7 @@ impl<'a> Harness<'a> {
         Self::of_mazes(move |seed| Box::new(new_game(seed)))
     }
 
-    pub(crate) fn of_mazes(new_game: impl Fn(u64) -> Box<dyn Maze> + Sync + 'a) -> Self {
+    pub fn of_mazes(new_game: impl Fn(u64) -> Box<dyn Maze> + Sync + 'a) -> Self {
         Self {
             new_game: Box::new(new_game),
             keys_per_cell: KEYS_PER_CELL,
@@ -68,7 +68,7 @@ impl<'a> Harness<'a> {
         Self { keys_per_cell, ..self }
     }
 
-    pub(crate) fn with_delays(self, delays: Delays) -> Self {
+    pub fn with_delays(self, delays: Delays) -> Self {
         Self { delays, ..self }
     }
 
@@ -106,7 +106,7 @@ impl<'a> Harness<'a> {
     }
 
     /// The `tape` gets the player's markers too, and its times are the simulated clock's.
-    pub(crate) fn play_one(
+    pub fn play_one(
         &self,
         seed: u64,
         mut player: impl Conversation,

@@ -17,7 +17,7 @@ use super::mapper::{Config, Event, FrameEvent, Mapper};
 use super::pilot::Pilot;
 use crate::conversation::{Conversation, Hangup, Phase};
 use controller::Controller;
-pub(crate) use controller::QUIET_MARKER;
+pub use controller::QUIET_MARKER;
 use defeat::Defeat;
 pub use report::{Outcome, Report};
 pub use settings::Settings;
@@ -35,8 +35,8 @@ const MOST_BYTES_BETWEEN_EVENTS: usize = 1 << 20;
 /// assert_eq!(bot.take_reply(), b"19\n");
 /// ```
 pub struct Bot {
-    pub(crate) mapper: Mapper,
-    pub(crate) controller: Controller,
+    pub mapper: Mapper,
+    pub controller: Controller,
     bytes_since_event: usize,
 }
 
@@ -76,12 +76,12 @@ impl Bot {
     }
 
     /// The same bot, with the mazes of `atlas` to go by.
-    pub(crate) fn with_atlas(mut self, atlas: &Atlas) -> Self {
+    pub fn with_atlas(mut self, atlas: &Atlas) -> Self {
         self.remember(&atlas.entries);
         self
     }
 
-    pub(crate) fn remember(&mut self, entries: &[Arc<Entry>]) {
+    pub fn remember(&mut self, entries: &[Arc<Entry>]) {
         self.controller.navigator.explorer.add(entries);
     }
 

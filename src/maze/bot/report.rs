@@ -6,7 +6,6 @@ pub use crate::conversation::Outcome;
 
 /// How a run has gone so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// How it ended, once it has.
     pub outcome: Option<Outcome>,

@@ -8,7 +8,6 @@ use crate::maze::pilot::{Params, PilotKind};
 
 /// How the bot plays. The same settings and the same bytes always give the same keys.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Settings {
     /// How to drive.
     pub pilot: PilotKind,

@@ -13,7 +13,7 @@ use super::geometry::Cell;
 use super::map::Map;
 use super::mapper::Reason;
 pub use coverage::Coverage;
-pub(crate) use frontier::Frontier;
+pub use frontier::Frontier;
 pub use gaps::leg_through_gaps;
 use scout::Scout;
 use tremaux::Tremaux;
@@ -55,7 +55,6 @@ pub trait Explorer: Send + Sync {
 /// The built-in explorers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum ExplorerKind {
     /// Decides at the edge of the known map, between all untried branches at once.
     Scout,
@@ -65,7 +64,7 @@ pub enum ExplorerKind {
 }
 
 impl ExplorerKind {
-    pub(crate) fn build(self) -> Box<dyn Explorer> {
+    pub fn build(self) -> Box<dyn Explorer> {
         match self {
             Self::Scout => Box::new(Scout::default()),
             Self::Tremaux => Box::new(Tremaux::default()),
@@ -76,10 +75,10 @@ impl ExplorerKind {
 /// A route, and how far along it to go before the explorer is asked again.
 #[derive(Clone, Debug)]
 pub struct Leg {
-    pub(crate) cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     /// The number of steps after which there will be something new to decide on.
-    pub(crate) look_after: usize,
-    pub(crate) reason: Reason,
+    pub look_after: usize,
+    pub reason: Reason,
 }
 
 impl Leg {
@@ -94,7 +93,7 @@ impl Leg {
     }
 
     /// What makes this no route from `here`, if anything does.
-    pub(crate) fn fault(&self, here: Cell, map: &Map) -> Option<String> {
+    pub fn fault(&self, here: Cell, map: &Map) -> Option<String> {
         let fault_in_step = |&[from, to]: &[Cell; 2]| {
             let fault = match from.direction_to(to) {
                 None => "is not beside it",

@@ -16,28 +16,28 @@ pub struct Cell {
 }
 
 /// A number of cells to the east and to the south.
-pub(crate) type Shift = (i32, i32);
+pub type Shift = (i32, i32);
 
 impl Cell {
     /// Where the original's mazes begin.
-    pub(crate) const START: Self = Self::new(1, 1);
+    pub const START: Self = Self::new(1, 1);
     /// The longest side of any maze, in cells: a grid of 512, and a wall on either side.
-    pub(crate) const LONGEST_SIDE: i32 = 514;
+    pub const LONGEST_SIDE: i32 = 514;
 
     /// The cell in column `x` and row `y`.
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 
-    pub(crate) fn offset(self, east: i32, south: i32) -> Self {
+    pub fn offset(self, east: i32, south: i32) -> Self {
         Self::new(self.x + east, self.y + south)
     }
 
-    pub(crate) fn shifted(self, (east, south): Shift) -> Self {
+    pub fn shifted(self, (east, south): Shift) -> Self {
         self.offset(east, south)
     }
 
-    pub(crate) fn ahead(self, direction: Direction, cells: i32) -> Self {
+    pub fn ahead(self, direction: Direction, cells: i32) -> Self {
         let (east, south) = [(1, 0), (0, 1), (-1, 0), (0, -1)][direction as usize];
         self.offset(east * cells, south * cells)
     }
@@ -49,7 +49,7 @@ impl Cell {
     }
 
     /// The cell that touches this one at the corner to the right of `direction`.
-    pub(crate) fn diagonal(self, direction: Direction) -> Self {
+    pub fn diagonal(self, direction: Direction) -> Self {
         self.step(direction).step(direction.turned_right(1))
     }
 
@@ -64,12 +64,12 @@ impl Cell {
         Direction::ALL.into_iter().find(|&direction| self.step(direction) == other)
     }
 
-    pub(crate) fn squared_distance(self, other: Self) -> i32 {
+    pub fn squared_distance(self, other: Self) -> i32 {
         (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
     }
 
     /// The larger of the distances along x and along y.
-    pub(crate) fn chebyshev_distance(self, other: Self) -> i32 {
+    pub fn chebyshev_distance(self, other: Self) -> i32 {
         (self.x - other.x).abs().max((self.y - other.y).abs())
     }
 }
@@ -104,7 +104,7 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
 
     /// The direction that the GPS arrow shows for a heading. Its sectors are unequal.
-    pub(crate) fn of_arrow(heading: f32) -> Self {
+    pub fn of_arrow(heading: f32) -> Self {
         match f64::from(heading).to_degrees().rem_euclid(360.0) {
             60.0..150.0 => Self::South,
             150.0..240.0 => Self::West,
@@ -113,7 +113,7 @@ impl Direction {
         }
     }
 
-    pub(crate) fn arrow(self) -> char {
+    pub fn arrow(self) -> char {
         ['>', 'v', '<', '^'][self as usize]
     }
 
@@ -127,12 +127,12 @@ impl Direction {
         Self::ALL[(self as usize + quarters) % 4]
     }
 
-    pub(crate) fn opposite(self) -> Self {
+    pub fn opposite(self) -> Self {
         self.turned_right(2)
     }
 
     /// Quarter turns to the right that lead to `other`; a left turn is -1.
-    pub(crate) fn quarters_to(self, other: Self) -> i32 {
+    pub fn quarters_to(self, other: Self) -> i32 {
         (other as i32 - self as i32 + 1).rem_euclid(4) - 1
     }
 }

@@ -8,7 +8,7 @@ pub mod projection;
 mod ray;
 mod size;
 
-pub(crate) use cell::Shift;
+pub use cell::Shift;
 pub use cell::{Cell, Direction};
 pub use grid::Grid;
 pub use motion::Motion;

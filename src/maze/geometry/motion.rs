@@ -13,7 +13,6 @@ use crate::rng::Rng;
 ///
 /// Start from [`Motion::EXACT`], and change its fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Motion {
     /// How far a press goes, before any drift.
     pub stride: Stride,
@@ -38,13 +37,13 @@ impl Motion {
     };
 
     /// What the built-in game's flags allow.
-    pub(crate) const STEPS: RangeInclusive<f32> = 0.1..=0.4;
-    pub(crate) const TURNS: RangeInclusive<f32> = 0.1..=0.5;
-    pub(crate) const NOISE: RangeInclusive<f32> = 0.0..=0.5;
-    pub(crate) const LINK_FAULTS: RangeInclusive<f32> = 0.0..=0.1;
+    pub const STEPS: RangeInclusive<f32> = 0.1..=0.4;
+    pub const TURNS: RangeInclusive<f32> = 0.1..=0.5;
+    pub const NOISE: RangeInclusive<f32> = 0.0..=0.5;
+    pub const LINK_FAULTS: RangeInclusive<f32> = 0.0..=0.1;
 
     /// How many times a key arrives this time.
-    pub(crate) fn arrivals(self, rng: &mut Rng) -> usize {
+    pub fn arrivals(self, rng: &mut Rng) -> usize {
         match rng.random::<f32>() {
             roll if roll < self.dropped_keys => 0,
             roll if roll < self.dropped_keys + self.repeated_keys => 2,
@@ -53,7 +52,7 @@ impl Motion {
     }
 
     /// How far one press of `key` goes this time.
-    pub(crate) fn amount(self, key: Key, rng: &mut Rng) -> f32 {
+    pub fn amount(self, key: Key, rng: &mut Rng) -> f32 {
         let wobble = rng.sample::<f32, _>(StandardNormal).clamp(-3.0, 3.0);
         let amount = self.stride.of(key) * (1.0 + self.drift * wobble);
         if rng.random::<f32>() < self.lost_keys { 0.0 } else { amount }

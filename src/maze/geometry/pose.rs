@@ -21,7 +21,7 @@ impl Key {
     /// All four.
     pub const ALL: [Self; 4] = [Self::Forward, Self::Back, Self::Left, Self::Right];
 
-    pub(crate) fn from_byte(byte: u8) -> Option<Self> {
+    pub fn from_byte(byte: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|key| key.byte() == byte.to_ascii_lowercase())
     }
 
@@ -31,16 +31,16 @@ impl Key {
     }
 
     /// The key that undoes this one.
-    pub(crate) fn opposite(self) -> Self {
+    pub fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
     }
 
-    pub(crate) fn is_turn(self) -> bool {
+    pub fn is_turn(self) -> bool {
         matches!(self, Self::Left | Self::Right)
     }
 
     /// The presses for a turn to the right; a negative count turns left.
-    pub(crate) fn turn(presses: i32) -> impl Iterator<Item = Self> {
+    pub fn turn(presses: i32) -> impl Iterator<Item = Self> {
         let key = if presses < 0 { Self::Left } else { Self::Right };
         std::iter::repeat_n(key, presses.unsigned_abs() as usize)
     }
@@ -59,7 +59,7 @@ impl Stride {
     /// The original server's.
     pub const ORIGINAL: Self = Self { step: 0.25, turn: 0.25 };
 
-    pub(crate) fn of(self, key: Key) -> f32 {
+    pub fn of(self, key: Key) -> f32 {
         if key.is_turn() { self.turn } else { self.step }
     }
 }
@@ -78,14 +78,14 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub(crate) fn shifted(self, (east, south): super::Shift) -> Self {
+    pub fn shifted(self, (east, south): super::Shift) -> Self {
         Self { x: self.x + east as f32, y: self.y + south as f32, ..self }
     }
 
-    pub(crate) const START: Self = Self { x: 1.5, y: 1.5, heading: 0.0 };
+    pub const START: Self = Self { x: 1.5, y: 1.5, heading: 0.0 };
 
     /// Where a game begins: in the middle of `cell`, heading east.
-    pub(crate) fn starting_in(cell: Cell) -> Self {
+    pub fn starting_in(cell: Cell) -> Self {
         Self { x: cell.x as f32 + 0.5, y: cell.y as f32 + 0.5, heading: 0.0 }
     }
 
@@ -95,13 +95,13 @@ impl Pose {
     }
 
     /// The unit vector along the heading. Only the rounded 64-bit result matches the original.
-    pub(crate) fn forward(self) -> (f32, f32) {
+    pub fn forward(self) -> (f32, f32) {
         let (sin, cos) = libm::sincos(f64::from(self.heading));
         (cos as f32, sin as f32)
     }
 
     /// How far apart two poses are, with a radian counting as a cell.
-    pub(crate) fn gap(self, other: Self) -> f32 {
+    pub fn gap(self, other: Self) -> f32 {
         let turn = (self.heading - other.heading + PI).rem_euclid(TAU) - PI;
         let (east, south) = (self.x - other.x, self.y - other.y);
         (east * east + south * south + turn * turn).sqrt()

@@ -10,22 +10,21 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct ScreenSize {
-    pub(crate) width: usize,
-    pub(crate) height: usize,
+    pub width: usize,
+    pub height: usize,
 }
 
 /// A screen size that is malformed, or that the game would refuse.
 #[derive(Debug, thiserror::Error)]
 #[error("expected WIDTHxHEIGHT, from 19x14 to 211x57")]
-#[non_exhaustive]
 pub struct BadSize;
 
 impl ScreenSize {
     /// The GPS box, which sits in the bottom right corner.
-    pub(crate) const GPS_BOX: Self = Self { width: 19, height: 14 };
-    pub(crate) const LARGEST: Self = Self { width: 211, height: 57 };
+    pub const GPS_BOX: Self = Self { width: 19, height: 14 };
+    pub const LARGEST: Self = Self { width: 211, height: 57 };
     /// The camera's label, which sits in the top left corner.
-    pub(crate) const LABEL_WIDTH: usize = 14;
+    pub const LABEL_WIDTH: usize = 14;
     const WIDTHS: RangeInclusive<usize> = Self::GPS_BOX.width..=Self::LARGEST.width;
     const HEIGHTS: RangeInclusive<usize> = Self::GPS_BOX.height..=Self::LARGEST.height;
 
@@ -36,23 +35,23 @@ impl ScreenSize {
     }
 
     /// The row and column at which the GPS box begins.
-    pub(crate) fn gps_corner(self) -> (usize, usize) {
+    pub fn gps_corner(self) -> (usize, usize) {
         (self.height - Self::GPS_BOX.height, self.width - Self::GPS_BOX.width)
     }
 
     /// The columns in which the GPS box leaves the top of the furthest wall in view.
-    pub(crate) fn horizon_columns(self) -> std::ops::Range<usize> {
+    pub fn horizon_columns(self) -> std::ops::Range<usize> {
         let (box_row, box_column) = self.gps_corner();
         0..if box_row >= self.height / 2 { self.width } else { box_column }
     }
 
     /// Whether a maze can be mapped from the camera: the horizon shows straight ahead.
-    pub(crate) fn suits_the_camera(self) -> bool {
+    pub fn suits_the_camera(self) -> bool {
         self.horizon_columns().contains(&(self.width / 2))
     }
 
     /// The rows of `column` that show the camera, and not the label or the GPS box.
-    pub(crate) fn camera_rows(self, column: usize) -> std::ops::Range<usize> {
+    pub fn camera_rows(self, column: usize) -> std::ops::Range<usize> {
         let (box_row, box_column) = self.gps_corner();
         let top = usize::from(column < Self::LABEL_WIDTH);
         top..if column < box_column { self.height } else { box_row.max(top) }

@@ -30,7 +30,7 @@ impl Map {
     }
 
     /// Takes every virtual wall away: they hold only for a walker who is not behind one.
-    pub(crate) fn unseal(&mut self) {
+    pub fn unseal(&mut self) {
         self.sealed = self.sealed.like(false);
         self.unsettled = self.terrain.cells().filter(|&cell| self.is_floor(cell)).collect();
     }

@@ -38,7 +38,7 @@ pub struct Map {
 
 impl Map {
     /// A map that is known throughout, for comparing the bot with one that need not explore.
-    pub(crate) fn revealed(terrain: &Grid<Terrain>, exit: Cell) -> Self {
+    pub fn revealed(terrain: &Grid<Terrain>, exit: Cell) -> Self {
         let mut map = Self { exit, ..Self::default() };
         map.make_room_for(Cell::new(terrain.width() - 1, terrain.height() - 1));
         terrain.cells().for_each(|cell| map.learn(cell, terrain[cell]));
@@ -56,12 +56,12 @@ impl Map {
     }
 
     /// Goes up by one with each cell learned.
-    pub(crate) fn revision(&self) -> usize {
+    pub fn revision(&self) -> usize {
         self.revision
     }
 
     /// Whether `cell` is known and part of the maze. The GPS box shows the outside as floor.
-    pub(crate) fn is_charted(&self, cell: Cell) -> bool {
+    pub fn is_charted(&self, cell: Cell) -> bool {
         let edge = self.exit.offset(1, 1);
         let is_outside =
             cell.x > self.last_wall.x.max(edge.x) || cell.y > self.last_wall.y.max(edge.y);
@@ -74,7 +74,7 @@ impl Map {
     }
 
     /// The terrain, as far as it reaches. It grows as more is seen.
-    pub(crate) fn grid(&self) -> &Grid<Terrain> {
+    pub fn grid(&self) -> &Grid<Terrain> {
         &self.terrain
     }
 
@@ -104,18 +104,18 @@ impl Map {
     }
 
     /// Whether `gps` says anything other than what is known.
-    pub(crate) fn contradicts(&self, gps: &Gps) -> bool {
+    pub fn contradicts(&self, gps: &Gps) -> bool {
         let differs = |(cell, seen)| ![Terrain::Unknown, seen].contains(&self.terrain(cell));
         self.revision > 0 && (gps.exit != self.exit || gps.local.cells().any(differs))
     }
 
     /// Adds what `gps` shows. Where it contradicts the map, the newer sight wins.
-    pub(crate) fn merge(&mut self, gps: &Gps) {
+    pub fn merge(&mut self, gps: &Gps) {
         self.set_exit(gps.exit);
         self.extend(gps.local.cells());
     }
 
-    pub(crate) fn extend(&mut self, cells: impl Iterator<Item = (Cell, Terrain)>) {
+    pub fn extend(&mut self, cells: impl Iterator<Item = (Cell, Terrain)>) {
         for (cell, seen) in cells {
             if self.terrain(cell) != seen {
                 self.learn(cell, seen);
@@ -123,13 +123,13 @@ impl Map {
         }
     }
 
-    pub(crate) fn set_exit(&mut self, exit: Cell) {
+    pub fn set_exit(&mut self, exit: Cell) {
         self.exit = exit;
         self.make_room_for(exit);
     }
 
     /// Sets one cell. Virtual walls may rest on what it overturns, and so go with that.
-    pub(crate) fn observe(&mut self, cell: Cell, seen: Terrain) {
+    pub fn observe(&mut self, cell: Cell, seen: Terrain) {
         let known = self.terrain(cell);
         if known != seen {
             self.learn(cell, seen);
@@ -140,7 +140,7 @@ impl Map {
     }
 
     /// Moves all that is known, but not the exit, whose coordinates are the game's.
-    pub(crate) fn shift(&mut self, by: Shift) {
+    pub fn shift(&mut self, by: Shift) {
         (self.terrain, self.last_wall) =
             (self.terrain.shifted(by, Terrain::Unknown), self.last_wall.shifted(by));
         self.sealed = self.terrain.like(false);
@@ -168,12 +168,12 @@ impl Map {
 /// Maps as pictures: `#` wall, `.` floor, `x` virtual wall, `?` unknown, `E` the exit.
 #[cfg(test)]
 impl Map {
-    pub(crate) fn from_picture(picture: &str) -> Self {
+    pub fn from_picture(picture: &str) -> Self {
         picture.parse().unwrap()
     }
 
     #[track_caller]
-    pub(crate) fn assert_looks_like(&self, picture: &str) {
+    pub fn assert_looks_like(&self, picture: &str) {
         let glyph = |cell| match self.terrain(cell) {
             _ if cell == self.exit => 'E',
             Terrain::Floor if self.is_sealed(cell) => 'x',

@@ -75,7 +75,7 @@ impl Map {
 
     /// A lower bound on the moves from cell to cell that reach the exit, or `most` if that is less.
     /// A move may be diagonal, and every unknown cell may be floor.
-    pub(crate) fn fewest_moves_to_the_exit(&self, from: Cell, most: i32) -> i32 {
+    pub fn fewest_moves_to_the_exit(&self, from: Cell, most: i32) -> i32 {
         let (mut seen, mut ring) = (self.terrain.like(false), vec![from]);
         for moves in 0..most {
             if ring.contains(&self.exit) {

@@ -12,9 +12,9 @@ use super::occupancy::Occupancy;
 use super::scan_matching::ScanMatcher;
 use super::{Mapper, Movement};
 use crate::maze::geometry::{Cell, Pose, Shift};
-use crate::maze::ledger::Faults;
 use crate::maze::map::{DistanceField, Terrain};
 use crate::maze::perception::Observation;
+use crate::maze::tracking::ledger::Faults;
 
 /// More columns than this cost time and map nothing more.
 const COLUMNS_CARVED: usize = 48;
@@ -38,26 +38,26 @@ pub struct CameraMap {
 }
 
 impl Mapper {
-    pub(crate) fn has_stood_on(&self, cell: Cell) -> bool {
+    pub fn has_stood_on(&self, cell: Cell) -> bool {
         self.camera.stood_on.contains(&cell)
     }
 
-    pub(crate) fn cells_stood_on(&self) -> usize {
+    pub fn cells_stood_on(&self) -> usize {
         self.camera.stood_on.len()
     }
 
     /// Whether every pose so far has followed from the keys alone, and fitted its frame.
-    pub(crate) fn has_reckoned_exactly(&self) -> bool {
+    pub fn has_reckoned_exactly(&self) -> bool {
         let is_clean = self.ledger.faults() == Faults::default() && self.counters.fresh_starts == 0;
         self.tracker.is_exact() && is_clean
     }
 
     /// Whether the map's coordinates are known to be the game's.
-    pub(crate) fn is_anchored(&self) -> bool {
+    pub fn is_anchored(&self) -> bool {
         !self.camera.is_used || self.camera.is_anchored
     }
 
-    pub(crate) fn is_sure_of(&self, cell: Cell) -> bool {
+    pub fn is_sure_of(&self, cell: Cell) -> bool {
         !self.camera.is_used
             || self.has_reckoned_exactly()
             || self.camera.occupancy.is_sure_of(cell)
@@ -65,7 +65,7 @@ impl Mapper {
 
     /// Forgets walls that close the way to the exit, so that they are looked at again from nearer.
     /// Says whether there were any.
-    pub(crate) fn reopen_the_way(&mut self) -> bool {
+    pub fn reopen_the_way(&mut self) -> bool {
         let (map, exit) = (&self.map, self.map.exit());
         let beyond = DistanceField::over(map.grid(), exit, None, |cell| !map.is_wall(cell));
         let is_on_this_side = |&cell: &Cell| map.is_floor(cell) && beyond.distance(cell).is_none();

@@ -11,7 +11,6 @@ use crate::maze::perception::{Observation, RowWeights};
 
 /// One frame: the key that drew it, what it showed, and what the mapper made of that.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct FrameEvent {
     /// Counted from 1, over the frames that could be read.
     pub number: u64,
@@ -29,8 +28,8 @@ pub struct FrameEvent {
     pub bumped: bool,
     pub(super) position: Option<Cell>,
     /// The GPS arrow, or the one that a blank box would have shown.
-    pub(crate) arrow: Direction,
-    pub(crate) seen: Arc<Observation>,
+    pub arrow: Direction,
+    pub seen: Arc<Observation>,
 }
 
 impl FrameEvent {
@@ -46,7 +45,7 @@ impl FrameEvent {
     }
 
     /// The key, if it is one that the game acts on.
-    pub(crate) fn action(&self) -> Option<Key> {
+    pub fn action(&self) -> Option<Key> {
         Key::from_byte(self.key?.try_into().ok()?)
     }
 
@@ -64,7 +63,6 @@ impl FrameEvent {
 /// Why a batch of keys was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Reason {
     /// To see more of the maze.
     Explore,
@@ -96,7 +94,7 @@ impl Reason {
     }
 
     /// What the player is doing, in plain words.
-    pub(crate) fn in_words(self) -> &'static str {
+    pub fn in_words(self) -> &'static str {
         match self {
             Self::Explore => "exploring",
             Self::Backtrack => "going back to an untried branch",
@@ -112,14 +110,14 @@ impl Reason {
     }
 
     /// Its marker in a recording. A recovery's holds for one batch, any other until the next.
-    pub(crate) fn marker(self) -> String {
+    pub fn marker(self) -> String {
         match self.is_recovery() {
             true => format!("recovery: {self}").replace('-', " "),
             false => format!("reason: {self}"),
         }
     }
 
-    pub(crate) fn from_marker(label: &str) -> Option<Self> {
+    pub fn from_marker(label: &str) -> Option<Self> {
         let name = label.strip_prefix("recovery: ").or(label.strip_prefix("reason: "))?;
         Self::deserialize(serde_json::Value::from(name)).ok()
     }

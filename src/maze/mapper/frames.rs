@@ -70,7 +70,7 @@ impl Mapper {
     }
 
     /// Forgets the map. The next frame begins a new one.
-    pub(crate) fn start_over(&mut self) {
+    pub fn start_over(&mut self) {
         (self.map, self.camera, self.seen, self.position, self.odd_frames) = Default::default();
         self.counters.fresh_starts += 1;
     }

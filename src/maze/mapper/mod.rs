@@ -13,10 +13,10 @@ mod trail;
 use std::sync::Arc;
 
 use super::geometry::{Cell, Direction, Key, Pose};
-use super::ledger::Ledger;
-use super::localization::Tracker;
 use super::map::Map;
 use super::perception::{Observation, Reader, ScreenEvent};
+use super::tracking::Tracker;
+use super::tracking::ledger::Ledger;
 use crate::screen::Screen;
 use camera::CameraMap;
 pub use circling::Circles;
@@ -137,59 +137,59 @@ impl Mapper {
         self.frame.as_ref()
     }
 
-    pub(crate) fn seen(&self) -> Option<&Observation> {
+    pub fn seen(&self) -> Option<&Observation> {
         self.seen.as_deref()
     }
 
     /// For an explorer's virtual walls.
-    pub(crate) fn map_mut(&mut self) -> &mut Map {
+    pub fn map_mut(&mut self) -> &mut Map {
         &mut self.map
     }
 
-    pub(crate) fn screen(&self) -> &Screen {
+    pub fn screen(&self) -> &Screen {
         self.reader.screen()
     }
 
-    pub(crate) fn ledger(&self) -> &Ledger {
+    pub fn ledger(&self) -> &Ledger {
         &self.ledger
     }
 
-    pub(crate) fn tracker(&self) -> &Tracker {
+    pub fn tracker(&self) -> &Tracker {
         &self.tracker
     }
 
-    pub(crate) fn trail(&self) -> &Trail {
+    pub fn trail(&self) -> &Trail {
         &self.trail
     }
 
-    pub(crate) fn movement(&self) -> &Movement {
+    pub fn movement(&self) -> &Movement {
         &self.movement
     }
 
-    pub(crate) fn counters(&self) -> Counters {
+    pub fn counters(&self) -> Counters {
         self.counters
     }
 
-    pub(crate) fn has_won(&self) -> bool {
+    pub fn has_won(&self) -> bool {
         self.won
     }
 
-    pub(crate) fn flag(&self) -> Option<&str> {
+    pub fn flag(&self) -> Option<&str> {
         self.flag.as_deref()
     }
 
     /// The keys of the latest frame's batch that have yet to draw theirs.
-    pub(crate) fn keys_ahead(&self) -> impl Iterator<Item = Key> {
+    pub fn keys_ahead(&self) -> impl Iterator<Item = Key> {
         self.ledger.keys_ahead().filter_map(Key::from_byte)
     }
 
     /// Whether the server has shown words that this game would not have, and no frame.
-    pub(crate) fn is_another_game(&self) -> bool {
+    pub fn is_another_game(&self) -> bool {
         self.frame.is_none() && self.reader.shows_something_else()
     }
 
     /// The GPS arrow of the last frame that was believed, or the one that it would have shown.
-    pub(crate) fn arrow(&self) -> Direction {
+    pub fn arrow(&self) -> Direction {
         match self.seen().and_then(|seen| seen.gps.as_ref()) {
             Some(gps) => gps.arrow,
             None => Direction::of_arrow(self.tracker.pose().heading),
@@ -197,36 +197,36 @@ impl Mapper {
     }
 
     /// Whether the latest frame came without the GPS.
-    pub(crate) fn goes_by_camera(&self) -> bool {
+    pub fn goes_by_camera(&self) -> bool {
         self.frame().is_some_and(|frame| frame.seen.gps.is_none())
     }
 
     /// Whether anything has come after the first frame, which needs no key.
-    pub(crate) fn has_had_an_answer(&self) -> bool {
+    pub fn has_had_an_answer(&self) -> bool {
         self.counters.frames + self.counters.garbled > 1
     }
 }
 
 /// Taking in the traffic.
 impl Mapper {
-    pub(crate) fn new(config: Config) -> Self {
+    pub fn new(config: Config) -> Self {
         let mut mapper = Self::default();
         mapper.configure(config);
         mapper
     }
 
-    pub(crate) fn config(&self) -> Config {
+    pub fn config(&self) -> Config {
         self.config
     }
 
-    pub(crate) fn configure(&mut self, config: Config) {
+    pub fn configure(&mut self, config: Config) {
         self.config = config;
         self.reader.ignores_gps = config.ignores_gps;
         self.tracker.configure(config.seed, config.needs_pose);
     }
 
     /// Consumes the server's `bytes` up to the end of the next event, or all of them.
-    pub(crate) fn next_event(&mut self, bytes: &mut &[u8]) -> Option<Event> {
+    pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<Event> {
         loop {
             let shown = self.reader.next_event(bytes)?;
             if let Some(event) = self.take_in(shown) {
@@ -236,22 +236,22 @@ impl Mapper {
     }
 
     /// Says that no more bytes will come, which may complete one more event.
-    pub(crate) fn finish(&mut self) -> Option<Event> {
+    pub fn finish(&mut self) -> Option<Event> {
         self.reader.finish().and_then(|shown| self.take_in(shown))
     }
 
     /// Takes note of one write to the server. Before the first frame, it answers a prompt.
-    pub(crate) fn sent(&mut self, bytes: &[u8], reason: Option<Reason>) {
+    pub fn sent(&mut self, bytes: &[u8], reason: Option<Reason>) {
         self.ledger.enter(if self.frame.is_some() { bytes } else { &[] }, reason);
     }
 
     /// Goes on with the terminal of the game before, as a multiplexer's redrawing needs.
-    pub(crate) fn take_screen_from(&mut self, before: &mut Self) {
+    pub fn take_screen_from(&mut self, before: &mut Self) {
         self.reader.take_screen_from(&mut before.reader);
     }
 
     /// Says that bytes are missing here, so that halves of two frames are not taken for one.
-    pub(crate) fn skip(&mut self) {
+    pub fn skip(&mut self) {
         if !self.won {
             (self.reader, self.frames_are_missing) = (Reader::default(), true);
             self.configure(self.config);

@@ -25,7 +25,6 @@ pub use slip::Slip;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum PilotKind {
     /// Track the pose, and send the fewest keys for a whole stretch at once
     Reckon,
@@ -34,7 +33,7 @@ pub enum PilotKind {
 }
 
 impl PilotKind {
-    pub(crate) fn build(self, params: Params, seed: u64) -> Box<dyn Pilot> {
+    pub fn build(self, params: Params, seed: u64) -> Box<dyn Pilot> {
         match self {
             Self::Reckon => Box::new(ReckonPilot::new(params, seed)),
             Self::Drunk => Box::new(DrunkPilot::new(params, seed)),
@@ -83,11 +82,11 @@ pub trait Pilot: Send + Sync {
 /// Keys to send together.
 #[derive(Clone, Debug)]
 pub struct Batch {
-    pub(crate) keys: Vec<Key>,
+    pub keys: Vec<Key>,
     /// What the pilot had to resort to, if the batch before went wrong.
-    pub(crate) recovery: Option<Reason>,
+    pub recovery: Option<Reason>,
     /// Whether no key but the last can reach the exit. Otherwise few go out at once near it.
-    pub(crate) is_certain: bool,
+    pub is_certain: bool,
 }
 
 impl Batch {

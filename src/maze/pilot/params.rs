@@ -61,7 +61,7 @@ macro_rules! params {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(try_from = "Unchecked")]
         pub struct Params {
-            $($(pub(crate) $name: $type,)*)*
+            $($(pub $name: $type,)*)*
         }
 
         /// Parameters as a recording or a journal states them: perhaps only one pilot's.
@@ -180,15 +180,15 @@ impl Serialize for PilotParams {
 }
 
 impl Params {
-    pub(crate) fn of(self, pilot: PilotKind) -> PilotParams {
+    pub fn of(self, pilot: PilotKind) -> PilotParams {
         PilotParams { pilot, params: self }
     }
 
-    pub(crate) fn is_consistent(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         self.random_turn_min <= self.random_turn_max
     }
 
-    pub(crate) fn row_weights(&self) -> RowWeights {
+    pub fn row_weights(&self) -> RowWeights {
         RowWeights { rows: self.rows_from..self.rows_to, horizon_bias: self.horizon_bias }
     }
 }

@@ -13,7 +13,6 @@ use crate::rng::{Rng, seeded_rng};
 /// A kind of generated maze.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Family {
     /// The original's kind
     #[default]

@@ -80,7 +80,7 @@ impl std::fmt::Debug for MazeGame {
 
 impl MazeGame {
     /// The original's container ends the program after this long.
-    pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(1200);
+    pub const TIME_LIMIT: Duration = Duration::from_secs(1200);
 
     /// `seed` decides the flag, and how an inexact `motion` strays.
     pub fn new(layout: impl Into<Arc<Layout>>, motion: Motion, seed: u64) -> Self {

@@ -60,7 +60,7 @@ impl Layout {
         self.cells.get(cell).is_some_and(|colour| colour != FLOOR)
     }
 
-    pub(crate) fn of_file(MazeFile { terrain, colours, start, exit }: MazeFile) -> Self {
+    pub fn of_file(MazeFile { terrain, colours, start, exit }: MazeFile) -> Self {
         let open = || terrain.map(|terrain| terrain == Terrain::Floor);
         let cells = colours.unwrap_or_else(|| paint(&open(), &mut seeded_rng(0, "walls")));
         Self { cells, start, exit }
@@ -73,19 +73,19 @@ impl Layout {
     }
 
     /// What a bot would know if it had seen it all, for measuring the real bot against.
-    pub(crate) fn as_map(&self) -> Map {
+    pub fn as_map(&self) -> Map {
         Map::revealed(&self.terrain(), self.exit)
     }
 
     /// The maze in the original's format, which has no way to mark the start or the exit.
-    pub(crate) fn to_digits(&self) -> String {
+    pub fn to_digits(&self) -> String {
         let (width, height) = self.size();
         let digit = |cell| char::from(b'0' + self.cells[cell]);
         let row = |y| (0..width).map(move |x| digit(Cell { x, y })).chain(['\n']);
         (0..height).flat_map(row).collect()
     }
 
-    pub(crate) fn as_file(&self) -> MazeFile {
+    pub fn as_file(&self) -> MazeFile {
         MazeFile { terrain: self.terrain(), colours: None, start: self.start, exit: self.exit }
     }
 
@@ -114,7 +114,7 @@ impl FromStr for Layout {
 
 #[cfg(test)]
 impl Layout {
-    pub(crate) fn with_the_exit_walled_in(mut self) -> Self {
+    pub fn with_the_exit_walled_in(mut self) -> Self {
         self.exit.neighbours().into_iter().for_each(|cell| self.cells[cell] = BORDER);
         self
     }

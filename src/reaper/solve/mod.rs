@@ -66,7 +66,7 @@ impl Default for Solver {
 }
 
 impl Solver {
-    pub(crate) const DEFAULT_MEMORY_MIB: u32 = 1024;
+    pub const DEFAULT_MEMORY_MIB: u32 = 1024;
 
     /// A solver that may use 1,024 MiB.
     pub fn new(method: Method) -> Self {
@@ -89,7 +89,7 @@ impl Solver {
     }
 
     /// The same, but it tells `observer` how far it has got, and gives up with what it has found.
-    pub(crate) fn search(
+    pub fn search(
         &self,
         puzzle: &Puzzle,
         observer: impl Fn(AnswerBounds),

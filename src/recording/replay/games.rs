@@ -37,12 +37,12 @@ impl Replay {
     }
 
     /// This game's number in its file, counted from 1.
-    pub(crate) fn game(&self) -> u64 {
+    pub fn game(&self) -> u64 {
         self.game
     }
 
     /// Goes on to the game with that number, or else to the last.
-    pub(crate) fn skip_to_game(mut self, number: u64) -> Result<Self, Fault> {
+    pub fn skip_to_game(mut self, number: u64) -> Result<Self, Fault> {
         while self.game < number
             && let Some(next) = self.next_game()?
         {
@@ -53,7 +53,7 @@ impl Replay {
 
     /// Chooses the `wanted` game, or else the first won one, or else the last. The file is read only
     /// once, so each game that may be the one is given to `go_through`.
-    pub(crate) fn choose<T, E: From<Fault>>(
+    pub fn choose<T, E: From<Fault>>(
         self,
         wanted: Option<u64>,
         mut go_through: impl FnMut(&mut Self) -> Result<T, E>,

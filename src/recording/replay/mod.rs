@@ -49,9 +49,9 @@ enum End {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Replay {
-    pub(crate) mapper: Mapper,
+    pub mapper: Mapper,
     verifier: Option<Verifier>,
-    pub(crate) clock: Clock,
+    pub clock: Clock,
     format: Format,
     header: Option<Header>,
     /// The latest key, if it came alone, and whether a terminal has echoed such a one.
@@ -59,7 +59,7 @@ pub struct Replay {
     is_typed: bool,
     defeat: Option<String>,
     /// The first frame of each recovery.
-    pub(crate) recovery_frames: Vec<u64>,
+    pub recovery_frames: Vec<u64>,
     /// What the markers say of the keys that follow them.
     reason: Option<Reason>,
     recovery: Option<Reason>,
@@ -92,7 +92,7 @@ impl Replay {
         Ok(Self::new(Recording::open(source)?))
     }
 
-    pub(crate) fn new(recording: Recording) -> Self {
+    pub fn new(recording: Recording) -> Self {
         // The same random numbers give the very poses that the recorded bot believed.
         let seed = recording.header.as_ref().and_then(|it| it.seed).unwrap_or_default();
         Self {
@@ -122,11 +122,11 @@ impl Replay {
     }
 
     /// Has a bot with these `settings` follow along from the start, and compares its keys.
-    pub(crate) fn verify(&mut self, settings: Settings) {
+    pub fn verify(&mut self, settings: Settings) {
         self.verifier = Some(Verifier::new(settings));
     }
 
-    pub(crate) fn verification(&self) -> Option<Verification> {
+    pub fn verification(&self) -> Option<Verification> {
         self.verifier.as_ref().map(Verifier::verification)
     }
 
@@ -147,26 +147,26 @@ impl Replay {
         self.mapper.has_won().then_some(Outcome::Won).or(lost)
     }
 
-    pub(crate) fn format(&self) -> &Format {
+    pub fn format(&self) -> &Format {
         &self.format
     }
 
     /// Present if mazebot made the recording, which then has every key.
-    pub(crate) fn header(&self) -> Option<&Header> {
+    pub fn header(&self) -> Option<&Header> {
         self.header.as_ref()
     }
 
     /// Why the run was lost, in the words of the live run.
-    pub(crate) fn defeat(&self) -> Option<&str> {
+    pub fn defeat(&self) -> Option<&str> {
         self.defeat.as_deref().filter(|_| !self.mapper.has_won())
     }
 
     /// Whether the keys were recorded at a terminal, which may have held them back or echoed them.
-    pub(crate) fn is_typed(&self) -> bool {
+    pub fn is_typed(&self) -> bool {
         self.is_typed
     }
 
-    pub(crate) fn has_ended(&self) -> bool {
+    pub fn has_ended(&self) -> bool {
         self.end.is_some()
     }
 

@@ -1,0 +1,41 @@
+//! Reads the files that users write.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::status::BadInput;
+use mazebot::compression::Decoder;
+
+/// Opens an input file; `-` is stdin.
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
+    if path == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| BadInput::in_file(path, error))?))
+}
+
+/// Reads a text file of at most `limit_mib` MiB, in UTF-8 or whatever its byte-order mark says.
+pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, BadInput> {
+    Ok(decode(&read_bytes(path, limit_mib)?))
+}
+
+/// Reads a file that may be compressed, as any of our outputs may be.
+pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, BadInput> {
+    let mut bytes = Vec::new();
+    Decoder::new(open(path)?)
+        .and_then(|source| source.take((limit_mib << 20) + 1).read_to_end(&mut bytes))
+        .map_err(|error| BadInput::in_file(path, error))?;
+    within_limit(bytes, path, limit_mib)
+}
+
+pub(super) fn within_limit(bytes: Vec<u8>, path: &Path, mib: u64) -> Result<Vec<u8>, BadInput> {
+    match bytes.len() as u64 > mib << 20 {
+        true => Err(BadInput::in_file(path, format!("larger than the limit of {mib} MiB"))),
+        false => Ok(bytes),
+    }
+}
+
+pub(super) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}

@@ -1,0 +1,177 @@
+//! The flags that set up a built-in maze.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::flags::map_file::EndsArgs;
+use crate::status::BadInput;
+use mazebot::maze::geometry::{Motion, Stride};
+use mazebot::maze::sim::{Family, Layout, MazeGame};
+use mazebot::recording::BuiltInGame;
+use mazebot::rng::random_seed;
+use mazebot::transport::Target;
+
+const NOT_BUILT_IN: &str = "the flags for the built-in maze cannot be used with a server";
+
+/// Which mazes to generate, and how keys work in them.
+#[derive(Clone, Copy, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Built-in maze")]
+pub struct WorldArgs {
+    /// The kind of maze to generate [default: hunt-and-kill]
+    #[arg(long, value_name = "NAME", value_parser = family())]
+    pub family: Option<Family>,
+    /// Rooms along each side of a generated maze [default: 41]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(i32).range(rooms()))]
+    pub rooms: Option<i32>,
+    /// Scale each step and turn by 1 + F·g, where g is standard normal within ±3 [default: 0]
+    #[arg(long, value_name = "F", value_parser = within(Motion::NOISE))]
+    pub drift: Option<f32>,
+    /// Cells that one step goes [default: 0.25]
+    #[arg(long, value_name = "CELLS", value_parser = within(Motion::STEPS))]
+    pub step: Option<f32>,
+    /// Radians that one turn goes [default: 0.25]
+    #[arg(long, value_name = "RADIANS", value_parser = within(Motion::TURNS))]
+    pub turn: Option<f32>,
+    /// The share of keys that do nothing [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = within(Motion::NOISE))]
+    pub lose_keys: Option<f32>,
+    /// The share of keys that never arrive, and draw no frame [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = within(Motion::LINK_FAULTS))]
+    pub drop_keys: Option<f32>,
+    /// The share of keys that arrive twice [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = within(Motion::LINK_FAULTS))]
+    pub repeat_keys: Option<f32>,
+    /// Blank the GPS map, arrow and position after this many frames [default: never]
+    #[arg(long, value_name = "N")]
+    pub jam_gps_after: Option<u64>,
+}
+
+impl WorldArgs {
+    pub fn generate(&self, seed: u64) -> Layout {
+        self.family.unwrap_or_default().generate(self.rooms.unwrap_or(Family::ORIGINAL_ROOMS), seed)
+    }
+
+    pub fn family_name(&self) -> String {
+        self.family.unwrap_or_default().name().to_owned()
+    }
+
+    /// `base`, with what the flags change.
+    pub fn motion_from(&self, base: Motion) -> Motion {
+        Motion {
+            stride: Stride {
+                step: self.step.unwrap_or(base.stride.step),
+                turn: self.turn.unwrap_or(base.stride.turn),
+            },
+            drift: self.drift.unwrap_or(base.drift),
+            lost_keys: self.lose_keys.unwrap_or(base.lost_keys),
+            dropped_keys: self.drop_keys.unwrap_or(base.dropped_keys),
+            repeated_keys: self.repeat_keys.unwrap_or(base.repeated_keys),
+        }
+    }
+
+    /// Refuses these flags, which only the built-in game has.
+    pub fn check_unused(&self) -> Result<(), BadInput> {
+        if *self == Self::default() { Ok(()) } else { Err(BadInput(NOT_BUILT_IN.to_owned())) }
+    }
+
+    /// The game's settings, for a recording's header.
+    pub fn noted(&self, map: Option<&Path>) -> BuiltInGame {
+        let is_generated = map.is_none();
+        let Motion { stride, drift, lost_keys, dropped_keys, repeated_keys } =
+            self.motion_from(Motion::EXACT);
+        BuiltInGame {
+            map: map.and_then(Path::file_name).map(|name| name.display().to_string()),
+            family: is_generated.then(|| self.family_name()),
+            rooms: is_generated.then(|| self.rooms.unwrap_or(Family::ORIGINAL_ROOMS)),
+            step: stride.step,
+            turn: stride.turn,
+            drift,
+            lost_keys,
+            dropped_keys,
+            repeated_keys,
+            jam_gps_after: self.jam_gps_after,
+        }
+    }
+
+    pub fn game(&self, layout: impl Into<Arc<Layout>>, seed: u64) -> MazeGame {
+        MazeGame::new(layout, self.motion_from(Motion::EXACT), seed)
+            .jam_gps_after(self.jam_gps_after)
+    }
+}
+
+/// One built-in maze, generated or from a file.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Built-in maze")]
+pub struct MazeArgs {
+    /// Load the maze from a file: a grid, a drawing of walls or an image; see `mazebot map`
+    #[arg(long, value_name = "FILE", group = "map_file", conflicts_with_all = ["family", "rooms"])]
+    pub map: Option<PathBuf>,
+    #[command(flatten)]
+    pub ends: EndsArgs,
+    /// Decides the maze and every random choice [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub world: WorldArgs,
+}
+
+impl MazeArgs {
+    pub fn layout(&self) -> Result<Option<Layout>, BadInput> {
+        self.map.as_deref().map(|path| self.ends.read_map(path)).transpose()
+    }
+
+    /// A maker of games, one for each seed. A map file is read once, now.
+    pub fn games(&self) -> Result<impl Fn(u64) -> MazeGame + use<>, BadInput> {
+        let (world, map) = (self.world, self.layout()?.map(Arc::new));
+        Ok(move |seed| {
+            let layout = map.clone().unwrap_or_else(|| world.generate(seed).into());
+            world.game(layout, seed)
+        })
+    }
+
+    pub fn noted(&self) -> BuiltInGame {
+        self.world.noted(self.map.as_deref())
+    }
+
+    /// The `server` that the user named or else the built-in game, and the run's seed.
+    pub fn target(&self, server: Option<Target>) -> Result<(Target, u64), BadInput> {
+        match server {
+            Some(_) if self.map.is_some() => Err(BadInput(NOT_BUILT_IN.to_owned())),
+            Some(target) => self.world.check_unused().map(|()| (target, self.seed.unwrap_or(0))),
+            None => {
+                let seed = self.seed.unwrap_or_else(random_seed);
+                Ok((Target::BuiltIn(Box::new(self.games()?(seed))), seed))
+            }
+        }
+    }
+}
+
+fn family() -> impl TypedValueParser<Value = Family> {
+    let value = |family: &Family| {
+        PossibleValue::new(family.name()).help(match family {
+            Family::HuntAndKill => "The original's kind",
+            Family::Transposed => "The original's kind, mirrored along its diagonal",
+            Family::Backtracker => "A recursive backtracker's long, winding corridors",
+            Family::Braided => "Loops everywhere, and no dead end",
+            Family::Halls => "Corridors between open halls",
+        })
+    };
+    let named = |name: String| Family::ALL.iter().copied().find(|family| family.name() == name);
+    PossibleValuesParser::new(Family::ALL.iter().map(value))
+        .map(move |name| named(name).expect("only the families' names are accepted"))
+}
+
+fn rooms() -> RangeInclusive<i64> {
+    i64::from(*Family::ROOMS.start())..=i64::from(*Family::ROOMS.end())
+}
+
+fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}

@@ -1,0 +1,12 @@
+//! The flags that several subcommands share.
+
+pub mod bot;
+pub mod delays;
+pub mod logging;
+pub mod map_file;
+pub mod map_outputs;
+pub mod maze;
+pub mod original;
+pub mod record;
+pub mod server;
+pub mod show;

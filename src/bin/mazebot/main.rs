@@ -1,0 +1,74 @@
+//! The `mazebot` command: a file or a folder for each subcommand, and what they share.
+
+mod atlas;
+mod bench;
+mod completions;
+mod export;
+mod files;
+mod flags;
+mod map;
+mod maze_run;
+mod observer;
+mod output;
+mod play;
+mod reaper;
+mod replay;
+mod run;
+mod serve;
+mod session;
+mod status;
+mod streams;
+mod tune;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::flags::logging::Verbosity;
+use mazebot::transport::child::keeper;
+
+/// Plays a first-person maze game by reading its screen.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    verbosity: Verbosity,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Play(play::Args),
+    Replay(replay::Args),
+    Bench(bench::Args),
+    Map(map::Args),
+    Reaper(reaper::Args),
+    Tune(tune::Args),
+    Serve(serve::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    // Not one of clap's subcommands, since completions would offer it.
+    if let [_, command, variable] = &Vec::from_iter(std::env::args_os())[..]
+        && command == keeper::SUBCOMMAND
+    {
+        keeper::keep(&variable.to_string_lossy());
+        return ExitCode::SUCCESS;
+    }
+    let cli = Cli::parse();
+    cli.verbosity.start_logging();
+    status::exit_code(match cli.command {
+        Command::Run(args) => args.execute(),
+        Command::Play(args) => args.execute(),
+        Command::Replay(args) => args.execute(),
+        Command::Bench(args) => args.execute(),
+        Command::Map(args) => args.execute(),
+        Command::Reaper(args) => args.execute(),
+        Command::Tune(args) => args.execute(),
+        Command::Serve(args) => args.execute(),
+        Command::Completions(args) => args.execute(),
+    })
+}

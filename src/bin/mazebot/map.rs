@@ -1,0 +1,93 @@
+//! `mazebot map`
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::export::{Exports, MapPng, Request, SavedMap};
+use crate::flags::maze::MazeArgs;
+use crate::output::ForceArgs;
+use crate::status::{BadInput, Ending};
+use crate::streams;
+use mazebot::maze::file::Reading;
+use mazebot::maze::geometry::Cell;
+use mazebot::rng::random_seed;
+use mazebot::view::{Overlays, Plan};
+
+/// Show a maze as it is read: its kind, size, ends and shortest route
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mazebot map maze.png                           check how a file is read
+  mazebot map grid.csv --wall 1 --from 0,0       say what the file does not
+  mazebot map --rooms 8 --save-map small.txt     export a generated maze")]
+pub struct Args {
+    /// A maze file of any kind [default: a generated maze]
+    #[arg(group = "map_file", conflicts_with_all = ["family", "rooms"])]
+    file: Option<PathBuf>,
+    /// Print one JSON object instead of the drawing
+    #[arg(long)]
+    json: bool,
+    /// Save the maze and its shortest route as a picture
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Save the maze as text, which `--map` opens
+    #[arg(long, value_name = "FILE")]
+    save_map: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
+    #[command(flatten)]
+    maze: MazeArgs,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    kind: &'static str,
+    size: [i32; 2],
+    start: Cell,
+    exit: Cell,
+    start_room: Option<Cell>,
+    exit_room: Option<Cell>,
+    shortest: Option<usize>,
+    notes: Vec<String>,
+    seed: Option<u64>,
+}
+
+impl Args {
+    pub fn execute(self) -> Ending {
+        let file = self.file.as_deref().or(self.maze.map.as_deref());
+        let requests = [
+            Request::with(&self.png, MapPng::new(Overlays::default())),
+            Request::of::<SavedMap>(&self.save_map),
+        ];
+        let exports = Exports::open(requests.into_iter().flatten(), None, self.force.places(file))?;
+        let seed = self.maze.seed.unwrap_or_else(random_seed);
+        let reading = match file {
+            Some(path) => self.maze.ends.reading_of(path)?,
+            None => Reading::of_generated(self.maze.world.generate(seed).as_file()),
+        };
+        let fault = |cause| BadInput::in_file(file.unwrap_or(Path::new("")), cause);
+        let (plan, ends) = (Plan::of(&reading), reading.ends());
+        // Without its ends a maze is still drawn, so that the user can choose them.
+        if !self.json {
+            streams::print(&plan.text(file.is_none().then_some(seed)))?;
+        }
+        let [start, exit] = ends.map_err(fault)?;
+        reading.maze().map_err(fault)?;
+        let summary = Summary {
+            kind: reading.kind(),
+            size: [reading.terrain().width(), reading.terrain().height()],
+            start,
+            exit,
+            start_room: reading.room_at(start),
+            exit_room: reading.room_at(exit),
+            shortest: plan.steps(),
+            notes: reading.notes(),
+            seed: file.is_none().then_some(seed),
+        };
+        let status = exports.save_plan(&plan);
+        if self.json {
+            streams::print_json(&summary)?;
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,144 @@
+//! Shows a live run of the maze bot, frame by frame: progress, the terminal view and exports.
+
+use std::future::pending;
+use std::time::Instant;
+
+use indicatif::ProgressBar;
+
+use crate::export::Exports;
+use crate::streams;
+use mazebot::conversation::{Conversation, Hangup, Traffic};
+use mazebot::maze::bot::Bot;
+use mazebot::reaper::{Decoder, Message};
+use mazebot::recording::clock::Clock;
+use mazebot::transport::Observer;
+use mazebot::view::terminal::{Driver, Leaving, LiveView, Request};
+use mazebot::view::{Overlays, Scene};
+
+pub struct MazeObserver<'a> {
+    pub exports: Exports<'a>,
+    overlays: Overlays,
+    began: Instant,
+    pub clock: Clock,
+    /// How a person left the view, if that stopped the run.
+    pub leaving: Option<Leaving>,
+    /// Whether the server turned out to be MazeReaper's.
+    pub met_the_reaper: bool,
+    reaper: Decoder,
+    view: Option<LiveView>,
+    /// The view opens on the first frame. Until then, a command may need the terminal for a password.
+    wants_a_view: bool,
+    /// Whether a person may drive. Leaving the view then ends the run.
+    is_shared: bool,
+    progress: ProgressBar,
+}
+
+impl<'a> MazeObserver<'a> {
+    pub fn new(
+        exports: Exports<'a>,
+        overlays: Overlays,
+        wants_a_view: bool,
+        is_shared: bool,
+    ) -> Self {
+        Self {
+            exports,
+            overlays,
+            began: Instant::now(),
+            clock: Clock::default(),
+            leaving: None,
+            met_the_reaper: false,
+            reaper: Decoder::default(),
+            view: None,
+            wants_a_view,
+            is_shared,
+            progress: if wants_a_view { ProgressBar::hidden() } else { streams::progress(None) },
+        }
+    }
+
+    fn open_view(&mut self, bot: &mut Bot) {
+        let complain = |error: &_| streams::complain(&format!("cannot use the terminal: {error}"));
+        self.view = LiveView::open().inspect_err(complain).ok();
+        if self.view.is_none() && self.is_shared {
+            bot.hang_up(Hangup::Interrupted);
+        }
+    }
+
+    fn driver(&self, bot: &Bot) -> Driver {
+        match (self.is_shared, bot.controller.has_autopilot()) {
+            (false, _) => Driver::Bot,
+            (true, true) => Driver::Autopilot,
+            (true, false) => Driver::Person,
+        }
+    }
+}
+
+impl Observer<Bot> for MazeObserver<'_> {
+    fn receive(&mut self, bot: &mut Bot, mut bytes: &[u8]) {
+        let asks_to_start = |&byte: &u8| self.reaper.feed(byte) == Ok(Some(Message::StartPrompt));
+        // The other game waits for a word that this bot will never send.
+        if bot.report().round_trips == 0 && bytes.iter().any(asks_to_start) {
+            self.met_the_reaper = true;
+            bot.receive(bytes);
+            return bot.hang_up(Hangup::Closed);
+        }
+        self.clock.confirm();
+        while bot.next_frame(&mut bytes).is_some() {
+            if std::mem::take(&mut self.wants_a_view) {
+                self.open_view(bot);
+            }
+            self.exports.offer(&bot.mapper, self.clock.now());
+            if let Some(view) = &mut self.view {
+                Scene::of(&bot.mapper, self.overlays)
+                    .into_iter()
+                    .for_each(|scene| view.push(scene));
+            }
+        }
+        if let Some(position) = bot.mapper.position() {
+            self.progress.set_message(format!("at {position} after {} keys", bot.report().keys));
+        }
+    }
+
+    fn note(&mut self, bot: &Bot, traffic: Traffic) {
+        self.clock.note(traffic, self.began.elapsed(), &bot.mapper);
+    }
+
+    fn is_behind(&self) -> bool {
+        self.view.as_ref().is_some_and(LiveView::is_behind)
+    }
+
+    async fn tick(&mut self, bot: &mut Bot) -> Result<(), Hangup> {
+        let driver = self.driver(bot);
+        let Some(view) = &mut self.view else { return pending().await };
+        let requests = view.tick(driver).await.unwrap_or_else(|error| {
+            self.view = None;
+            streams::complain(&format!("cannot show the run: {error}"));
+            // The terminal has been closed, and SIGHUP may come later or never.
+            vec![Request::Leave(Leaving::Interrupted)]
+        });
+        let Bot { controller, mapper, .. } = bot;
+        for request in requests {
+            match request {
+                Request::Press(key) => controller.press(key, mapper),
+                Request::ToggleAutopilot => {
+                    controller.set_autopilot(!controller.has_autopilot(), mapper);
+                }
+                // A run that was only watched goes on at full speed.
+                Request::Leave(Leaving::Quit) if !self.is_shared => self.view = None,
+                Request::Leave(leaving) => {
+                    (self.view, self.leaving) = (None, Some(leaving));
+                    return Err(Hangup::Interrupted);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn finish(&mut self, bot: &Bot, was_interrupted: bool) {
+        self.progress.finish_and_clear();
+        let view = self.view.take().filter(|_| !was_interrupted);
+        if let Some((view, last)) = view.zip(Scene::of(&bot.mapper, self.overlays)) {
+            // The game is decided, and a failing terminal must not cost its result.
+            let _ = view.finish(last).await;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! `mazebot serve`
+
+mod clients;
+mod recordings;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::net::{TcpListener, TcpStream};
+
+use crate::flags::maze::MazeArgs;
+use crate::flags::original::OriginalArgs;
+use crate::flags::server::seconds;
+use crate::status::{BadInput, Ending, Status};
+use crate::streams;
+use mazebot::maze::sim::Maze;
+use mazebot::original::OriginalGame;
+use mazebot::reaper::sim::ReaperGame;
+use mazebot::recording::Header;
+use mazebot::rng::random_seed;
+use mazebot::transport::host::{ClientLimits, host};
+use mazebot::transport::interrupted;
+use recordings::Recordings;
+
+const MAZE_ADDRESS: &str = "127.0.0.1:1225";
+const REAPER_ADDRESS: &str = "127.0.0.1:8002";
+/// Over thirty times the keys that the published bot needs on its worst maze.
+const MOST_INPUT_BYTES: u64 = 1_000_000;
+
+/// Host a practice server
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  mazebot serve maze\n  mazebot serve reaper")]
+pub struct Args {
+    #[command(subcommand)]
+    game: Hosted,
+}
+
+#[derive(clap::Subcommand)]
+enum Hosted {
+    /// Host "Lost in Maze", by default on 127.0.0.1:1225
+    #[command(after_help = "Examples:
+  mazebot serve maze --family braided --drift 0.1
+  mazebot serve maze --original DIR")]
+    #[command(mut_arg("original", |original| original.conflicts_with("seed")))]
+    Maze {
+        #[command(flatten)]
+        listen: ListenArgs,
+        /// Keep a recording of each game in this folder
+        #[arg(long, value_name = "DIR")]
+        record: Option<PathBuf>,
+        #[command(flatten)]
+        original: OriginalArgs,
+        #[command(flatten)]
+        maze: MazeArgs,
+    },
+    /// Host MazeReaper, by default on 127.0.0.1:8002
+    #[command(after_help = "Example:\n  mazebot serve reaper --seed 7")]
+    Reaper {
+        #[command(flatten)]
+        listen: ListenArgs,
+        /// Give every client these rounds [default: a random seed for each]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+}
+
+/// Who is let in, and for how long.
+#[derive(clap::Args)]
+struct ListenArgs {
+    /// The address to listen on; port 0 picks a free one
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Turn clients away beyond this many at once
+    #[arg(long, value_name = "N", default_value_t = 256)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    max_clients: u16,
+    /// Drop a client that neither sends nor reads for this long
+    #[arg(long, value_name = "SECS", default_value = "120", value_parser = seconds)]
+    idle_timeout: Duration,
+}
+
+impl Args {
+    pub fn execute(self) -> Ending {
+        match self.game {
+            Hosted::Maze { listen, record, original, maze } => {
+                let (original, games) = (original.prepare(&maze)?, maze.games()?);
+                let recordings = record.map(Recordings::open).transpose()?;
+                listen.open(MAZE_ADDRESS, |stream, client, limits| {
+                    let (game, header): (Box<dyn Maze>, _) = if let Some((_, command)) = &original {
+                        streams::remark(&format!("{client} begins a game."));
+                        (Box::new(OriginalGame::new(command)), Header::of_game(None, None))
+                    } else {
+                        let seed = seed_for(client, maze.seed);
+                        (Box::new(games(seed)), Header::of_game(Some(seed), Some(maze.noted())))
+                    };
+                    let tape = recordings.as_ref().map(|recordings| recordings.tape(&header));
+                    clients::serve_maze(stream, game, tape, limits)
+                })
+            }
+            Hosted::Reaper { listen, seed } => {
+                listen.open(REAPER_ADDRESS, |stream, client, limits| {
+                    clients::serve_reaper(stream, ReaperGame::new(seed_for(client, seed)), limits)
+                })
+            }
+        }
+    }
+}
+
+fn seed_for(client: SocketAddr, chosen: Option<u64>) -> u64 {
+    let seed = chosen.unwrap_or_else(random_seed);
+    streams::remark(&format!("{client} begins a game, with seed {seed}."));
+    seed
+}
+
+impl ListenArgs {
+    /// Serves until interrupted. `serve` plays with one client, and says how that went.
+    fn open<F: Future<Output = String> + Send + 'static>(
+        &self,
+        usual_address: &str,
+        serve: impl Fn(TcpStream, SocketAddr, ClientLimits) -> F,
+    ) -> Ending {
+        let address = self.listen.as_deref().unwrap_or(usual_address);
+        let limits =
+            ClientLimits { idle: self.idle_timeout, input_bytes: MOST_INPUT_BYTES, timed: true };
+        let serve_and_log = |stream, client, seat| {
+            let game = serve(stream, client, limits);
+            async move {
+                let result = game.await;
+                drop(seat);
+                streams::remark(&format!("{client} {result}."));
+            }
+        };
+        tokio::runtime::Runtime::new()?.block_on(async {
+            let listener = match TcpListener::bind(address).await {
+                Err(error) if error.kind() == std::io::ErrorKind::InvalidInput => {
+                    return Err(BadInput(format!("--listen {address}: expected host:port")).into());
+                }
+                bound => bound.with_context(|| format!("cannot listen on {address}"))?,
+            };
+            streams::print(&format!("Listening on {}", listener.local_addr()?))?;
+            tokio::select! {
+                () = host(listener, self.max_clients.into(), serve_and_log) => {}
+                () = interrupted() => {}
+            }
+            Ok(Status::Interrupted)
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! One game against a server, from connecting to the exit status. Both games' commands use it.
+
+use serde::Serialize;
+
+use crate::flags::record::Recorder;
+use crate::flags::server::block_on;
+use crate::status::{Ending, Status};
+use crate::streams;
+use mazebot::conversation::{Conversation, Hangup, Traffic};
+use mazebot::transport::{self, LinkReport, Observer, Target, Timeouts};
+
+/// A game that has been played, and has yet to be reported.
+pub struct Session {
+    pub link: LinkReport,
+    recorder: Recorder,
+}
+
+/// How a game went, in the terms that both games share.
+pub struct GameResult<'a, R> {
+    /// The game's own fields of the JSON.
+    pub report: R,
+    pub seed: Option<u64>,
+    pub outcome: String,
+    pub is_won: bool,
+    pub flag: Option<&'a str>,
+    /// One sentence, unless the game never began.
+    pub summary: Option<String>,
+    /// Why the game was lost, and any lines to follow that.
+    pub reason: Option<&'a str>,
+    pub details: String,
+}
+
+#[derive(Serialize)]
+struct Json<R> {
+    #[serde(flatten)]
+    report: R,
+    bytes_received: u64,
+    seconds: f64,
+    seed: Option<u64>,
+}
+
+impl Session {
+    pub fn play<C: Conversation>(
+        target: Target,
+        timeouts: Timeouts,
+        mut recorder: Recorder,
+        player: &mut C,
+        observer: &mut impl Observer<C>,
+    ) -> std::io::Result<Self> {
+        let link = block_on(async {
+            let record = |traffic: Traffic<'_>| recorder.note(traffic);
+            transport::carry(target, timeouts, player, observer, record).await
+        })?;
+        Ok(Self { link, recorder })
+    }
+
+    /// Prints the result, and only then reports a failed recording, so that no flag is lost to it.
+    pub fn conclude(self, result: GameResult<impl Serialize>, as_json: bool) -> Ending {
+        let GameResult { report, seed, outcome, is_won, flag, summary, reason, details } = result;
+        let (bytes_received, seconds) = (self.link.bytes_received, self.link.elapsed.as_secs_f64());
+        let recorded = self.recorder.finish(&outcome, reason);
+        summary.iter().for_each(|sentence| streams::remark(sentence));
+        streams::print_flag_or_json(
+            flag,
+            &Json { report, bytes_received, seconds, seed },
+            as_json,
+        )?;
+        if is_won && flag.is_none() {
+            streams::remark("The server sent no flag after the win.");
+        }
+        let status = match self.link.hangup {
+            _ if is_won => Status::Done,
+            Some(Hangup::Interrupted) => Status::Interrupted,
+            _ => anyhow::bail!("{} ({outcome}){details}", reason.unwrap_or("the run ended")),
+        };
+        recorded.map(|()| status)
+    }
+}
+
+/// The last `count` lines of `text` under its `name`, on lines of their own; nothing if it is empty.
+pub fn quote_end(name: &str, text: &str, count: usize) -> String {
+    let lines = Vec::from_iter(text.lines());
+    if lines.is_empty() {
+        return String::new();
+    }
+    let indent = |line| format!("\n  {line}").trim_end().to_owned();
+    let quoted = lines[lines.len().saturating_sub(count)..].iter().map(indent);
+    format!("\n{name} ended with:{}", String::from_iter(quoted))
+}

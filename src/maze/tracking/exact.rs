@@ -1,0 +1,223 @@
+//! Dead reckoning with the original's arithmetic, where a frame may show another key than the
+//! one that was due.
+//!
+//! While each frame is just as predicted, there is one hypothesis. When one is not, a beam search
+//! (Viterbi's algorithm, pruned) finds the cheapest account of the last few frames.
+
+use std::collections::VecDeque;
+
+use super::measurement::Measurement;
+use crate::maze::geometry::{Key, Pose, Shift, Stride};
+use crate::maze::map::Map;
+use crate::maze::tracking::ledger::{Faults, Ledger, Weights};
+
+/// How many frames to explain afresh: first a few, which is cheap, and then all that are kept.
+const LOOK_BACK: [usize; 2] = [3, WINDOW];
+const WINDOW: usize = 24;
+const BEAM_WIDTH: usize = 12;
+/// How far a hypothesis may trail the best one.
+const BEAM_MARGIN: u32 = 9;
+/// One wrong column may be a rounding tie, so it costs less than any fault of the link.
+const MISMATCH: u32 = 2;
+/// The most that an unexpected action costs: none at all, or another move.
+const LOST: u32 = 3;
+const OUT_OF_STEP: u32 = 4;
+/// The odds above which an action costs 1, 2, 3 and 4.
+const ODDS: [f64; OUT_OF_STEP as usize] = [1.0, 4.5, 12.0, 33.0];
+/// More mismatches in one frame say no more: it may have been garbled.
+const MOST_MISMATCHES: u32 = 3;
+/// A frame's likelihood with so many mismatches.
+const LIKELIHOODS: [f64; MOST_MISMATCHES as usize + 1] = [1.0, 0.1, 1e-3, 1e-5];
+/// After this many frames the game is taken to be exact, and a misfit to be the link's fault.
+const FRAMES_TO_TRUST: usize = 2 * WINDOW;
+
+/// One account of a frame.
+#[derive(Clone, Copy)]
+struct Hypothesis {
+    pose: Pose,
+    action: Option<Key>,
+    /// Whether the action was one that the ledger did not expect.
+    is_fault: bool,
+    mismatches: u32,
+}
+
+pub struct Frame {
+    pub measurement: Option<Measurement>,
+    /// The key that drew it, by the ledger.
+    pub key: Option<u8>,
+    /// How likely the ledger thought each action, if it knows the keys.
+    forecast: Option<Weights>,
+    /// Whether it repeats the frame before. A step into an unknown cell has then met a wall.
+    is_unchanged: bool,
+    account: Hypothesis,
+}
+
+pub struct ExactTracker {
+    pub stride: Stride,
+    /// How things stood before the oldest frame of the window.
+    origin: Hypothesis,
+    window: VecDeque<Frame>,
+    frames: usize,
+}
+
+impl ExactTracker {
+    pub fn starting_at(pose: Pose, stride: Stride) -> Self {
+        let origin = Hypothesis { pose, action: None, is_fault: false, mismatches: 0 };
+        Self { stride, origin, window: VecDeque::new(), frames: 0 }
+    }
+
+    pub fn pose(&self) -> Pose {
+        self.latest().pose
+    }
+
+    pub fn shift(&mut self, by: Shift) {
+        let accounts = self.window.iter_mut().map(|frame| &mut frame.account);
+        accounts.chain([&mut self.origin]).for_each(|it| it.pose = it.pose.shifted(by));
+    }
+
+    /// Whether the latest frame is explained.
+    pub fn fits(&self) -> bool {
+        self.latest().mismatches < MOST_MISMATCHES
+    }
+
+    /// Whether it has explained enough frames for the game to be taken as exact.
+    pub fn is_trusted(&self) -> bool {
+        self.frames > FRAMES_TO_TRUST
+    }
+
+    /// Whether too much is unexplained for the game to be exact.
+    pub fn is_refuted(&self) -> bool {
+        // A rounding tie lasts for as long as the player moves along that ray.
+        let (glitches, ties) = if self.is_trusted() { (3, WINDOW) } else { (1, 3) };
+        // With no camera, some fault could explain anything.
+        let is_blind = self.window.iter().flat_map(|f| &f.measurement).any(Measurement::is_blind);
+        let most_faults = if is_blind { 0 } else { WINDOW * 2 / 5 };
+        self.count(|it| it.mismatches > 1) > glitches
+            || self.count(|it| it.mismatches > 0) > ties
+            || self.count(|it| it.is_fault) > most_faults
+    }
+
+    /// The last few frames and the pose before them, for another method to go through.
+    pub fn into_history(self) -> (Pose, impl Iterator<Item = Frame>) {
+        (self.origin.pose, self.window.into_iter())
+    }
+
+    /// Takes in a frame, and lets `ledger` know what it shows. Returns the key that drew it.
+    pub fn follow(
+        &mut self,
+        measurement: Option<Measurement>,
+        plain_signs: Weights,
+        ledger: &mut Ledger,
+        map: &Map,
+    ) -> Option<u8> {
+        let (account, forecast) = (self.latest(), ledger.forecast());
+        let is_unchanged = self.window.back().is_some_and(|last| last.measurement == measurement);
+        let mut frame = Frame { measurement, key: None, forecast, is_unchanged, account };
+        let expected = forecast.map_or(account.action, |forecast| forecast.heaviest());
+        frame.account = frame.account_of(expected, account, self.stride, map);
+        let is_routine = frame.account.mismatches == 0 && ledger.faults() == Faults::default();
+        self.window.push_back(frame);
+        self.frames += 1;
+        for frames in LOOK_BACK {
+            if self.latest().mismatches > 0 {
+                self.explain_again(self.window.len().saturating_sub(frames), map);
+            }
+        }
+        let by_pose = if is_routine { Weights::EVEN } else { self.likelihoods(map) };
+        let key = ledger.answer(plain_signs.times(by_pose));
+        self.window.back_mut().into_iter().for_each(|frame| frame.key = key);
+        if let Some(oldest) = self.window.pop_front_if(|_| self.frames > WINDOW) {
+            self.origin = oldest.account;
+        }
+        key
+    }
+
+    /// The latest frame's likelihood under each action. It says nothing unless one fits exactly.
+    fn likelihoods(&self, map: &Map) -> Weights {
+        let last = self.window.len() - 1;
+        let (frame, before) = (&self.window[last], self.before(last));
+        let is_blind = frame.measurement.as_ref().is_none_or(Measurement::is_blind);
+        if frame.account.mismatches > 0 || frame.forecast.is_none() || is_blind {
+            return Weights::EVEN;
+        }
+        let mismatches = |action| frame.account_of(action, before, self.stride, map).mismatches;
+        Weights::by(|action| LIKELIHOODS[mismatches(action) as usize])
+    }
+
+    /// Gives the window's frames from `first` on their cheapest accounts.
+    fn explain_again(&mut self, first: usize, map: &Map) {
+        // Each entry is a total cost, an index into the layer before, and a hypothesis.
+        let mut layers = vec![vec![(0, 0, self.before(first))]];
+        for frame in self.window.range(first..) {
+            let (mut layer, mut best) = (Vec::new(), u32::MAX - BEAM_MARGIN);
+            for (parent, &(so_far, _, from)) in layers[layers.len() - 1].iter().enumerate() {
+                for action in Weights::ACTIONS {
+                    let prior = frame.prior_cost(action, from);
+                    if so_far + prior <= best + BEAM_MARGIN {
+                        let next = frame.account_of(action, from, self.stride, map);
+                        let cost = so_far + prior + MISMATCH * next.mismatches;
+                        best = best.min(cost);
+                        layer.push((cost, parent, next));
+                    }
+                }
+            }
+            layers.push(pruned(layer, best));
+        }
+        let mut index = 0;
+        for (frame, layer) in self.window.range_mut(first..).rev().zip(layers.iter().rev()) {
+            (_, index, frame.account) = layer[index];
+        }
+    }
+
+    /// How things stood before the window's frame with this index.
+    fn before(&self, index: usize) -> Hypothesis {
+        index.checked_sub(1).map_or(self.origin, |index| self.window[index].account)
+    }
+
+    fn latest(&self) -> Hypothesis {
+        self.before(self.window.len())
+    }
+
+    fn count(&self, test: impl Fn(&Hypothesis) -> bool) -> usize {
+        self.window.iter().filter(|frame| test(&frame.account)).count()
+    }
+}
+
+/// The best few of a layer, each pose once, cheapest first.
+fn pruned(mut layer: Vec<(u32, usize, Hypothesis)>, best: u32) -> Vec<(u32, usize, Hypothesis)> {
+    layer.sort_by_key(|&(cost, ..)| cost);
+    let mut kept: Vec<(u32, usize, Hypothesis)> = Vec::new();
+    for entry @ (cost, _, new) in layer {
+        let is_same = |(.., old): &(_, _, Hypothesis)| old.pose == new.pose;
+        if cost <= best + BEAM_MARGIN && kept.len() < BEAM_WIDTH && !kept.iter().any(is_same) {
+            kept.push(entry);
+        }
+    }
+    kept
+}
+
+impl Frame {
+    /// The negative log-odds of `action` against the likeliest one, rounded.
+    fn prior_cost(&self, action: Option<Key>, from: Hypothesis) -> u32 {
+        // In a capture without its keys, any may have come: most likely the same again.
+        let Some(forecast) = &self.forecast else { return u32::from(action != from.action) };
+        let odds = forecast[forecast.heaviest()] / forecast[action];
+        let most = if action.is_none() { LOST } else { OUT_OF_STEP };
+        ODDS.iter().take(most as usize).filter(|&&step| odds > step).count() as u32
+    }
+
+    /// The account of this frame in which `action` follows `from`.
+    fn account_of(
+        &self,
+        action: Option<Key>,
+        from: Hypothesis,
+        stride: Stride,
+        map: &Map,
+    ) -> Hypothesis {
+        let stops = |cell| map.is_wall(cell) || (self.is_unchanged && !map.is_floor(cell));
+        let pose = action.map_or(from.pose, |key| from.pose.after(key, stride.of(key), stops));
+        let count = |seen: &Measurement| seen.mismatches(pose, map, MOST_MISMATCHES);
+        let mismatches = self.measurement.as_ref().map_or(0, count);
+        Hypothesis { pose, action, is_fault: self.prior_cost(action, from) >= LOST, mismatches }
+    }
+}
