@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::maze::geometry::{Direction, Pose};
 use crate::maze::map::Map;
 use crate::maze::perception::Camera;
-use crate::maze::pilot::{Params, alignment};
+use crate::maze::pilot::{Alignment, Params};
 
 /// In radians: half the original's turn. Nearer to straight, no press can do any good.
 const ASKEW: f32 = 0.125;
@@ -42,7 +42,7 @@ impl TurnCounts {
     pub fn of<'a>(params: &Params, views: impl Iterator<Item = &'a View>) -> Self {
         let mut counts = Self::default();
         for view in views {
-            match alignment(&view.camera, params, params.dead_band) {
+            match Alignment::of(&view.camera.silhouette(), 1, params).correction.presses() {
                 0 => counts.no_turn += 1,
                 turn if (turn > 0) == view.needs_right_turn => counts.right_way += 1,
                 _ => counts.wrong_way += 1,

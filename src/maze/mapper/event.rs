@@ -102,8 +102,8 @@ impl Reason {
             Self::Atlas => "following the atlas",
             Self::Look => "taking another look",
             Self::Manual => "driven by hand",
-            Self::Replan => "off course: planning again",
-            Self::Align => "missed a cell: turning off the wall",
+            Self::Replan => "off course: trying again",
+            Self::Align => "turning away from the wall",
             Self::Slip => "slipping through a diagonal gap",
             Self::VeryDrunk => "stuck: turning at random",
         }

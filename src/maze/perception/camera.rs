@@ -29,7 +29,9 @@ pub struct RowWeights {
 impl RowWeights {
     pub const EVEN: Self = Self { rows: 0.0..1.0, horizon_bias: 0.0 };
 
-    fn at(&self, share: f64) -> f64 {
+    /// What a pixel counts for in that `row` of a screen of that `height`.
+    pub fn at(&self, row: usize, height: usize) -> f64 {
+        let share = (row as f64 + 0.5) / height as f64;
         let off_horizon = (2.0 * share - 1.0).abs();
         if self.rows.contains(&share) { libm::exp(-self.horizon_bias * off_horizon) } else { 0.0 }
     }
@@ -46,6 +48,50 @@ impl Balance {
     /// From -1, with all the wall on the right, to 1, with all of it on the left.
     pub fn lean(self) -> f64 {
         (self.left - self.right) / (self.left + self.right).max(f64::MIN_POSITIVE)
+    }
+}
+
+/// Which pixels of the 3D view show wall: all that aligning needs of a frame, at a bit a pixel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Silhouette {
+    /// That of the whole screen.
+    pub size: ScreenSize,
+    /// A bit for each row. No screen has more than 57.
+    columns: Vec<u64>,
+}
+
+impl Silhouette {
+    /// False behind the label and the GPS box.
+    pub fn is_wall(&self, row: usize, column: usize) -> bool {
+        self.columns[column] >> row & 1 == 1
+    }
+
+    /// The rows of `column` that have a twin, which looks equally far to the other side. A pixel
+    /// whose twin is behind the label or the GPS box is left out, so that neither tips the balance.
+    pub fn paired_rows(&self, column: usize) -> Range<usize> {
+        // The view is symmetric about `width / 2`, so the twin of column 0 is off the screen.
+        let twin = self.size.width - column;
+        if column == 0 || column == twin {
+            return 0..0;
+        }
+        let [own, twins] = [column, twin].map(|column| self.size.camera_rows(column));
+        own.start.max(twins.start)..own.end.min(twins.end)
+    }
+
+    /// The weighted count of wall pixels in the [paired rows](Self::paired_rows) of each half.
+    pub fn balance(&self, weights: &RowWeights) -> Balance {
+        let ScreenSize { width, height } = self.size;
+        let weight: Vec<f64> = (0..height).map(|row| weights.at(row, height)).collect();
+        let count = |column: usize| -> f64 {
+            let walls = self.paired_rows(column).filter(|&row| self.is_wall(row, column));
+            walls.map(|row| weight[row]).sum()
+        };
+        let mut balance = Balance::default();
+        for column in 1..width.div_ceil(2) {
+            balance.left += count(column);
+            balance.right += count(width - column);
+        }
+        balance
     }
 }
 
@@ -67,24 +113,18 @@ impl Camera {
         self.pixels.view()
     }
 
-    /// Counts wall pixels in pairs of columns that look equally far left and right. A pixel whose
-    /// twin is behind the label or the GPS box is left out, so that neither tips the balance.
-    pub fn balance(&self, weights: &RowWeights) -> Balance {
-        let ScreenSize { width, height } = self.size;
-        let weight = Vec::from_iter((0..height).map(|row| (row as f64 + 0.5) / height as f64));
-        let weight = Vec::from_iter(weight.into_iter().map(|share| weights.at(share)));
-        let count = |column: usize, rows: Range<usize>| -> f64 {
-            rows.filter(|&row| self.pixels[(row, column)].is_drawn()).map(|row| weight[row]).sum()
+    /// Which pixels show wall.
+    pub fn silhouette(&self) -> Silhouette {
+        let walls = |column| -> u64 {
+            let rows = self.size.camera_rows(column);
+            rows.filter(|&row| self.pixels[(row, column)].is_drawn()).map(|row| 1_u64 << row).sum()
         };
-        let mut balance = Balance::default();
-        // Column 0 has no twin: the view is symmetric about column `width / 2`.
-        for (left, right) in (1..width.div_ceil(2)).map(|left| (left, width - left)) {
-            let [a, b] = [left, right].map(|column| self.size.camera_rows(column));
-            let shared = a.start.max(b.start)..a.end.min(b.end);
-            balance.left += count(left, shared.clone());
-            balance.right += count(right, shared);
-        }
-        balance
+        Silhouette { size: self.size, columns: (0..self.size.width).map(walls).collect() }
+    }
+
+    /// The weighted count of wall pixels in each half of the view.
+    pub fn balance(&self, weights: &RowWeights) -> Balance {
+        self.silhouette().balance(weights)
     }
 
     /// What each of up to `most` evenly spread columns tells about the wall that it looks at.

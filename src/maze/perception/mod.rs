@@ -7,7 +7,7 @@ mod gps;
 mod reader;
 
 use crate::maze::geometry::Cell;
-pub use camera::{Balance, Camera, RowWeights};
+pub use camera::{Balance, Camera, RowWeights, Silhouette};
 pub use depth::Depth;
 pub use gps::{Gps, LocalMap, Terrain};
 pub use reader::{Reader, ScreenEvent};

@@ -14,7 +14,7 @@ use crate::maze::geometry::Key;
 use crate::maze::map::Map;
 use crate::maze::mapper::{Mapper, Reason};
 use drunk::DrunkPilot;
-pub use drunk::alignment;
+pub use drunk::{Alignment, Correction};
 pub use params::{PARAM_SPECS, ParamSpec, Params, PilotParams};
 pub use params_file::BadParams;
 use reckon::ReckonPilot;
