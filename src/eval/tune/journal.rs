@@ -202,10 +202,10 @@ fn heading(study: &Study, version: u64) -> Value {
     }
     // The drunk pilot's parameters always apply, since `reckon` falls back on it.
     for spec in PARAM_SPECS.iter().filter(|spec| spec.pilot == PilotKind::Drunk) {
-        facts[spec.name] = (spec.get)(start).to_string().into();
+        facts[spec.name] = spec.text(start).into();
     }
     for axis in space.axes() {
-        let (first, (low, high)) = ((axis.spec.get)(start), axis.range.clone().into_inner());
+        let (first, (low, high)) = (axis.spec.text(start), axis.range.clone().into_inner());
         facts[axis.spec.name] = format!("{first} in {low}..{high}").into();
     }
     facts.as_object_mut().into_iter().for_each(|facts| facts.retain(|_, value| !value.is_null()));

@@ -74,7 +74,9 @@ impl Study {
     /// cost, since long batches go astray. So the geometric mean with the start's is tried too.
     fn guesses(&self) -> Vec<Params> {
         let first = self.first_guess();
-        let keys_per_wait = (first.keys_per_wait * self.start.keys_per_wait).sqrt().round();
+        let keys_per_wait = first
+            .keys_per_wait
+            .map(|keys| (keys * self.start.keys_per_wait.unwrap_or(16.0)).sqrt().round());
         let between = self.space.nearest(Params { keys_per_wait, ..first });
         let is_simulated = matches!(self.evaluator.objective, Objective::Time(_));
         let is_priced_anew = first.keys_per_wait != self.start.keys_per_wait;
@@ -90,7 +92,7 @@ impl Study {
             [(0.0, 1.0), (1.0, 0.0)].map(|(keys, waits)| objective.price(keys, waits, bot.size));
         self.space.nearest(match bot.pilot {
             PilotKind::Drunk => Params { presses_per_cell, presses_per_turn, ..self.start },
-            PilotKind::Reckon => Params { keys_per_wait: (wait / key).round(), ..self.start },
+            PilotKind::Reckon => Params { keys_per_wait: Some((wait / key).round()), ..self.start },
         })
     }
 
@@ -177,13 +179,13 @@ mod tests {
             [(Objective::Keys, 1.0), (time, 40.0), (Objective::RoundTrips, 200.0)]
         {
             study.evaluator.objective = objective;
-            assert_eq!(study.first_guess().keys_per_wait, keys);
+            assert_eq!(study.first_guess().keys_per_wait, Some(keys));
         }
         let round_trip = std::time::Duration::from_millis(50);
         study.evaluator.objective = Objective::Time(Delays { round_trip, ..Delays::default() });
         assert_eq!(
             Vec::from_iter(study.guesses().iter().map(|it| it.keys_per_wait)),
-            [100.0, 40.0]
+            [Some(100.0), Some(40.0)]
         );
     }
 }

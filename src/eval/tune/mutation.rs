@@ -38,7 +38,7 @@ impl<'a> Mutation<'a> {
                 false => normal * STEP_SIZE * axis.span(),
             };
             // From the edge of a range, only one way leads anywhere.
-            let here = (axis.spec.get)(&params);
+            let here = (axis.spec.get)(&params).unwrap_or(*axis.range.start());
             let moved = axis.moved(params, here + step);
             params = if moved == params { axis.moved(params, here - step) } else { moved };
             if !self.rng.random_bool(CHANCE_OF_MORE) {

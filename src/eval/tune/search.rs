@@ -216,7 +216,7 @@ mod tests {
     #[test]
     fn a_small_space_is_searched_once_through() {
         let fix = |spec: &'static ParamSpec| {
-            let value = (spec.get)(&Params::PUBLISHED);
+            let value = (spec.get)(&Params::PUBLISHED)?;
             (spec.name != "nudge").then_some(Axis { spec, range: value..=value })
         };
         let space = Space::new(

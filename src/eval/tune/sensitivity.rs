@@ -62,19 +62,20 @@ impl Sensitivity {
 }
 
 fn with(mut params: Params, spec: &ParamSpec, value: f64) -> Params {
-    (spec.set)(&mut params, value);
+    (spec.set)(&mut params, Some(value));
     params
 }
 
 /// The best value, and others: its neighbours if it is a small count, or else from all over the range.
 fn values(axis: &Axis, best: Params) -> Vec<f64> {
-    let (here, gaps) = ((axis.spec.get)(&best), (VALUES - 1) as f64);
+    let (here, gaps) = ((axis.spec.get)(&best).unwrap_or(*axis.range.start()), (VALUES - 1) as f64);
     let (low, high) = axis.range.clone().into_inner();
     let (first, gap) = match axis.spec.is_whole && axis.span() < 5.0 * gaps {
         true => ((here - gaps / 2.0).min(high - gaps).max(low), 1.0),
         false => (low, axis.span() / gaps),
     };
-    let value = |index| (axis.spec.get)(&axis.moved(best, first + gap * index as f64));
+    let value =
+        |index| (axis.spec.get)(&axis.moved(best, first + gap * index as f64)).unwrap_or(here);
     let others = (0..VALUES).map(value).filter(|value| (value - here).abs() > gap / 3.0);
     let mut values = Vec::from_iter(others.chain([here]));
     values.sort_by(f64::total_cmp);

@@ -55,7 +55,7 @@ impl Axis {
             100.0
         };
         // Adding zero turns -0 into 0.
-        (self.spec.set)(&mut params, self.clamp((value * per_unit).round() / per_unit + 0.0));
+        (self.spec.set)(&mut params, Some(self.clamp((value * per_unit).round() / per_unit + 0.0)));
         params
     }
 
@@ -106,7 +106,8 @@ impl Space {
     pub fn nearest(&self, params: Params) -> Params {
         let clamped = |mut params: Params| {
             for axis @ Axis { spec, .. } in &self.0 {
-                let value = axis.clamp((spec.get)(&params));
+                let narrowed_start = (axis.range != spec.range).then(|| *axis.range.start());
+                let value = (spec.get)(&params).or(narrowed_start).map(|value| axis.clamp(value));
                 (spec.set)(&mut params, value);
             }
             params

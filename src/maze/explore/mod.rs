@@ -54,13 +54,20 @@ pub trait Explorer: Send + Sync {
 
 /// The built-in explorers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum ExplorerKind {
-    /// Decides at the edge of the known map, between all untried branches at once.
+    /// Decide at the edge of the known map, between all untried branches at once
     Scout,
     /// Trémaux's walk, cell by cell, the branch nearest the exit first.
-    #[serde(rename = "nearest-exit", alias = "tremaux")]
+    #[serde(alias = "nearest-exit")]
     Tremaux,
+}
+
+impl std::fmt::Display for ExplorerKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl ExplorerKind {

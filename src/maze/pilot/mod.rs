@@ -7,30 +7,17 @@ mod params_file;
 mod reckon;
 mod slip;
 
-use serde::{Deserialize, Serialize};
-
 use crate::maze::explore::Leg;
 use crate::maze::geometry::Key;
 use crate::maze::map::Map;
 use crate::maze::mapper::{Mapper, Reason};
 use drunk::DrunkPilot;
 pub use drunk::{Alignment, Correction};
-pub use params::{PARAM_SPECS, ParamSpec, Params, PilotParams};
+pub use params::{Assignment, PARAM_SPECS, ParamSpec, Params, PilotKind, PilotParams};
 pub use params_file::BadParams;
 use reckon::ReckonPilot;
 pub use reckon::fewest_keys;
 pub use slip::Slip;
-
-/// How to drive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-pub enum PilotKind {
-    /// Track the pose, and send the fewest keys for a whole stretch at once
-    Reckon,
-    /// One cell at a time with fixed key counts, aligning by the camera after a miss
-    Drunk,
-}
 
 impl PilotKind {
     pub fn build(self, params: Params, seed: u64) -> Box<dyn Pilot> {

@@ -1,25 +1,56 @@
 //! The pilots' parameters: their names, meanings and ranges, each stated once.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::str::FromStr;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::PilotKind;
 use crate::maze::perception::RowWeights;
 use crate::text::excerpt;
 
-/// One parameter, described so that files, help and the tuner can treat them all alike.
+/// What a user writes for a parameter that the bot is to work out itself.
+const AUTO: &str = "auto";
+
+/// How to drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum PilotKind {
+    /// Track the pose, and send the fewest keys for a whole stretch at once
+    Reckon,
+    /// One cell at a time with fixed key counts, aligning by the camera after a miss
+    Drunk,
+}
+
+impl fmt::Display for PilotKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One parameter, described so that files, flags and the tuner can treat them all alike.
+#[derive(Debug)]
 pub struct ParamSpec {
+    /// As in a file, and as the field of [`Params`].
     pub name: &'static str,
+    /// The pilot that reads it.
     pub pilot: PilotKind,
-    /// With its unit.
+    /// A sentence or two, with the unit.
     pub meaning: &'static str,
+    /// The values that are allowed.
     pub range: RangeInclusive<f64>,
+    /// Whether only whole numbers are allowed.
     pub is_whole: bool,
-    pub get: fn(&Params) -> f64,
-    pub set: fn(&mut Params, f64),
+    /// Whether it may be left to the bot.
+    pub is_optional: bool,
+    /// Reads the value. `None` means that it is left to the bot.
+    pub get: fn(&Params) -> Option<f64>,
+    /// Writes the value, without checking it.
+    pub set: fn(&mut Params, Option<f64>),
 }
 
 impl ParamSpec {
@@ -31,70 +62,149 @@ impl ParamSpec {
     /// The parameter called `name`, or a refusal that lists them all.
     pub fn named(name: &str) -> Result<&'static Self, String> {
         PARAM_SPECS.iter().find(|spec| spec.name == name).ok_or_else(|| {
-            let names = Vec::from_iter(PARAM_SPECS.iter().map(|spec| spec.name)).join(", ");
-            format!("unknown parameter `{}`; the parameters are {names}", excerpt(name))
+            let names: Vec<_> = PARAM_SPECS.iter().map(|spec| spec.name).collect();
+            let (name, names) = (excerpt(name), names.join(", "));
+            format!("unknown parameter `{name}`; the parameters are {names}")
         })
     }
 
     /// The `number` that a user wrote as `written`, or a refusal that says what is allowed.
     pub fn check(&self, number: Option<f64>, written: &str) -> Result<f64, String> {
+        let is_allowed =
+            |number: &f64| self.range.contains(number) && (!self.is_whole || number.fract() == 0.0);
         let refusal = || format!("`{}` is {written}, but must be {}", self.name, self.allowed());
-        number.filter(|&number| self.allows(number)).ok_or_else(refusal)
-    }
-
-    fn allows(&self, number: f64) -> bool {
-        self.range.contains(&number) && (!self.is_whole || number.fract() == 0.0)
+        number.filter(is_allowed).ok_or_else(refusal)
     }
 
     /// What is allowed, in words.
     pub fn allowed(&self) -> String {
         let kind = if self.is_whole { "a whole number" } else { "a number" };
-        format!("{kind} from {} to {}", self.range.start(), self.range.end())
+        let or_auto = if self.is_optional { ", or \"auto\"" } else { "" };
+        format!("{kind} from {} to {}{or_auto}", self.range.start(), self.range.end())
+    }
+
+    /// This parameter's value in `params`, as a user would write it after `--set NAME=`.
+    pub fn text(&self, params: &Params) -> String {
+        text_of((self.get)(params))
+    }
+}
+
+fn text_of(value: Option<f64>) -> String {
+    value.map_or(AUTO.to_owned(), |number| number.to_string())
+}
+
+/// A value for one parameter, written `NAME=VALUE`.
+///
+/// ```
+/// let params = mazebot::Params::default().with(&["dead_band=0.3".parse()?])?;
+/// assert_eq!(params.dead_band, 0.3);
+/// # Ok::<(), String>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Assignment {
+    /// The parameter.
+    pub spec: &'static ParamSpec,
+    /// `None` leaves it to the bot.
+    pub value: Option<f64>,
+}
+
+impl Assignment {
+    /// Reads a `value` for the parameter called `name`. Quotes round `auto` may be left out.
+    pub(super) fn parse(name: &str, value: &str) -> Result<Self, String> {
+        let spec = ParamSpec::named(name)?;
+        if spec.is_optional && value.trim_matches('"') == AUTO {
+            return Ok(Self { spec, value: None });
+        }
+        let written = if value.is_empty() { "empty".to_owned() } else { excerpt(value) };
+        Ok(Self { spec, value: Some(spec.check(value.parse().ok(), &written)?) })
+    }
+}
+
+impl FromStr for Assignment {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+        Self::parse(name.trim(), value.trim())
+    }
+}
+
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}={}", self.spec.name, text_of(self.value))
+    }
+}
+
+/// A type that a parameter can have.
+trait Field {
+    const IS_WHOLE: bool = false;
+    const IS_OPTIONAL: bool = false;
+
+    fn get(self) -> Option<f64>;
+    fn set(&mut self, value: Option<f64>);
+}
+
+impl Field for i32 {
+    const IS_WHOLE: bool = true;
+
+    fn get(self) -> Option<f64> {
+        Some(self.into())
+    }
+
+    fn set(&mut self, value: Option<f64>) {
+        *self = value.map_or(*self, |number| number as i32);
+    }
+}
+
+impl Field for f64 {
+    fn get(self) -> Option<f64> {
+        Some(self)
+    }
+
+    fn set(&mut self, value: Option<f64>) {
+        *self = value.unwrap_or(*self);
+    }
+}
+
+impl Field for Option<f64> {
+    const IS_OPTIONAL: bool = true;
+
+    fn get(self) -> Option<f64> {
+        self
+    }
+
+    fn set(&mut self, value: Option<f64>) {
+        *self = value;
     }
 }
 
 macro_rules! params {
     ($($pilot:ident {
-        $(#[doc = $meaning:literal] $name:ident: $type:ty = $published:literal, $range:expr;)*
+        $(#[doc = $meaning:literal] $name:ident: $type:ty = $published:expr, $range:expr;)*
     })*) => {
-        /// The pilots' parameters. Change them with [`Params::with_toml`].
+        /// The pilots' parameters. [`Params::with`] and [`Params::with_toml`] check what they change.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(try_from = "Unchecked")]
+        #[serde(try_from = "BTreeMap<String, Option<f64>>")]
         pub struct Params {
-            $($(pub $name: $type,)*)*
-        }
-
-        /// Parameters as a recording or a journal states them: perhaps only one pilot's.
-        #[derive(Deserialize)]
-        struct Unchecked {
-            $($($name: Option<$type>,)*)*
-        }
-
-        impl TryFrom<Unchecked> for Params {
-            type Error = String;
-
-            fn try_from(stated: Unchecked) -> Result<Self, String> {
-                let params = Self { $($($name: stated.$name.unwrap_or($published),)*)* };
-                match PARAM_SPECS.iter().find(|spec| !spec.allows((spec.get)(&params))) {
-                    Some(spec) => Err(format!("`{}` must be {}", spec.name, spec.allowed())),
-                    None => Ok(params),
-                }
-            }
+            $($(#[doc = $meaning] pub $name: $type,)*)*
         }
 
         impl Params {
-            /// The settings of the published bot, and the defaults of the pilot that it lacks.
+            /// The published bot's settings. They also stand for whatever a recording or a journal
+            /// leaves out, so a parameter that is added must change nothing at this value.
             pub const PUBLISHED: Self = Self { $($($name: $published,)*)* };
         }
 
+        /// Every parameter, the drunk pilot's first.
         pub static PARAM_SPECS: &[ParamSpec] = &[$($(ParamSpec {
             name: stringify!($name),
             pilot: PilotKind::$pilot,
             meaning: $meaning.trim_ascii(),
             range: *$range.start() as f64..=*$range.end() as f64,
-            is_whole: 0.5 as $type == 0 as $type,
-            get: |params| params.$name as f64,
-            set: |params, value| params.$name = value as $type,
+            is_whole: <$type>::IS_WHOLE,
+            is_optional: <$type>::IS_OPTIONAL,
+            get: |params| params.$name.get(),
+            set: |params, value| params.$name.set(value),
         },)*)*];
     };
 }
@@ -125,8 +235,8 @@ params! {
         random_turn_max: i32 = 2, 1..=12;
     }
     Reckon {
-        /// What one wait for the server is worth, in keys. More makes batches longer and riskier.
-        keys_per_wait: f64 = 16.0, 1.0..=200.0;
+        /// What one wait for the server is worth, in keys. By default the bot measures it.
+        keys_per_wait: Option<f64> = None, 1.0..=10_000.0;
         /// How many keys to search on past the best end of a batch so far.
         lookahead: i32 = 8, 4..=24;
         /// The most keys in a batch, when moves are not exact.
@@ -149,46 +259,139 @@ params! {
         bump_cost: f64 = 0.0, 0.0..=4.0;
         /// The same without the GPS, where a wall that fills the view hides the way.
         camera_bump_cost: f64 = 10.0, 0.0..=30.0;
+        /// The most keys to send on past the edge of the map, where waits are dear; 0 is none.
+        most_blind_keys: i32 = 0, 0..=400;
+    }
+}
+
+impl Params {
+    /// These parameters with `assignments` made, in order.
+    pub fn with(mut self, assignments: &[Assignment]) -> Result<Self, String> {
+        for Assignment { spec, value } in assignments {
+            (spec.set)(&mut self, *value);
+        }
+        if !self.is_consistent() {
+            let (least, most) = (self.random_turn_min, self.random_turn_max);
+            return Err(format!("`random_turn_min` ({least}) exceeds `random_turn_max` ({most})"));
+        }
+        Ok(self)
+    }
+
+    /// The assignments that turn `base` into these parameters.
+    pub fn changes_from(&self, base: &Self) -> Vec<Assignment> {
+        let changed = PARAM_SPECS.iter().filter(|spec| (spec.get)(self) != (spec.get)(base));
+        changed.map(|spec| Assignment { spec, value: (spec.get)(self) }).collect()
+    }
+
+    /// The share of these parameters that belongs to `pilot`.
+    pub fn of(self, pilot: PilotKind) -> PilotParams {
+        PilotParams { pilot, params: self }
+    }
+
+    /// Whether the values fit each other. Each one's own range is checked when it is read.
+    pub fn is_consistent(&self) -> bool {
+        self.random_turn_min <= self.random_turn_max
+    }
+
+    /// How much each row of the view counts when the drunk pilot aligns.
+    pub fn row_weights(&self) -> RowWeights {
+        RowWeights { rows: self.rows_from..self.rows_to, horizon_bias: self.horizon_bias }
     }
 }
 
 impl Default for Params {
-    /// What `mazebot tune` found for the default screen size.
+    /// The drunk pilot's are what `mazebot tune` found for the default screen size.
     fn default() -> Self {
-        static TUNED: LazyLock<Params> = LazyLock::new(|| {
-            let file = include_str!("default_params.toml");
-            Params::PUBLISHED.with_toml(file).expect("the tuner writes valid files")
-        });
-        *TUNED
+        let base = Self { most_blind_keys: 200, ..Self::PUBLISHED };
+        static TUNED: OnceLock<Params> = OnceLock::new();
+        let file = include_str!("default_params.toml");
+        *TUNED.get_or_init(|| base.with_toml(file).expect("the tuner writes valid files"))
+    }
+}
+
+/// Reads parameters as a recording or a journal states them: perhaps only one pilot's.
+impl TryFrom<BTreeMap<String, Option<f64>>> for Params {
+    type Error = String;
+
+    fn try_from(stated: BTreeMap<String, Option<f64>>) -> Result<Self, String> {
+        let mut params = Self::PUBLISHED;
+        for spec in PARAM_SPECS {
+            if let Some(&Some(number)) = stated.get(spec.name) {
+                (spec.set)(&mut params, Some(spec.check(Some(number), &number.to_string())?));
+            }
+        }
+        Ok(params)
     }
 }
 
 /// One pilot's share of the parameters, which is all that a study of that pilot stores and shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PilotParams {
+    /// Whose share it is.
     pub pilot: PilotKind,
+    /// All the parameters. The other pilot's are not written.
     pub params: Params,
 }
 
 impl Serialize for PilotParams {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(ParamSpec::of(self.pilot).map(|spec| {
-            let value = (spec.get)(&self.params);
-            (spec.name, if spec.is_whole { Value::from(value as i64) } else { Value::from(value) })
-        }))
+        let all: Value = serde_json::json!(self.params);
+        serializer.collect_map(ParamSpec::of(self.pilot).map(|spec| (spec.name, &all[spec.name])))
     }
 }
 
-impl Params {
-    pub fn of(self, pilot: PilotKind) -> PilotParams {
-        PilotParams { pilot, params: self }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(params: Params, texts: &[&str]) -> Result<Params, String> {
+        params.with(&texts.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?)
     }
 
-    pub fn is_consistent(&self) -> bool {
-        self.random_turn_min <= self.random_turn_max
+    #[test]
+    fn the_last_assignment_wins_and_auto_undoes_a_price() {
+        let priced = set(Params::PUBLISHED, &["nudge=3", " nudge = 2.0 ", "keys_per_wait=57"]);
+        let expected = Params { nudge: 2, keys_per_wait: Some(57.0), ..Params::PUBLISHED };
+        assert_eq!(priced, Ok(expected));
+        assert_eq!(set(expected, &["keys_per_wait=auto"]).unwrap().keys_per_wait, None);
     }
 
-    pub fn row_weights(&self) -> RowWeights {
-        RowWeights { rows: self.rows_from..self.rows_to, horizon_bias: self.horizon_bias }
+    #[test]
+    fn a_bad_assignment_is_refused_with_its_cause() {
+        for (text, cause) in [
+            ("nudge", "expected NAME=VALUE"),
+            ("nudge=", "`nudge` is empty, but must be a whole number from 1 to 4"),
+            ("nudge=auto", "`nudge` is auto, but must be a whole number from 1 to 4"),
+            ("dead_band=0,3", "`dead_band` is 0,3, but must be a number from 0 to 0.9"),
+            ("keys_per_wait=0", "a number from 1 to 10000, or \"auto\""),
+            ("nuge=1", "unknown parameter `nuge`; the parameters are presses_per_cell,"),
+            ("random_turn_min=5", "`random_turn_min` (5) exceeds `random_turn_max` (2)"),
+        ] {
+            let refusal = set(Params::PUBLISHED, &[text]).unwrap_err();
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn changes_are_written_as_they_are_read() {
+        let base = Params { keys_per_wait: Some(16.0), ..Params::PUBLISHED };
+        let changed = Params { dead_band: 0.3, ..Params::PUBLISHED };
+        let texts: Vec<_> = changed.changes_from(&base).iter().map(|it| it.to_string()).collect();
+        assert_eq!(texts, ["dead_band=0.3", "keys_per_wait=auto"]);
+        assert_eq!(set(base, &[&texts[0], &texts[1]]), Ok(changed));
+    }
+
+    #[test]
+    fn parameters_stored_as_json_are_checked_too() {
+        let json = serde_json::to_string(&Params::default()).unwrap();
+        assert_eq!(serde_json::from_str::<Params>(&json).unwrap(), Params::default());
+        let refusal = serde_json::from_str::<Params>(&json.replace(":4,", ":-4,")).unwrap_err();
+        assert!(refusal.to_string().starts_with("`presses_per_cell` is -4, but must be a whole"));
+    }
+
+    #[test]
+    fn a_header_from_before_blind_keys_keeps_its_price_and_sends_none() {
+        let params: Params = serde_json::from_str(r#"{"keys_per_wait":200.0}"#).unwrap();
+        assert_eq!((params.keys_per_wait, params.most_blind_keys), (Some(200.0), 0));
     }
 }

@@ -111,7 +111,7 @@ impl ReckonPilot {
             bump_cost: bump_cost as f32,
         };
         let cut = Cut {
-            keys_per_wait: self.params.keys_per_wait as f32,
+            keys_per_wait: self.params.keys_per_wait.unwrap_or(16.0) as f32,
             lookahead: self.params.lookahead as usize,
             most_keys: self.params.longest_batch as usize,
         };

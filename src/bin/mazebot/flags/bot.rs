@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::status::BadInput;
-use crate::streams;
-use mazebot::maze::bot::Settings;
-use mazebot::maze::explore::ExplorerKind;
-use mazebot::maze::geometry::ScreenSize;
-use mazebot::maze::pilot::{ParamSpec, Params, PilotKind};
+use mazebot::maze::pilot::Assignment;
+use mazebot::{ExplorerKind, Params, PilotKind, ScreenSize, Settings};
 
-#[derive(Clone, clap::Args)]
+use crate::status::BadInput;
+use crate::{files, streams};
+
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Bot")]
 pub struct BotArgs {
     /// The write-up's bot: Trémaux, the drunk pilot, its settings; other flags override each part
@@ -18,13 +16,16 @@ pub struct BotArgs {
     pub classic: bool,
     /// Where to go [default: scout]
     #[arg(long)]
-    pub explorer: Option<ExplorerName>,
+    pub explorer: Option<ExplorerKind>,
     /// How to drive [default: reckon]
     #[arg(long)]
     pub pilot: Option<PilotKind>,
     /// Take the pilots' parameters from a TOML file
     #[arg(long, value_name = "FILE")]
     pub params: Option<PathBuf>,
+    /// Set one parameter, over the file's, as in dead_band=0.3; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<Assignment>,
     /// The screen to ask for, from 19x14 to 211x57; 80x32 gives a sharper 3D view, also in a replay
     #[arg(long, value_name = "WxH")]
     pub size: Option<ScreenSize>,
@@ -33,67 +34,68 @@ pub struct BotArgs {
     pub camera_only: bool,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum ExplorerName {
-    /// Decide at the edge of the known map, between all untried branches at once
-    Scout,
-    /// Trémaux's walk, cell by cell, the branch nearest the exit first
-    Tremaux,
-}
-
-impl From<ExplorerName> for ExplorerKind {
-    fn from(name: ExplorerName) -> Self {
-        match name {
-            ExplorerName::Scout => Self::Scout,
-            ExplorerName::Tremaux => Self::Tremaux,
-        }
-    }
-}
-
 impl BotArgs {
-    /// Warns if `--params` has changed nothing in `settings` but the other pilot's parameters.
-    pub fn warn_of_idle_params(&self, settings: &Settings) {
-        let base = if self.classic { Params::PUBLISHED } else { Params::default() };
-        let is_changed = |spec: &ParamSpec| (spec.get)(&settings.params) != (spec.get)(&base);
-        let is_idle = settings.params != base && !ParamSpec::of(settings.pilot).any(is_changed);
-        let Some(path) = self.params.as_ref().filter(|_| is_idle) else { return };
-        let (whose, flag) = match settings.pilot {
-            PilotKind::Reckon => {
-                ("the drunk pilot's parameters, which this bot hardly uses", "--classic")
-            }
-            PilotKind::Drunk => {
-                ("the reckon pilot's parameters, which this bot does not use", "--pilot reckon")
-            }
-        };
-        streams::remark(&format!("warning: {} changes only {whose}; {flag} does", path.display()));
+    /// Whether `--params` or `--set` was given.
+    #[allow(dead_code)]
+    pub fn has_params(&self) -> bool {
+        self.params.is_some() || !self.set.is_empty()
     }
 
+    /// The default bot, as the flags change it.
     pub fn settings(&self, seed: u64) -> Result<Settings, BadInput> {
-        let base = if self.classic { Settings::classic() } else { Settings::default() };
-        let base = if self.camera_only { by_camera(base, self.size)? } else { base };
+        self.over(Settings { seed, ..Settings::default() })
+    }
+
+    /// `base`, as the flags change it.
+    pub fn over(&self, mut base: Settings) -> Result<Settings, BadInput> {
+        if self.classic {
+            base = Settings { seed: base.seed, ..Settings::classic() };
+        }
+        if self.camera_only && !base.camera_only {
+            base = base.by_camera();
+        }
+        let size = self.size.unwrap_or(base.size);
+        if base.camera_only && !size.suits_the_camera() {
+            return Err(BadInput(format!(
+                "at {size} the GPS box hides the view ahead: --camera-only needs 28 rows or 39 columns"
+            )));
+        }
         Ok(Settings {
             pilot: self.pilot.unwrap_or(base.pilot),
-            explorer: self.explorer.map_or(base.explorer, Into::into),
-            params: read_params(self.params.as_deref(), base.params)?,
-            size: self.size.unwrap_or(base.size),
-            seed,
+            explorer: self.explorer.unwrap_or(base.explorer),
+            params: read_params(self.params.as_deref(), &self.set, base.params)?,
+            size,
             ..base
         })
     }
-}
 
-/// `base` as `--camera-only` changes it, unless the chosen `size` rules that out.
-pub fn by_camera(base: Settings, size: Option<ScreenSize>) -> Result<Settings, BadInput> {
-    match size.filter(|size| !size.suits_the_camera()) {
-        None => Ok(base.by_camera()),
-        Some(size) => Err(BadInput(format!(
-            "at {size} the GPS box hides the view ahead: --camera-only needs 28 rows or 39 columns"
-        ))),
+    /// Warns if the flags have changed none of the parameters in `settings` but the other pilot's.
+    pub fn warn_of_idle_params(&self, settings: &Settings) {
+        let base = if self.classic { Params::PUBLISHED } else { Params::default() };
+        let changes = settings.params.changes_from(&base);
+        if changes.is_empty() || changes.iter().any(|change| change.spec.pilot == settings.pilot) {
+            return;
+        }
+        let source = self.params.as_ref().map_or("--set".into(), |path| path.to_string_lossy());
+        let whose = match settings.pilot {
+            PilotKind::Reckon => "drunk pilot's parameters, which this bot hardly uses; --classic",
+            PilotKind::Drunk => {
+                "reckon pilot's parameters, which this bot does not use; --pilot reckon"
+            }
+        };
+        streams::remark(&format!("warning: {source} changes only the {whose} does"));
     }
 }
 
-/// `base`, with what the file at `path` changes, if there is one.
-pub fn read_params(path: Option<&Path>, base: Params) -> Result<Params, BadInput> {
-    let Some(path) = path else { return Ok(base) };
-    base.with_toml(&files::read_text(path, 1)?).map_err(|fault| BadInput::in_file(path, fault))
+/// `base`, changed by the file at `path` if there is one, and then by `set`.
+pub fn read_params(
+    path: Option<&Path>,
+    set: &[Assignment],
+    mut base: Params,
+) -> Result<Params, BadInput> {
+    if let Some(path) = path {
+        let text = files::read_text(path, 1)?;
+        base = base.with_toml(&text).map_err(|fault| BadInput::in_file(path, fault))?;
+    }
+    base.with(set).map_err(|cause| BadInput(format!("--set: {cause}")))
 }

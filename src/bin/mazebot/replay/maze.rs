@@ -140,10 +140,13 @@ impl Findings<'_> {
 
 /// Has the recorded bot follow `replay`, if the flags ask for that.
 fn verify(args: &Args, replay: &mut Replay) -> Result<(), BadInput> {
-    if args.verify || args.params.is_some() {
+    if args.verify || args.params.is_some() || !args.set.is_empty() {
         let recorded = recorded_settings(replay.header());
         let bot = recorded.map_err(|why| args.bad_file(format!("cannot verify: {why}")))?;
-        replay.verify(Settings { params: read_params(args.params.as_deref(), bot.params)?, ..bot });
+        replay.verify(Settings {
+            params: read_params(args.params.as_deref(), &args.set, bot.params)?,
+            ..bot
+        });
     }
     Ok(())
 }

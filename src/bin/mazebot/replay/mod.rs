@@ -53,6 +53,9 @@ pub struct Args {
     /// Verify with the parameters in this TOML file, to see where they would first act differently
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
+    /// The same for one parameter, over the file's; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<mazebot::maze::pilot::Assignment>,
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
@@ -70,6 +73,7 @@ impl Args {
         let recording = file.open().map_err(|fault| no_recording(&self.file, fault))?;
         let is_for_mazes = self.show.watch
             || self.params.is_some()
+            || !self.set.is_empty()
             || self.frame.is_some()
             || self.against.is_some()
             || self.maps.has_atlas()

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 
 use super::recordings::Recordings;
-use crate::flags::bot::{BotArgs, ExplorerName, read_params};
+use crate::flags::bot::{BotArgs, read_params};
 use crate::flags::delays::DelayArgs;
 use crate::flags::map_file::EndsArgs;
 use crate::flags::maze::WorldArgs;
@@ -34,7 +34,7 @@ pub struct StudyArgs {
     pilot: Option<PilotKind>,
     /// Where the bot goes [default: tremaux, or scout for reckon]
     #[arg(long)]
-    explorer: Option<ExplorerName>,
+    explorer: Option<mazebot::ExplorerKind>,
     /// What to save [default: keys, or time for reckon and with a flag of the link]
     #[arg(long)]
     objective: Option<ObjectiveName>,
@@ -95,10 +95,10 @@ impl StudyArgs {
             );
         }
         let classic = pilot == PilotKind::Drunk;
-        let bot = BotArgs { classic, explorer, pilot: None, params: None, size, camera_only };
+        let bot = BotArgs { classic, explorer, size, camera_only, ..BotArgs::default() };
         let bot = bot.settings(0)?;
         let space = Space::new(pilot, &[&self.fix[..], &self.range].concat()).map_err(BadInput)?;
-        let wanted = read_params(self.start.as_deref(), bot.params)?;
+        let wanted = read_params(self.start.as_deref(), &[], bot.params)?;
         let start = space.nearest(wanted);
         if start != wanted {
             streams::remark("The starting point was moved to fit --fix and --range.");

@@ -97,7 +97,7 @@ impl Summary {
         };
         let mut table = format!("{:<24} {:>9} {:>9}\n", "", "start", "best");
         for spec in ParamSpec::of(self.pilot) {
-            table += &row(spec.name, &|score| (spec.get)(&score.params()).to_string());
+            table += &row(spec.name, &|score| spec.text(&score.params()));
         }
         table += &row("mazes won", &|score| format!("{}/{}", score.won, score.runs));
         table += &row("mean keys", &|score| format!("{:.1}", score.mean_keys));

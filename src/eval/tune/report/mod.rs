@@ -60,7 +60,7 @@ impl Page<'_> {
             )
         };
         let row = |axis: &super::Axis| {
-            let [old, new] = [start, best].map(|score| (axis.spec.get)(&score.params()));
+            let [old, new] = [start, best].map(|score| axis.spec.text(&score.params()));
             let range = match axis.is_free() {
                 true => format!("{} to {}", axis.range.start(), axis.range.end()),
                 false => "fixed".to_owned(),
@@ -130,7 +130,8 @@ impl Page<'_> {
     fn sweeps(&self) -> String {
         let best = &self.findings.validation.best.params();
         let figure = |sweep: &Sweep| {
-            let chart = charts::sweep(sweep, (sweep.spec.get)(best));
+            let chart =
+                charts::sweep(sweep, (sweep.spec.get)(best).unwrap_or(*sweep.spec.range.start()));
             format!(
                 "<figure><figcaption><code>{}</code></figcaption>{chart}</figure>",
                 sweep.spec.name
@@ -160,7 +161,7 @@ impl Page<'_> {
         for (&(y, _), changes) in rows.points.iter().zip(&self.sensitivity.grid) {
             table += &format!("<tr><th>{y}");
             for (&(x, _), &change) in columns.points.iter().zip(changes) {
-                let is_best = (x, y) == ((across.get)(best), (down.get)(best));
+                let is_best = (Some(x), Some(y)) == ((across.get)(best), (down.get)(best));
                 table +=
                     &if is_best { "<td class=best>best".to_owned() } else { heat_cell(change) };
             }
