@@ -1,62 +1,79 @@
-//! Reads asciicast v2 and v3. Times count from the start in v2, and from the event before in v3.
+//! Reads asciicast.
+//!
+//! Versions 2 and 3 are a header line and then an event a line. Times count from the start in v2,
+//! and from the event before in v3. Version 1 is one JSON object, whose `stdout` lists each output
+//! after its delay. That list is read an entry at a time, so that memory does not grow with it.
 
-use std::io::{BufRead, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, ErrorKind, Read};
+use std::iter;
 use std::time::Duration;
 
+use memchr::memmem;
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Event, Fault, Format, Header, Timed};
+use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
+use super::fault::Fault;
+use super::header::Header;
+use crate::maze::atlas::Entry;
 use crate::text::excerpt;
 
-pub const OUTPUT: char = 'o';
-pub const INPUT: char = 'i';
-pub const MARKER: char = 'm';
+pub(super) const OUTPUT: char = 'o';
+pub(super) const INPUT: char = 'i';
+pub(super) const MARKER: char = 'm';
 /// Our own code, for output that is not UTF-8 and so fits no JSON string. Its data is hex.
-pub const BINARY_OUTPUT: char = 'b';
+pub(super) const BINARY_OUTPUT: char = 'b';
 /// Starts the label of the marker that closes a recording of ours.
-pub const OUTCOME_PREFIX: &str = "outcome: ";
+pub(super) const OUTCOME_PREFIX: &str = "outcome: ";
 
-pub const LONGEST_LINE: u64 = 16 << 20;
+/// Between a frame and its markers come at most a split character and the odd batch of keys.
+const EVENTS_AHEAD: usize = 8;
 
-/// Reads the header line, and gives the asciicast version, our part of the header and the events.
-pub fn open<R: BufRead>(source: R) -> Result<(u64, Option<Header>, Events<R>), Fault> {
-    let mut events =
-        Events { source, line: Vec::new(), line_number: 0, elapsed: None, failed: false };
-    events.read_line()?;
-    let Some((version, header)) = events.take_header(0)? else {
-        return Err(Fault::Refused(format!(
-            "line {} is no asciicast header: {}",
-            events.line_number,
-            excerpt(String::from_utf8_lossy(&events.line).trim())
-        )));
+/// Reads the header of a file that begins with `head`.
+pub(super) fn open(
+    head: &[u8],
+    mut source: impl BufRead + Send + 'static,
+) -> Result<(Format, Option<Header>, Events), Fault> {
+    if let Some(start) = start_of_v1_list(head) {
+        source.read_exact(&mut vec![0; start])?;
+        return Ok((Format::Asciicast { version: 1 }, None, v1_events(source)));
+    }
+    let mut cast = Cast { source, line: Vec::new(), line_number: 0, elapsed: None };
+    cast.read_line()?;
+    let Some((format, header)) = cast.parse_header(0)? else {
+        let found = excerpt(String::from_utf8_lossy(&cast.line).trim());
+        return Err(Fault::Refused(format!("{} is no asciicast header: {found}", cast.place())));
     };
-    Ok((version, header, events))
+    // A line that cannot be read ends the file. One that cannot be parsed is passed over.
+    let lines = until_fault(move || Ok(cast.read_line()?.then(|| cast.parse_line())));
+    let events = lines.filter_map(|line| line.flatten().transpose());
+    Ok((format, header, with_atlas_entries_early(Box::new(events))))
 }
 
-/// A time or an interval as a file gives it. One that is negative or absurd counts as none.
-pub fn duration(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds).unwrap_or_default()
-}
-
-pub struct Events<R> {
+/// A file of version 2 or 3, and the line that was read last.
+struct Cast<R> {
     source: R,
     line: Vec<u8>,
     line_number: u64,
     /// The sum of the intervals so far, if times are intervals.
     elapsed: Option<Duration>,
-    failed: bool,
 }
 
-impl<R: BufRead> Events<R> {
-    /// Reads the next line that is neither blank nor a comment; false at the end of the file.
+impl<R: BufRead> Cast<R> {
+    /// Reads the next line that is neither blank nor a comment. Returns false at the end.
+    ///
+    /// Skipped lines count towards the limit, so that endless padding is refused quickly.
     fn read_line(&mut self) -> Result<bool, Fault> {
+        let mut source = (&mut self.source).take(LONGEST_RECORD + 1);
         loop {
             self.line.clear();
             self.line_number += 1;
-            let read = (&mut self.source).take(LONGEST_LINE + 1).read_until(b'\n', &mut self.line);
-            let length = read.map_err(|error| Fault::unreadable(self.place(), error))?;
-            if length as u64 > LONGEST_LINE {
-                let (place, limit) = (self.place(), LONGEST_LINE >> 20);
+            let place = format_args!("line {}", self.line_number);
+            let read = source.read_until(b'\n', &mut self.line);
+            let length = read.map_err(|error| Fault::unreadable(place, error))?;
+            if source.limit() == 0 {
+                let limit = LONGEST_RECORD >> 20;
                 return Err(Fault::Refused(format!("{place} is past the limit of {limit} MiB")));
             }
             if length == 0 || !matches!(self.line.trim_ascii_start(), [] | [b'#', ..]) {
@@ -65,40 +82,29 @@ impl<R: BufRead> Events<R> {
         }
     }
 
-    /// The version and our part of the header that begins at `start` of the current line, if one does.
-    fn take_header(&mut self, start: usize) -> Result<Option<(u64, Option<Header>)>, Fault> {
+    /// Returns `None` if no header begins at `start` of the line.
+    fn parse_header(&mut self, start: usize) -> Result<Option<(Format, Option<Header>)>, Fault> {
         let header: Value = serde_json::from_slice(&self.line[start..]).unwrap_or_default();
         let Some(version @ (2 | 3)) = header["version"].as_u64() else { return Ok(None) };
         self.elapsed = (version == 3).then_some(Duration::ZERO);
-        Ok(Some((version, header.get("mazebot").map(Header::parse).transpose()?)))
+        let ours = header.get("mazebot").map(Header::parse).transpose()?;
+        Ok(Some((Format::Asciicast { version }, ours)))
     }
 
-    /// The header of a cast that was joined to this one, perhaps in the middle of a cut line.
-    fn parse_joined_header(&mut self) -> Result<Option<Timed>, Fault> {
-        // In an event's string, the quote would be escaped.
-        let start = memchr::memmem::find(&self.line, b"{\"").unwrap_or(0);
-        Ok(self.take_header(start)?.map(|(version, header)| {
-            (None, Event::Restart(Format::Asciicast { version }, header.map(Box::new)))
-        }))
-    }
-
-    /// The current line's event, unless it is of a kind that does not matter here.
+    /// Returns `None` for an event of a kind that does not matter here, such as a resize.
     fn parse_line(&mut self) -> Result<Option<Timed>, Fault> {
-        let line_number = self.line_number;
-        let damaged = |cause| Fault::damaged(format!("line {line_number}"), cause);
-        let (seconds, code, data): (f64, String, String) = serde_json::from_slice(&self.line)
-            .map_err(|error| {
-                damaged(if error.is_eof() { "it is cut off" } else { "not an event" })
-            })?;
-        let mut time = duration(seconds);
-        if let Some(elapsed) = &mut self.elapsed {
-            time = elapsed.saturating_add(time);
-            *elapsed = time;
-        }
+        let (seconds, code, data): (f64, String, String) = match serde_json::from_slice(&self.line)
+        {
+            Ok(event) => event,
+            Err(error) => return self.parse_restart(&error).map(Some),
+        };
+        let time = self.elapsed.unwrap_or_default().saturating_add(duration(seconds));
+        self.elapsed = self.elapsed.and(Some(time));
+        let not_hex = |_| Fault::damaged(self.place(), "not hex");
         let event = match code.parse() {
             Ok(OUTPUT) => Event::Output(data.into()),
             Ok(INPUT) => Event::Input(data.into()),
-            Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(|_| damaged("not hex"))?),
+            Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(not_hex)?),
             Ok(MARKER) => match data.strip_prefix(OUTCOME_PREFIX) {
                 Some(outcome) => Event::Outcome(outcome.to_owned()),
                 None => Event::Marker(data),
@@ -108,31 +114,91 @@ impl<R: BufRead> Events<R> {
         Ok(Some((Some(time), event)))
     }
 
+    /// A line that is no event may hold the header of a cast that was joined to this one, even in
+    /// the middle of a line that was cut. Otherwise `error` stands.
+    fn parse_restart(&mut self, error: &serde_json::Error) -> Result<Timed, Fault> {
+        // In an event's string, the quote would be escaped.
+        let start = memmem::find(&self.line, b"{\"").unwrap_or(0);
+        match self.parse_header(start)? {
+            Some((format, header)) => Ok((None, Event::Restart(format, header.map(Box::new)))),
+            None if error.is_eof() => Err(Fault::damaged(self.place(), "it is cut off")),
+            None => Err(Fault::damaged(self.place(), "not an event")),
+        }
+    }
+
     fn place(&self) -> String {
         format!("line {}", self.line_number)
     }
 }
 
-impl<R: BufRead> Iterator for Events<R> {
-    type Item = Result<Timed, Fault>;
+/// A time or an interval as a file gives it. One that is negative or absurd counts as zero.
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
 
-    fn next(&mut self) -> Option<Self::Item> {
-        while !self.failed {
-            match self.read_line() {
-                Ok(false) => break,
-                Ok(true) => match self.parse_line().transpose() {
-                    None => continue,
-                    Some(Err(damage)) => {
-                        return self.parse_joined_header().transpose().or(Some(Err(damage)));
-                    }
-                    event => return event,
-                },
-                Err(fault) => {
-                    self.failed = true;
-                    return Some(Err(fault));
+/// An atlas entry is written after the frame on which the bot first used it, but a bot that
+/// verifies the recording needs it before that frame. Getting it earlier still does no harm.
+fn with_atlas_entries_early(events: Events) -> Events {
+    let mut events = events.fuse();
+    let mut held = VecDeque::new();
+    Box::new(iter::from_fn(move || {
+        // An entry must not move into the recording before its own.
+        while held.len() < EVENTS_AHEAD && !matches!(held.back(), Some(Ok((_, Event::Restart(..)))))
+        {
+            match events.next() {
+                Some(Ok((_, Event::Marker(label)))) if Entry::is_marker(&label) => {
+                    return Some(Ok((None, Event::Marker(label))));
                 }
+                Some(event) => held.push_back(event),
+                None => break,
             }
         }
-        None
+        held.pop_front()
+    }))
+}
+
+/// The offset after `"stdout": [`. Within a JSON string, those quotes would be escaped.
+fn start_of_v1_list(text: &[u8]) -> Option<usize> {
+    const KEY: &[u8] = b"\"stdout\"";
+    let after_key = &text[memmem::find(text, KEY)? + KEY.len()..];
+    let value = after_key.trim_ascii_start().strip_prefix(b":")?;
+    Some(text.len() - value.trim_ascii_start().strip_prefix(b"[")?.len())
+}
+
+/// `source` stands at the start of the list.
+fn v1_events(mut source: impl BufRead + Send + 'static) -> Events {
+    let (mut elapsed, mut count) = (Duration::ZERO, 0);
+    Box::new(until_fault(move || {
+        count += 1;
+        let entry = read_v1_entry(&mut (&mut source).take(LONGEST_RECORD))
+            .map_err(|error| Fault::unreadable(format!("entry {count} of `stdout`"), error))?;
+        Ok(entry.map(|(delay, output)| {
+            elapsed = elapsed.saturating_add(duration(delay));
+            (Some(elapsed), Event::Output(output.into()))
+        }))
+    }))
+}
+
+/// At the end of a list, this goes on to that of a cast that was joined to this one.
+fn read_v1_entry(source: &mut impl BufRead) -> io::Result<Option<(f64, String)>> {
+    loop {
+        match source.fill_buf()?.first() {
+            Some(b',' | b' ' | b'\t' | b'\r' | b'\n') => source.consume(1),
+            Some(b']') => {
+                let mut text = Vec::new();
+                while start_of_v1_list(&text).is_none() {
+                    text.clear();
+                    if source.read_until(b'[', &mut text)? == 0 {
+                        return Ok(None);
+                    }
+                }
+            }
+            _ => break,
+        }
     }
+    let entry = Deserialize::deserialize(&mut serde_json::Deserializer::from_reader(source));
+    entry.map(Some).map_err(|error| match io::Error::from(error) {
+        error if error.kind() == ErrorKind::InvalidData => io::Error::other("not an event"),
+        error => error,
+    })
 }

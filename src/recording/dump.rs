@@ -1,74 +1,122 @@
-//! The server's bare output, as `nc | tee`, Wireshark or `script` save it.
+//! Reads the server's output as other programs save it: bare, as `nc | tee` and Wireshark do;
+//! between the header and the footer of `script`; or in the timed records of `ttyrec`.
 
 use std::io::{self, BufRead, Read};
-use std::iter;
+use std::time::Duration;
 
-use super::{Event, Fault, READ_SIZE, Timed};
+use super::event::{Event, Events, LONGEST_RECORD, Timed, until_fault};
+use super::fault::Fault;
 use crate::text::excerpt;
 
-pub fn is_typescript(head: &[u8]) -> bool {
-    head.split(|&byte| byte == b'\n').next().is_some_and(is_added_by_script)
-}
+/// How the lines that `script` adds begin in English. BSD's gives the exit status a line.
+const SCRIPT_PHRASES: [&[u8]; 3] =
+    [b"Script started on ", b"Script done on ", b"Command exit status: "];
 
-/// In any language, the header and the footer hold the time of day. Nothing that the game says
-/// does, unless a flag should.
-fn is_added_by_script(line: &[u8]) -> bool {
-    let is_a_time = |eight: &[u8]| {
-        eight
-            .iter()
-            .zip(b"00:00:00")
-            .all(|(byte, shape)| if *shape == b':' { byte == shape } else { byte.is_ascii_digit() })
-    };
-    let is_plain = !line.contains(&0x1b) && !line.trim_ascii_end().ends_with(b"}");
-    line.starts_with(b"Script started on ")
-        || line.starts_with(b"Script done on ")
-        || (is_plain && line.windows(8).any(is_a_time))
-}
+/// A ttyrec record's seconds, microseconds and length.
+type Heading = [[u8; 4]; 3];
+/// In UTF-16 text, any two characters make a greater length than this.
+const LONGEST_AFTER_A_BYTE_ORDER_MARK: u64 = 1 << 19;
 
-pub fn events(mut source: impl BufRead) -> impl Iterator<Item = Result<Timed, Fault>> {
-    pieces(move |piece| {
-        piece.extend_from_slice(source.fill_buf()?);
+/// Bare output, in pieces of any size.
+pub(super) fn bare_events(source: impl BufRead + Send + 'static) -> Events {
+    events(source, |source| {
+        let piece = source.fill_buf()?.to_vec();
         source.consume(piece.len());
-        Ok(())
+        Ok((None, Event::Output(piece)))
     })
 }
 
-/// Leaves out the lines that `script` adds, since its last could pass for a flag.
-pub fn typescript_events(mut source: impl BufRead) -> impl Iterator<Item = Result<Timed, Fault>> {
-    let lines = pieces(move |line| {
-        source.by_ref().take(READ_SIZE as u64).read_until(b'\n', line).map(drop)
-    });
-    lines.filter(|event| !matches!(event, Ok((_, Event::Output(line))) if is_added_by_script(line)))
-}
-
-/// Output events from `read_piece`, until it gives nothing or fails.
-fn pieces(
-    mut read_piece: impl FnMut(&mut Vec<u8>) -> io::Result<()>,
-) -> impl Iterator<Item = Result<Timed, Fault>> {
-    let (mut offset, mut failed) = (0, false);
-    iter::from_fn(move || {
-        let mut piece = Vec::new();
-        if let Err(error) = (!failed).then(|| read_piece(&mut piece))? {
-            failed = true;
-            return Some(Err(Fault::unreadable(format!("byte {offset}"), error)));
-        }
-        offset += piece.len() as u64;
-        (!piece.is_empty()).then_some(Ok((None, Event::Output(piece))))
-    })
-}
-
-/// What a file seems to be, for when it turns out to hold no frame.
-pub fn describe(head: &[u8]) -> String {
-    let kind = match head {
-        [] => "an empty file",
-        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => "a picture",
-        _ if head.contains(&0) => "binary data",
-        _ if head.contains(&0x1b) => "terminal output",
+/// What a file that begins with `head` seems to be, in words.
+pub(super) fn describe(head: &[u8]) -> String {
+    match head {
+        [] => "an empty file".into(),
+        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => "a picture".into(),
+        _ if head.contains(&0) => "binary data".into(),
+        _ if head.contains(&0x1b) => "terminal output".into(),
         _ => {
             let text = String::from_utf8_lossy(head);
             let first_line = text.trim_start().lines().next().unwrap_or_default();
-            return format!("text that starts with \"{}\"", excerpt(first_line));
+            format!("text that starts with \"{}\"", excerpt(first_line))
         }
-    };
-    kind.to_owned()
+    }
+}
+
+/// The first line of `head`, if it is the header of a typescript.
+pub(super) fn script_header(head: &[u8]) -> Option<&[u8]> {
+    let line = head.split_inclusive(|&byte| byte == b'\n').next()?;
+    is_added_by_script(line, line.ends_with(b"\r\n")).then_some(line)
+}
+
+/// A typescript's output, without the lines that `script` adds: its footer would join the reward.
+pub(super) fn script_events(header: &[u8], source: impl BufRead + Send + 'static) -> Events {
+    let has_crlf = header.ends_with(b"\r\n");
+    events(source, move |source| {
+        let mut line = Vec::new();
+        source.read_until(b'\n', &mut line)?;
+        if is_added_by_script(&line, has_crlf) {
+            line.clear();
+        }
+        Ok((None, Event::Output(line)))
+    })
+}
+
+/// In any language, `script`'s own lines are plain text with the time of day. They end as its
+/// header does, while those that came through its terminal end in CRLF. A line that ends in `}` is
+/// kept in any case, since it may be a flag.
+fn is_added_by_script(line: &[u8], header_has_crlf: bool) -> bool {
+    let as_shape = |&byte: &u8| if byte.is_ascii_digit() { b'0' } else { byte };
+    let has_a_time = || line.windows(8).any(|bytes| bytes.iter().map(as_shape).eq(*b"00:00:00"));
+    let is_plain = !line.contains(&0x1b) && !line.trim_ascii_end().ends_with(b"}");
+    SCRIPT_PHRASES.iter().any(|phrase| line.starts_with(phrase))
+        || (is_plain && (header_has_crlf || !line.ends_with(b"\r\n")) && has_a_time())
+}
+
+/// The format has no signature, but no text makes a possible heading.
+pub(super) fn is_ttyrec(mut head: &[u8]) -> bool {
+    let may_be_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let longest = if may_be_utf16 { LONGEST_AFTER_A_BYTE_ORDER_MARK } else { LONGEST_RECORD };
+    read_heading(&mut head).is_ok_and(|(_, length)| (1..=longest).contains(&length))
+}
+
+/// Times are summed from intervals, since an older file may have been joined to a newer one.
+pub(super) fn ttyrec_events(source: impl BufRead + Send + 'static) -> Events {
+    let (mut latest, mut elapsed) = (Duration::MAX, Duration::ZERO);
+    events(source, move |source| {
+        let (time, length) = read_heading(source)?;
+        let mut output = vec![0; length as usize];
+        source.read_exact(&mut output)?;
+        elapsed = elapsed.saturating_add(time.saturating_sub(latest));
+        latest = time;
+        Ok((Some(elapsed), Event::Output(output)))
+    })
+}
+
+fn read_heading(source: &mut (impl Read + ?Sized)) -> io::Result<(Duration, u64)> {
+    let mut heading = Heading::default();
+    source.read_exact(heading.as_flattened_mut())?;
+    let [seconds, micros, length] = heading.map(|word| u64::from(u32::from_le_bytes(word)));
+    if micros >= 1_000_000 || length > LONGEST_RECORD {
+        return Err(io::Error::other("not a ttyrec record"));
+    }
+    Ok((Duration::from_micros(seconds * 1_000_000 + micros), length))
+}
+
+/// Calls `read_event` until the file ends. Nothing marks where an event begins, so the first fault
+/// ends the file too.
+fn events(
+    mut source: impl BufRead + Send + 'static,
+    mut read_event: impl FnMut(&mut dyn BufRead) -> io::Result<Timed> + Send + 'static,
+) -> Events {
+    const MOST_BYTES: u64 = LONGEST_RECORD + size_of::<Heading>() as u64;
+    let mut offset = 0;
+    Box::new(until_fault(move || {
+        let unreadable = |error| Fault::unreadable(format!("byte {offset}"), error);
+        if source.fill_buf().map_err(unreadable)?.is_empty() {
+            return Ok(None);
+        }
+        let mut source = (&mut source).take(MOST_BYTES);
+        let event = read_event(&mut source).map_err(unreadable)?;
+        offset += MOST_BYTES - source.limit();
+        Ok(Some(event))
+    }))
 }

@@ -1,7 +1,7 @@
 //! What can be wrong with a recording.
 
 use std::fmt::Display;
-use std::io;
+use std::io::{self, ErrorKind};
 
 /// Why a recording, or a part of it, cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,14 +25,20 @@ impl Fault {
         Self::Damaged { place: place.to_string(), cause: cause.to_string() }
     }
 
-    /// A failed read at `place`, unless a layer below has already said what is wrong.
+    /// A read that failed at `place`.
     pub(super) fn unreadable(place: impl Display, error: io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::damaged(place, error))
+        match error.kind() {
+            ErrorKind::UnexpectedEof => Self::damaged(place, "it is cut off"),
+            _ => Self::damaged(place, error),
+        }
     }
 }
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::Refused(error.to_string()))
+        match error.kind() {
+            ErrorKind::UnexpectedEof => Self::unreadable("the header", error),
+            _ => Self::Refused(error.to_string()),
+        }
     }
 }

@@ -120,6 +120,16 @@ fn a_typescript_loses_its_first_and_last_line() {
     let german = "Skript gestartet auf 2026-01-02 10:20:30+01:00 [TERM=\"xterm\"]\nX{12:00:00}\n\
                   Skript beendet auf 2026-01-02 10:21:00+01:00 [COMMAND_EXIT_CODE=\"0\"]\n";
     assert_eq!(read(german.as_bytes()).output, b"X{12:00:00}\n");
+    assert_eq!(read(german.replace('\n', "\r\n").as_bytes()).output, b"X{12:00:00}\r\n");
+}
+
+#[test]
+fn a_typescript_keeps_a_time_that_the_game_said_and_loses_the_footer_of_bsd() {
+    let said = "your reward:\r\nOut at 10:20:59, well done\r\n\n";
+    let file = format!(
+        "Script started on Tue 10:20:30\n{said}Command exit status: 0\nScript done on Tue 10:21:00\n"
+    );
+    assert_eq!(read(file.as_bytes()).output, said.as_bytes());
 }
 
 fn ttyrec(records: &[(u32, u32, &[u8])]) -> Vec<u8> {
@@ -137,10 +147,7 @@ fn a_ttyrec_counts_from_its_first_record_even_if_that_begins_like_utf16() {
         (b"abcd".into(), vec![Some(0), Some(1200)])
     );
     let cut = read(&file[..file.len() - 1]);
-    assert_eq!(
-        (cut.output, cut.faults),
-        (b"ab".into(), vec!["byte 14: the file is cut off".into()])
-    );
+    assert_eq!((cut.output, cut.faults), (b"ab".into(), vec!["byte 14: it is cut off".into()]));
 }
 
 #[test]
@@ -157,12 +164,15 @@ fn an_asciicast_v1_is_read_however_it_is_laid_out() {
 #[test]
 fn what_we_cannot_read_is_refused_by_name() {
     let endless_line = [&b"{\"version\":3}\n"[..], &vec![b'['; 17 << 20]].concat();
-    let bomb = zstd::encode_all(&vec![b' '; 1 << 20][..], 1).unwrap().repeat(10_000);
+    let pack = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+    let comments = pack(&format!("#{:999}\n", "").repeat(1000));
+    let endless_padding = [pack("{\"version\":3}\n"), comments.repeat(10_000)].concat();
     for (file, words) in [
         (&br#"{"version":4}"#[..], "line 1 is no asciicast header"),
         (br#"{"version":3,"mazebot":{"format":2}}"#, "format 2 by a newer mazebot"),
         (&endless_line, "line 2 is past the limit of 16 MiB"),
-        (&bomb, "expands past the limit of 64 MiB"),
+        (&endless_padding, "is past the limit of 16 MiB"),
+        (b"\xfd7zXZ\0", "found xz data"),
     ] {
         let fault = open(file).and_then(|mut events| events.try_for_each(|event| event.map(drop)));
         assert!(matches!(&fault, Err(Fault::Refused(why)) if why.contains(words)), "{fault:?}");
@@ -177,7 +187,8 @@ fn every_event_flushed_before_a_cut_is_read() {
         let mut writer = Writer::new(&mut flushed, compression, (80, 24), &header()).unwrap();
         reads.iter().for_each(|read| writer.output(Duration::ZERO, read.as_bytes()).unwrap());
         drop(writer);
-        for tail in [&b""[..], b"\xff\xff\xff\xff"] {
+        // After a power cut, a file may end in zeros.
+        for tail in [&[][..], &[0; 512]] {
             assert_eq!(read(&[&flushed, tail].concat()).output, b"onetwothree");
         }
         // gzip adds a marker after each flush, and an empty block and a checksum when it is dropped.
@@ -185,6 +196,19 @@ fn every_event_flushed_before_a_cut_is_read() {
         let cut = read(&flushed[..flushed.len() - trailer - 3]);
         assert_eq!((&cut.output[..], cut.faults.len()), (&b"onetwo"[..], 1));
     }
+}
+
+#[test]
+fn damage_in_a_compressed_file_costs_at_most_one_buffer_of_what_came_before() {
+    let reads: Vec<_> = (0..2000).map(|number| format!("{number:100}")).collect();
+    let mut flushed = Vec::new();
+    let mut writer = Writer::new(&mut flushed, Compression::Zstd, (80, 24), &header()).unwrap();
+    reads.iter().for_each(|read| writer.output(Duration::ZERO, read.as_bytes()).unwrap());
+    drop(writer);
+    let contents = read(&[&flushed[..], b"\xff\xff\xff\xff"].concat());
+    assert!(reads.concat().as_bytes().starts_with(&contents.output));
+    assert!(contents.output.len() >= reads.concat().len() - (8 << 10));
+    assert_eq!(contents.faults.len(), 1);
 }
 
 proptest! {

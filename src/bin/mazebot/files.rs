@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::status::BadInput;
-use mazebot::compression::Decoder;
+use mazebot::compression::decoder;
 
 /// Opens an input file; `-` is stdin.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
@@ -23,7 +23,7 @@ pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, BadInput> {
 /// Reads a file that may be compressed, as any of our outputs may be.
 pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, BadInput> {
     let mut bytes = Vec::new();
-    Decoder::new(open(path)?)
+    decoder(open(path)?)
         .and_then(|source| source.take((limit_mib << 20) + 1).read_to_end(&mut bytes))
         .map_err(|error| BadInput::in_file(path, error))?;
     within_limit(bytes, path, limit_mib)

@@ -1,129 +1,98 @@
-//! Digs the game's TCP connections out of a pcap or pcapng file, one after the other.
+//! Reassembles the game's TCP connections from a packet capture, one after the other.
 
 mod packets;
-mod stream;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::io::Read;
+use std::mem;
 use std::time::Duration;
 
 use memchr::memmem;
 
-use super::{Event, Fault, Format, Timed};
+use super::event::{Event, Events, Format, Timed};
+use super::fault::Fault;
+pub(super) use packets::is_capture;
 use packets::{Flow, Segment, Segments};
-use stream::{Piece, Stream};
 
 /// What starts each frame, and so tells the game's connection from any others.
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J";
-/// How much traffic is remembered until the game's connection shows itself.
-const BACKLOG_BYTES: usize = 4 << 20;
+/// How much traffic is remembered until a game's connection shows itself.
+const BYTES_BEFORE_A_GAME: usize = 4 << 20;
 /// How much is held back once a later game has begun, before the present one counts as over.
-const LATER_GAMES_BYTES: usize = 128 << 20;
-/// How many more segments are read then, in case the connection's first ones were overtaken.
+const BYTES_OF_LATER_GAMES: usize = 128 << 20;
+/// How many more segments are read before a game begins, in case its first ones were overtaken.
 const LOOK_AHEAD: usize = 64;
+/// How much may pile up behind a missing segment before it counts as lost. Linux's largest
+/// receive window is 6 MiB by default.
+const MOST_WAITING_BYTES: usize = 8 << 20;
 
-pub fn is_capture(head: &[u8]) -> bool {
-    const MAGIC: [u32; 4] = [0xa1b2_c3d4, 0xa1b2_3c4d, 0xa1b2_cd34, 0x0a0d_0d0a];
-    head.first_chunk().is_some_and(|&start| {
-        MAGIC.contains(&u32::from_be_bytes(start)) || MAGIC.contains(&u32::from_le_bytes(start))
-    })
+/// The events of each connection that draws a frame, with a restart between two of them.
+pub(super) fn events(source: impl Read + Send + 'static) -> Events {
+    let (mut segments, mut others) = (Segments::new(source), OtherTraffic::default());
+    while others.next_game.is_none()
+        && let Some(segment) = segments.next()
+    {
+        others.keep(segment);
+    }
+    let mut capture = Capture { segments, others, unread: VecDeque::new(), game: None };
+    capture.begin_the_next_game();
+    Box::new(capture)
 }
 
-pub struct Events {
+struct Capture {
     segments: Segments,
-    /// Read while looking for the game, and not yet put in order.
-    backlog: VecDeque<Segment>,
-    from_server: Option<Flow>,
-    /// When the connection was first seen.
-    start: Duration,
-    output: Stream,
-    input: Stream,
-    others: Others,
+    /// Segments that come before the rest of the file.
+    unread: VecDeque<Segment>,
+    /// The server's stream and the player's, unless the file has no TCP traffic.
+    game: Option<[Stream; 2]>,
+    others: OtherTraffic,
 }
 
-/// The traffic of other connections, kept for the next game.
+/// The segments of other connections than the present game's.
 #[derive(Default)]
-struct Others {
+struct OtherTraffic {
     segments: VecDeque<Segment>,
-    weight: usize,
-    /// The first of them to draw a frame.
-    from_server: Option<Flow>,
+    size: usize,
+    /// The first flow among them to draw a frame.
+    next_game: Option<Flow>,
 }
 
-impl Others {
+impl OtherTraffic {
     fn keep(&mut self, segment: Segment) {
-        self.from_server =
-            self.from_server.or_else(|| starts_a_frame(&segment).then_some(segment.flow));
-        self.weight += segment.weight();
+        if self.next_game.is_none() && memmem::find(&segment.payload, CLEAR_SCREEN).is_some() {
+            self.next_game = Some(segment.flow);
+        }
+        self.size += segment.size();
         self.segments.push_back(segment);
-        while self.from_server.is_none() && self.weight > BACKLOG_BYTES {
-            self.weight -= self.segments.pop_front().map_or(self.weight, |oldest| oldest.weight());
+        while self.next_game.is_none() && self.size > BYTES_BEFORE_A_GAME {
+            self.size -= self.segments.pop_front().map_or(self.size, |oldest| oldest.size());
         }
     }
 }
 
-impl Events {
-    pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
-        let (segments, backlog, others) =
-            (Segments::open(source)?, VecDeque::new(), Others::default());
-        let (output, input) = Default::default();
-        let mut events = Self {
-            segments,
-            backlog,
-            from_server: None,
-            start: Duration::ZERO,
-            output,
-            input,
-            others,
-        };
-        while events.others.from_server.is_none()
-            && let Some(segment) = events.segments.next()
-        {
-            events.others.keep(segment);
-        }
-        events.begin_the_next_game();
-        Ok(events)
-    }
-
+impl Capture {
     fn begin_the_next_game(&mut self) {
-        let Others { segments: mut backlog, from_server, .. } = std::mem::take(&mut self.others);
-        backlog.append(&mut self.backlog);
-        backlog.extend(self.segments.by_ref().take(LOOK_AHEAD));
-        let from_server = from_server.or_else(|| busiest(&backlog));
-        let flows = [from_server, from_server.map(Flow::reversed)];
-        let of_flow = |flow| backlog.iter().filter(move |segment| Some(segment.flow) == flow);
-        [self.output, self.input] = flows.map(|flow| Stream::starting_among(of_flow(flow)));
-        let times = flows.into_iter().flat_map(of_flow).filter_map(|segment| segment.time);
-        self.start = times.min().unwrap_or_default();
-        (self.from_server, self.backlog) = (from_server, backlog);
-    }
-
-    fn sort(&mut self, segment: Segment) {
-        if Some(segment.flow) == self.from_server {
-            self.output.insert(segment);
-        } else if Some(segment.flow.reversed()) == self.from_server {
-            self.input.insert(segment);
-        } else {
-            self.others.keep(segment);
-        }
+        let OtherTraffic { mut segments, next_game, .. } = mem::take(&mut self.others);
+        segments.append(&mut self.unread);
+        segments.extend(self.segments.by_ref().take(LOOK_AHEAD));
+        self.game = next_game.or_else(|| busiest(&segments)).map(|from_server| {
+            let flows = [from_server, from_server.reversed()];
+            let own = segments.iter().filter(|segment| flows.contains(&segment.flow));
+            let began = own.filter_map(|segment| segment.time).min().unwrap_or_default();
+            flows.map(|flow| Stream::new(flow, began, &segments))
+        });
+        self.unread = segments;
     }
 
     /// The next event that is in order. At the end of the file, nothing is worth waiting for.
     fn take_ready(&mut self, at_end: bool) -> Option<Result<Timed, Fault>> {
-        let since_start = |time: Duration| time.saturating_sub(self.start);
-        let event = |piece, wrap: fn(Vec<u8>) -> Event, whose| match piece {
-            Piece::Bytes(time, bytes) => Ok((time.map(since_start), wrap(bytes))),
-            Piece::Gap { length, before_packet } => Err(Fault::damaged(
-                format!("before packet {before_packet}"),
-                format!("{length} of the {whose} bytes were not captured"),
-            )),
-        };
-        let keys = self.input.take(at_end).map(|piece| event(piece, Event::Input, "player's"));
-        keys.or_else(|| Some(event(self.output.take(at_end)?, Event::Output, "server's")))
+        let [server, player] = self.game.as_mut()?;
+        let keys = player.take(at_end, "player", Event::Input);
+        keys.or_else(|| server.take(at_end, "server", Event::Output))
     }
 }
 
-impl Iterator for Events {
+impl Iterator for Capture {
     type Item = Result<Timed, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -131,14 +100,17 @@ impl Iterator for Events {
             if let Some(event) = self.take_ready(false) {
                 return Some(event);
             }
-            let has_room = self.others.weight < LATER_GAMES_BYTES;
-            match self.backlog.pop_front().or_else(|| has_room.then(|| self.segments.next())?) {
-                Some(segment) => self.sort(segment),
-                None => break,
+            if self.unread.is_empty() && self.others.size < BYTES_OF_LATER_GAMES {
+                self.unread.extend(self.segments.next());
+            }
+            let Some(segment) = self.unread.pop_front() else { break };
+            match self.game.iter_mut().flatten().find(|stream| stream.flow == segment.flow) {
+                Some(stream) => stream.insert(segment),
+                None => self.others.keep(segment),
             }
         }
         self.take_ready(true).or_else(|| {
-            if self.others.from_server.is_none() {
+            if self.others.next_game.is_none() {
                 return self.segments.fault.take().map(Err);
             }
             self.begin_the_next_game();
@@ -147,17 +119,84 @@ impl Iterator for Events {
     }
 }
 
-fn starts_a_frame(segment: &Segment) -> bool {
-    memmem::find(&segment.payload, CLEAR_SCREEN).is_some()
-}
-
-/// The direction that carried the most: a server says far more than its player.
+/// The flow that carried the most: a server says far more than its player.
 fn busiest(segments: &VecDeque<Segment>) -> Option<Flow> {
     let mut carried = HashMap::<Flow, usize>::new();
     for segment in segments {
         *carried.entry(segment.flow).or_default() += segment.payload.len();
     }
     carried.into_iter().max_by_key(|&(flow, bytes)| (bytes, flow)).map(|(flow, _)| flow)
+}
+
+/// Puts one flow's segments back in order, each byte once.
+struct Stream {
+    flow: Flow,
+    /// When the connection was first seen.
+    began: Duration,
+    /// By offset, which is a sequence number that does not wrap, and then by packet.
+    waiting: BTreeMap<(i64, u64), Segment>,
+    waiting_size: usize,
+    /// The offset of the byte that is due, once the start is known.
+    due: Option<i64>,
+    /// That of the segment that was taken last.
+    snapshot_length: Option<usize>,
+}
+
+impl Stream {
+    /// It starts with the earliest of its segments among `first`, or else the first one inserted.
+    fn new(flow: Flow, began: Duration, first: &VecDeque<Segment>) -> Self {
+        let own = first.iter().filter(|segment| segment.flow == flow);
+        let due = own.fold(None, |due, segment| {
+            let offset = offset_of(segment, due);
+            Some(due.unwrap_or(offset).min(offset))
+        });
+        Self { flow, began, waiting: BTreeMap::new(), waiting_size: 0, due, snapshot_length: None }
+    }
+
+    fn insert(&mut self, segment: Segment) {
+        self.waiting_size += segment.size();
+        self.waiting.insert((offset_of(&segment, self.due), segment.packet), segment);
+    }
+
+    /// The next bytes as an `event`, or the gap before them. Returns `None` if it is better to wait
+    /// for a segment that may yet come.
+    fn take(
+        &mut self,
+        at_end: bool,
+        sender: &str,
+        event: fn(Vec<u8>) -> Event,
+    ) -> Option<Result<Timed, Fault>> {
+        loop {
+            let first = self.waiting.first_entry()?;
+            let (offset, packet) = *first.key();
+            let due = self.due.get_or_insert(offset);
+            if offset > *due {
+                if !at_end && self.waiting_size <= MOST_WAITING_BYTES {
+                    return None;
+                }
+                let length = offset - mem::replace(due, offset);
+                let mut cause = format!("{length} of the {sender}'s bytes were not captured");
+                if let Some(saved) = self.snapshot_length {
+                    cause += &format!(": the snapshot length is {saved} bytes (tcpdump's `-s`)");
+                }
+                return Some(Err(Fault::damaged(format!("before packet {packet}"), cause)));
+            }
+            let segment = first.remove();
+            self.waiting_size -= segment.size();
+            self.snapshot_length = segment.snapshot_length;
+            if let Some(fresh @ [_, ..]) = segment.payload.get((*due - offset) as usize..) {
+                *due += fresh.len() as i64;
+                let time = segment.time.map(|time| time.saturating_sub(self.began));
+                return Some(Ok((time, event(fresh.to_vec()))));
+            }
+        }
+    }
+}
+
+/// Of all the offsets with the segment's sequence number, the nearest to `near`.
+fn offset_of(segment: &Segment, near: Option<i64>) -> i64 {
+    let near = near.unwrap_or_default();
+    near + i64::from(segment.sequence.wrapping_sub(near as u32) as i32)
 }
 
 #[cfg(test)]

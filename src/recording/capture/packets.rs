@@ -1,140 +1,246 @@
-//! The TCP segments in a capture file, in the order they were captured.
+//! The TCP segments in a pcap or pcapng file, in the order in which they were captured.
 
-use std::io::{self, Read};
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, Read};
 use std::net::{IpAddr, SocketAddr};
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use etherparse::{LaxNetSlice, LaxSlicedPacket, TransportSlice};
-use pcap_parser::traits::{PcapNGPacketBlock, PcapReaderIterator};
-use pcap_parser::{Block, LegacyPcapBlock, Linktype, PcapBlockOwned, PcapError};
+use pcap_parser::nom::{self, Needed};
+use pcap_parser::traits::PcapNGPacketBlock;
+use pcap_parser::{self as pcap, Block, Linktype, PcapBlockOwned, PcapError};
 
-use crate::recording::Fault;
+use crate::recording::event::LONGEST_RECORD;
+use crate::recording::fault::Fault;
 
-/// Four times the largest packet that `tcpdump` saves.
-const BUFFER_SIZE: usize = 1 << 20;
-const PCAP_HEADER_SIZE: usize = 24;
-const MOST_INTERFACES: usize = 1 << 16;
+/// With microseconds, with nanoseconds, and in Kuznetzov's longer form.
+const PCAP_MAGIC: [u32; 3] = [0xa1b2_c3d4, 0xa1b2_3c4d, 0xa1b2_cd34];
+/// A parser asks for a sound block in fewer steps than this.
+const MOST_READS_A_BLOCK: usize = 16;
+/// How many interfaces, and how many pairs of ports, are remembered.
+const MOST_REMEMBERED: usize = 1 << 16;
+
+/// Whether `head` begins with the header of a pcap or pcapng file.
+pub fn is_capture(head: &[u8]) -> bool {
+    is_pcap(head) || head.starts_with(&pcap::SHB_MAGIC.to_le_bytes())
+}
+
+fn is_pcap(head: &[u8]) -> bool {
+    let mut spellings = PCAP_MAGIC.iter().flat_map(|it| [it.to_le_bytes(), it.to_be_bytes()]);
+    spellings.any(|magic| head.starts_with(&magic))
+}
 
 /// One direction of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Flow {
-    pub from: SocketAddr,
-    pub to: SocketAddr,
+pub(super) struct Flow {
+    from: SocketAddr,
+    to: SocketAddr,
+    /// The sequence number of the client's SYN. It tells apart connections on the same ports.
+    opening: Option<u32>,
 }
 
 impl Flow {
     pub fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from }
+        Self { from: self.to, to: self.from, ..self }
     }
 }
 
-pub struct Segment {
+pub(super) struct Segment {
     pub flow: Flow,
     /// The sequence number of the payload's first byte.
     pub sequence: u32,
     pub payload: Vec<u8>,
-    /// Counted from 1, as Wireshark does.
+    /// The packet's number, counted from 1 as Wireshark does.
     pub packet: u64,
     /// When it was captured, since 1970.
     pub time: Option<Duration>,
+    /// How many bytes of the packet were saved, if not all.
+    pub snapshot_length: Option<usize>,
 }
 
 impl Segment {
-    /// The memory that it takes to keep.
-    pub fn weight(&self) -> usize {
+    /// The memory that it takes.
+    pub fn size(&self) -> usize {
         size_of::<Self>() + self.payload.len()
     }
 }
 
+/// How the blocks after a file's header are laid out.
 #[derive(Clone, Copy)]
-struct Interface {
-    link: Linktype,
-    ticks_per_second: u64,
+enum Dialect {
+    Pcap { big_endian: bool },
+    Kuznetzov,
+    PcapNg { big_endian: bool },
 }
 
-impl Interface {
-    fn time(self, ticks: u64) -> Option<Duration> {
-        let nanos =
-            (u128::from(ticks) * 1_000_000_000).checked_div(self.ticks_per_second.into())?;
-        nanos.try_into().ok().map(Duration::from_nanos)
+impl Dialect {
+    /// A header may come anywhere, since files may have been joined.
+    fn parse(self, bytes: &[u8]) -> Result<PcapBlockOwned<'_>, nom::Err<PcapError<&[u8]>>> {
+        Ok(match self {
+            _ if is_pcap(bytes) => pcap::parse_pcap_header(bytes)?.1.into(),
+            _ if is_capture(bytes) => pcap::parse_block_le(bytes)?.1.into(),
+            Self::Pcap { big_endian: false } => pcap::parse_pcap_frame(bytes)?.1.into(),
+            Self::Pcap { big_endian: true } => pcap::parse_pcap_frame_be(bytes)?.1.into(),
+            Self::Kuznetzov => pcap::parse_pcap_frame_modified(bytes)?.1.into(),
+            Self::PcapNg { big_endian: false } => pcap::parse_block_le(bytes)?.1.into(),
+            Self::PcapNg { big_endian: true } => pcap::parse_block_be(bytes)?.1.into(),
+        })
     }
 }
 
-pub struct Segments {
-    reader: Option<Box<dyn PcapReaderIterator + Send>>,
-    read_errors: Receiver<io::Error>,
-    interfaces: Vec<Interface>,
+/// An iterator over a file's segments. It ends at the first block that cannot be read.
+pub(super) struct Segments {
+    /// `None` once the file has ended.
+    source: Option<Box<dyn Read + Send>>,
+    dialect: Dialect,
+    /// Each interface's link type, and its time stamps' ticks a second.
+    interfaces: Vec<(Linktype, u64)>,
+    /// For each pair of addresses, the [`Flow::opening`] of their latest connection.
+    openings: HashMap<[SocketAddr; 2], u32>,
     packets_read: u64,
-    /// Why the segments ended before the file did.
+    /// Why packets are missing.
     pub fault: Option<Fault>,
 }
 
 impl Segments {
-    pub fn open(source: impl Read + Send + 'static) -> Result<Self, Fault> {
-        let (errors, read_errors) = channel();
-        let reader = pcap_parser::create_reader(BUFFER_SIZE, ErrorKeepingReader { source, errors })
-            .map_err(|_| Fault::damaged("the capture's header", "it is cut off or garbled"))?;
-        let interfaces = Vec::new();
-        Ok(Self { reader: Some(reader), read_errors, interfaces, packets_read: 0, fault: None })
-    }
-
-    /// Reads one block of the file, which may or may not hold a segment.
-    fn read_block(&mut self, reader: &mut dyn PcapReaderIterator) -> Result<Option<Segment>, Stop> {
-        let (length, block) = match reader.next() {
-            Ok(found) => found,
-            Err(PcapError::Incomplete(_)) => {
-                return reader.refill().map(|()| None).map_err(|_| Stop::Garbled);
-            }
-            Err(PcapError::Eof) => return Err(Stop::End),
-            Err(PcapError::UnexpectedEof) => return Err(Stop::CutOff),
-            Err(_) => return Err(Stop::Garbled),
-        };
-        // Where two pcap files were joined, the second's header reads as an empty packet.
-        if let PcapBlockOwned::Legacy(packet @ LegacyPcapBlock { caplen: 0, .. }) = &block
-            && super::is_capture(&packet.ts_sec.to_le_bytes())
-        {
-            reader.consume_noshift(PCAP_HEADER_SIZE);
-            return Ok(None);
+    pub fn new(source: impl Read + Send + 'static) -> Self {
+        Self {
+            source: Some(Box::new(source)),
+            dialect: Dialect::PcapNg { big_endian: false },
+            interfaces: Vec::new(),
+            openings: HashMap::new(),
+            packets_read: 0,
+            fault: None,
         }
-        let segment = self.packet_in(&block).and_then(|(interface, ticks, packet)| {
-            self.packets_read += 1;
-            let interface = self.interfaces.get(interface)?;
-            let time = ticks.and_then(|ticks| interface.time(ticks));
-            dissect(interface.link, packet, self.packets_read, time)
-        });
-        reader.consume_noshift(length);
-        Ok(segment)
     }
 
-    /// A block's interface number, time stamp and packet. Other blocks say what the interfaces are.
-    fn packet_in<'a>(
-        &mut self,
-        block: &'a PcapBlockOwned,
-    ) -> Option<(usize, Option<u64>, &'a [u8])> {
+    /// Reads exactly one block, as its parser asks for it, and returns any segment that it holds.
+    fn read_block(&mut self) -> io::Result<Option<Segment>> {
+        let mut bytes = Vec::new();
+        for _ in 0..MOST_READS_A_BLOCK {
+            let wanted = match self.dialect.parse(&bytes) {
+                Ok(block) => return Ok(self.follow(&block)),
+                Err(nom::Err::Incomplete(Needed::Size(wanted))) => wanted.get() as u64,
+                Err(_) => break,
+            };
+            let Some(source) = self.source.as_mut().filter(|_| wanted <= LONGEST_RECORD) else {
+                break;
+            };
+            if (source.take(wanted).read_to_end(&mut bytes)? as u64) < wanted {
+                self.source = None;
+                return if bytes.is_empty() {
+                    Ok(None)
+                } else {
+                    Err(ErrorKind::UnexpectedEof.into())
+                };
+            }
+        }
+        Err(io::Error::other("it is garbled"))
+    }
+
+    /// A block holds a packet, or says how later ones are to be read.
+    fn follow(&mut self, block: &PcapBlockOwned) -> Option<Segment> {
         use PcapBlockOwned::{Legacy, LegacyHeader, NG};
         match block {
             Legacy(packet) => {
-                let seconds = u64::from(packet.ts_sec) * self.interfaces.first()?.ticks_per_second;
-                return Some((0, Some(seconds + u64::from(packet.ts_usec)), packet.data));
+                let seconds = u64::from(packet.ts_sec) * self.interfaces.first()?.1;
+                return self.dissect(0, Some(seconds + u64::from(packet.ts_usec)), packet.data);
             }
-            NG(Block::SimplePacket(packet)) => return Some((0, None, packet.packet_data())),
+            NG(Block::SimplePacket(packet)) => return self.dissect(0, None, packet.packet_data()),
             NG(Block::EnhancedPacket(packet)) => {
                 let ticks = u64::from(packet.ts_high) << 32 | u64::from(packet.ts_low);
-                return Some((packet.if_id as usize, Some(ticks), packet.packet_data()));
+                return self.dissect(packet.if_id, Some(ticks), packet.packet_data());
             }
-            LegacyHeader(header) => self.interfaces.push(Interface {
-                link: header.network,
-                ticks_per_second: 10_u64.pow(if header.is_nanosecond_precision() { 9 } else { 6 }),
-            }),
-            NG(Block::InterfaceDescription(interface)) => self.interfaces.push(Interface {
-                link: interface.linktype,
-                ticks_per_second: ticks_per_second(interface.if_tsresol),
-            }),
-            NG(Block::SectionHeader(_)) => self.interfaces.clear(),
+            LegacyHeader(header) => {
+                let digits = if header.is_nanosecond_precision() { 9 } else { 6 };
+                self.interfaces = vec![(header.network, ticks_per_second(digits))];
+                self.dialect = if header.is_modified_format() {
+                    Dialect::Kuznetzov
+                } else {
+                    Dialect::Pcap { big_endian: header.is_bigendian() }
+                };
+            }
+            NG(Block::SectionHeader(header)) => {
+                self.interfaces.clear();
+                self.dialect = Dialect::PcapNg { big_endian: header.big_endian() };
+            }
+            NG(Block::InterfaceDescription(it)) if self.interfaces.len() < MOST_REMEMBERED => {
+                self.interfaces.push((it.linktype, ticks_per_second(it.if_tsresol)));
+            }
             NG(_) => {}
         }
-        self.interfaces.truncate(MOST_INTERFACES);
+        None
+    }
+
+    /// Returns `None` if `packet` says nothing about the bytes of a TCP connection.
+    fn dissect(&mut self, interface: u32, ticks: Option<u64>, packet: &[u8]) -> Option<Segment> {
+        self.packets_read += 1;
+        let &(link, ticks_per_second) = self.interfaces.get(interface as usize)?;
+        let layers = self.unwrap_link(link, packet)?;
+        let network = layers.net?;
+        let (from, to): (IpAddr, IpAddr) = match &network {
+            LaxNetSlice::Ipv4(ip) => {
+                (ip.header().source().into(), ip.header().destination().into())
+            }
+            LaxNetSlice::Ipv6(ip) => {
+                (ip.header().source().into(), ip.header().destination().into())
+            }
+            _ => return None,
+        };
+        let TransportSlice::Tcp(tcp) = layers.transport? else { return None };
+        let (from, to) = ((from, tcp.source_port()).into(), (to, tcp.destination_port()).into());
+        let ends = if from < to { [from, to] } else { [to, from] };
+        if tcp.syn() && !tcp.ack() && self.openings.len() < MOST_REMEMBERED {
+            self.openings.insert(ends, tcp.sequence_number());
+        }
+        let is_cut = network.ip_payload_ref()?.incomplete;
+        let has_data = !tcp.rst() && (is_cut || !tcp.payload().is_empty());
+        let nanos = ticks.map(|ticks| u128::from(ticks) * 1_000_000_000 / ticks_per_second as u128);
+        (tcp.syn() || tcp.fin() || has_data).then(|| Segment {
+            flow: Flow { from, to, opening: self.openings.get(&ends).copied() },
+            sequence: tcp.sequence_number().wrapping_add(tcp.syn().into()),
+            payload: tcp.payload().to_vec(),
+            packet: self.packets_read,
+            time: nanos.map(Duration::from_nanos_u128),
+            snapshot_length: is_cut.then_some(packet.len()),
+        })
+    }
+
+    /// The numbers are those of tcpdump's list of link types.
+    fn unwrap_link<'a>(&mut self, link: Linktype, packet: &'a [u8]) -> Option<LaxSlicedPacket<'a>> {
+        let header_size = match link {
+            Linktype::ETHERNET => return LaxSlicedPacket::from_ethernet(packet).ok(),
+            Linktype::RAW | Linktype::IPV4 | Linktype::IPV6 | Linktype(12 | 14) => 0,
+            // PPP may leave out its address and control bytes.
+            Linktype(9) if !packet.starts_with(&[0xff]) => 2,
+            Linktype::NULL | Linktype::LOOP | Linktype(9 | 50) => 4,
+            Linktype::LINUX_SLL => 16,
+            Linktype::LINUX_SLL2 => 20,
+            Linktype(other) => {
+                let cause = format!("packets of link type {other} cannot be read");
+                self.fault.get_or_insert(Fault::damaged("the capture's header", cause));
+                return None;
+            }
+        };
+        LaxSlicedPacket::from_ip(packet.get(header_size..)?).ok()
+    }
+}
+
+impl Iterator for Segments {
+    type Item = Segment;
+
+    fn next(&mut self) -> Option<Segment> {
+        while self.source.is_some() {
+            match self.read_block() {
+                Ok(None) => {}
+                Ok(segment) => return segment,
+                Err(error) => {
+                    let place = format!("packet {}", self.packets_read + 1);
+                    self.fault = Some(Fault::unreadable(place, error));
+                    self.source = None;
+                }
+            }
+        }
         None
     }
 }
@@ -143,78 +249,4 @@ impl Segments {
 fn ticks_per_second(resolution: u8) -> u64 {
     let base: u64 = if resolution < 0x80 { 10 } else { 2 };
     base.saturating_pow((resolution & 0x7f).into())
-}
-
-enum Stop {
-    End,
-    CutOff,
-    Garbled,
-}
-
-impl Iterator for Segments {
-    type Item = Segment;
-
-    fn next(&mut self) -> Option<Segment> {
-        let mut reader = self.reader.take()?;
-        let stop = loop {
-            match self.read_block(&mut *reader) {
-                Ok(None) => {}
-                Ok(segment) => {
-                    self.reader = Some(reader);
-                    return segment;
-                }
-                Err(stop) => break stop,
-            }
-        };
-        let place = format!("packet {}", self.packets_read + 1);
-        self.fault = match (self.read_errors.try_recv(), stop) {
-            (Ok(error), _) => Some(Fault::unreadable(place, error)),
-            (_, Stop::End) => None,
-            (_, Stop::CutOff) => Some(Fault::damaged(place, "it is cut off")),
-            (_, Stop::Garbled) => Some(Fault::damaged(place, "it is garbled")),
-        };
-        None
-    }
-}
-
-/// Passes a failed read's error round the parser, which would drop it.
-struct ErrorKeepingReader<R> {
-    source: R,
-    errors: Sender<io::Error>,
-}
-
-impl<R: Read> Read for ErrorKeepingReader<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.source.read(buffer).map_err(|error| {
-            let kind = error.kind();
-            let _ = self.errors.send(error);
-            kind.into()
-        })
-    }
-}
-
-/// The segment in a packet, unless it says nothing about a stream's bytes.
-fn dissect(link: Linktype, packet: &[u8], number: u64, time: Option<Duration>) -> Option<Segment> {
-    let ip_after = |header_size| LaxSlicedPacket::from_ip(packet.get(header_size..)?).ok();
-    let layers = match link {
-        Linktype::ETHERNET => LaxSlicedPacket::from_ethernet(packet).ok(),
-        Linktype::NULL | Linktype::LOOP => ip_after(4),
-        Linktype::LINUX_SLL => ip_after(16),
-        Linktype::LINUX_SLL2 => ip_after(20),
-        _ => ip_after(0),
-    }?;
-    let (from, to): (IpAddr, IpAddr) = match layers.net? {
-        LaxNetSlice::Ipv4(ip) => (ip.header().source().into(), ip.header().destination().into()),
-        LaxNetSlice::Ipv6(ip) => (ip.header().source().into(), ip.header().destination().into()),
-        _ => return None,
-    };
-    let TransportSlice::Tcp(tcp) = layers.transport? else { return None };
-    let (from, to) = ((from, tcp.source_port()).into(), (to, tcp.destination_port()).into());
-    (tcp.syn() || tcp.fin() || !tcp.rst() && !tcp.payload().is_empty()).then(|| Segment {
-        flow: Flow { from, to },
-        sequence: tcp.sequence_number().wrapping_add(tcp.syn().into()),
-        payload: tcp.payload().to_vec(),
-        packet: number,
-        time,
-    })
 }

@@ -10,11 +10,11 @@ const PLAYER: u16 = 40_000;
 const FIRST: u32 = u32::MAX - 9;
 const SAID: &[u8] = b"width: height: \x1b[2Jone frame\n\x1b[2Janother frame\n";
 
-/// An Ethernet frame with the bytes at `offset` of a stream, or with its SYN for no bytes.
+/// An Ethernet frame with the bytes at `offset` of a stream, or with its SYN-ACK for no bytes.
 fn packet(from: u16, to: u16, offset: usize, payload: &[u8]) -> Vec<u8> {
     let ip = PacketBuilder::ethernet2([0; 6], [0; 6]).ipv4([127, 0, 0, 1], [127, 0, 0, 1], 64);
     let tcp = match payload {
-        [] => ip.tcp(from, to, FIRST - 1, 512).syn(),
+        [] => ip.tcp(from, to, FIRST - 1, 512).syn().ack(0),
         _ => ip.tcp(from, to, FIRST.wrapping_add(offset as u32), 512),
     };
     let mut bytes = Vec::new();
@@ -94,7 +94,7 @@ fn events_keep_their_order_and_times_even_without_a_handshake() {
 
 #[test]
 fn every_usual_link_type_is_read() {
-    for (link, header_size) in [(0, 4), (101, 0), (108, 4), (113, 16), (276, 20)] {
+    for (link, header_size) in [(0, 4), (9, 2), (50, 4), (101, 0), (108, 4), (113, 16), (276, 20)] {
         let relink = |packet: &Vec<u8>| [&vec![0; header_size], &packet[14..]].concat();
         let packets: Vec<_> = game(1).iter().map(relink).collect();
         assert_eq!(read(&pcap(link, &packets)).output, SAID, "link type {link}");
@@ -131,10 +131,60 @@ fn games_that_overlap_come_one_after_the_other() {
 #[test]
 fn captures_may_be_joined() {
     let second = [packet(SERVER, PLAYER + 1, 0, b"\x1b[2Jelsewhere")];
-    for file in [[pcap(1, &game(9)), pcap(1, &second)], [pcapng(&game(9)), pcapng(&second)]] {
-        let output = [SAID, b"\x1b[2Jelsewhere"].concat();
-        assert_eq!(read(&file.concat()), Contents { output, ..Contents::default() });
+    let without_ethernet = pcap(101, &[second[0][14..].to_vec()]);
+    for first in [pcap(1, &game(9)), pcapng(&game(9))] {
+        for second in [&pcap(1, &second), &pcapng(&second), &without_ethernet] {
+            let output = [SAID, b"\x1b[2Jelsewhere"].concat();
+            let contents = read(&[&first[..], second].concat());
+            assert_eq!(contents, Contents { output, ..Contents::default() });
+        }
     }
+}
+
+#[test]
+fn each_joined_capture_has_its_own_unit_of_time() {
+    let second = [packet(SERVER, PLAYER + 1, 0, b"\x1b[2J"), packet(SERVER, PLAYER + 1, 4, b"x")];
+    let mut in_nanoseconds = pcap(1, &[]);
+    in_nanoseconds[..4].copy_from_slice(&words(&[0xa1b2_3c4d]));
+    for (packet, nanos) in second.iter().zip([0, 100_000_000]) {
+        in_nanoseconds.extend(words(&[1300, nanos, packet.len() as u32, packet.len() as u32]));
+        in_nanoseconds.extend(packet);
+    }
+    let times = times_in_millis(&[pcap(1, &game(99)), in_nanoseconds].concat());
+    assert_eq!(times, [Some(250), None, Some(0), Some(100)]);
+}
+
+#[test]
+fn a_second_connection_on_the_same_ports_is_a_second_game() {
+    let opening = |sequence| {
+        let ip = PacketBuilder::ethernet2([0; 6], [0; 6]).ipv4([127, 0, 0, 1], [127, 0, 0, 1], 64);
+        let mut bytes = Vec::new();
+        ip.tcp(PLAYER, SERVER, sequence, 512).syn().write(&mut bytes, &[]).unwrap();
+        bytes
+    };
+    let second = [opening(7), opening(7), packet(SERVER, PLAYER, 1 << 30, b"\x1b[2Jagain")];
+    for first in [game(9), [vec![opening(1)], game(9)].concat()] {
+        let contents = read(&pcap(1, &[&first[..], &second].concat()));
+        let output = [SAID, b"\x1b[2Jagain"].concat();
+        assert_eq!(contents, Contents { output, ..Contents::default() });
+    }
+}
+
+#[test]
+fn a_header_may_hold_a_long_comment() {
+    let comment = [words(&[1 | 60_000 << 16]), vec![b'x'; 60_000], words(&[0])].concat();
+    let length = 28 + comment.len() as u32;
+    let header = [words(&[0x0a0d_0d0a, length, 0x1a2b_3c4d, 1, !0, !0]), comment, words(&[length])];
+    assert_eq!(read(&[&header.concat(), &pcapng(&game(9))[28..]].concat()).output, SAID);
+}
+
+#[test]
+fn a_capture_that_cannot_hold_the_game_says_why() {
+    let headers: Vec<_> = game(10).iter().map(|packet| packet[..54].to_vec()).collect();
+    let faults = read(&pcap(1, &headers)).faults;
+    assert!(faults[0].contains("the snapshot length is 54 bytes"), "{faults:?}");
+    let faults = read(&pcap(127, &game(10))).faults;
+    assert_eq!(faults, ["the capture's header: packets of link type 127 cannot be read"]);
 }
 
 #[test]

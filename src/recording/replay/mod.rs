@@ -220,7 +220,6 @@ impl Replay {
         }
         if event == mapper::Event::Frame {
             self.bytes_since_frame = 0;
-            self.recording.iter().for_each(Recording::allow_for_a_frame);
         }
         event == mapper::Event::Frame
     }

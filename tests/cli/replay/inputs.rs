@@ -107,7 +107,7 @@ fn a_small_file_that_expands_hugely_is_refused() {
     let padding = format!("#{}\n", " ".repeat(1 << 20));
     let pack = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
     desk.write("bomb.zst", [pack(&desk.text("run.cast")), pack(&padding).repeat(99_999)].concat());
-    desk.fails("replay bomb.zst", 2, "expands past the limit");
+    desk.fails("replay bomb.zst", 2, "past the limit of 16 MiB");
 }
 
 #[test]

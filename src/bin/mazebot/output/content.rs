@@ -9,7 +9,7 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use mazebot::compression::Decoder;
+use mazebot::compression::decoder;
 use mazebot::maze::file::MazeFile;
 use mazebot::recording::{Format, Recording};
 use mazebot::view::picture;
@@ -27,7 +27,7 @@ pub enum Protected {
 impl Protected {
     pub fn find_in(path: &Path) -> io::Result<Option<Self>> {
         let mut head = Vec::new();
-        let source = Decoder::new(File::open(path)?.take(HEAD_SIZE))?;
+        let source = decoder(File::open(path)?.take(HEAD_SIZE))?;
         match source.take(HEAD_SIZE).read_to_end(&mut head) {
             Err(error) if head.is_empty() => Err(error),
             _ => Ok(Self::of(&head)),

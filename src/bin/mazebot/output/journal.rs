@@ -9,7 +9,7 @@ use anyhow::Context;
 use super::{cannot_write, replacement};
 use crate::files;
 use crate::status::BadInput;
-use mazebot::compression::{Compression, Decoder};
+use mazebot::compression::{Compression, decoder};
 
 const LIMIT_MIB: u64 = 256;
 
@@ -30,7 +30,7 @@ impl JournalFile {
             TryLockError::WouldBlock => BadInput::in_file(path, "is in use by another `tune`"),
             TryLockError::Error(error) => bad(error),
         })?;
-        let source = Decoder::new(&file).map_err(bad)?;
+        let source = decoder(&file).map_err(bad)?;
         let mut bytes = Vec::new();
         match source.take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes) {
             // A compressed line that was cut short is dropped, as a plain one is.

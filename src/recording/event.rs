@@ -1,0 +1,75 @@
+//! What every format decodes to.
+
+use std::time::Duration;
+use std::{fmt, iter};
+
+use super::fault::Fault;
+use super::header::Header;
+
+/// The longest line, record or packet. Each is read whole, so this bounds a reader's memory.
+pub(super) const LONGEST_RECORD: u64 = 16 << 20;
+
+/// Something that happened in a recorded run.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Bytes from the server, split anywhere.
+    Output(Vec<u8>),
+    /// Bytes from the player.
+    Input(Vec<u8>),
+    /// A notable moment, such as `won`.
+    Marker(String),
+    /// How the run ended, as its report put it. Only our own recordings say.
+    Outcome(String),
+    /// Another recording follows in the same file, or another connection in the same capture.
+    Restart(Format, Option<Box<Header>>),
+}
+
+/// What kind of file a recording is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// What asciinema and mazebot write.
+    Asciicast {
+        /// 1, 2 or 3.
+        version: u64,
+    },
+    /// pcap or pcapng.
+    PacketCapture,
+    /// What `ttyrec` writes.
+    Ttyrec,
+    /// What `script` writes.
+    Typescript,
+    /// Anything else is taken for the server's bare output.
+    Dump {
+        /// What the file seems to be, for when it turns out to hold no frame.
+        looks_like: String,
+    },
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Asciicast { version } => write!(f, "asciicast v{version}"),
+            Self::PacketCapture => f.write_str("packet capture"),
+            Self::Ttyrec => f.write_str("ttyrec"),
+            Self::Typescript => f.write_str("typescript"),
+            Self::Dump { .. } => f.write_str("raw dump"),
+        }
+    }
+}
+
+/// An event, after its time since the start if the format has times.
+pub(super) type Timed = (Option<Duration>, Event);
+
+/// What a format's reader returns.
+pub(super) type Events = Box<dyn Iterator<Item = Result<Timed, Fault>> + Send>;
+
+/// Yields what `read` returns, up to its first `None` or its first fault.
+pub(super) fn until_fault<T>(
+    mut read: impl FnMut() -> Result<Option<T>, Fault>,
+) -> impl Iterator<Item = Result<T, Fault>> {
+    let mut has_failed = false;
+    iter::from_fn(move || {
+        let next = if has_failed { None } else { read().transpose() };
+        next.inspect(|result| has_failed = result.is_err())
+    })
+}
