@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-use crate::maze::atlas::{Atlas, Entry, Known};
+use crate::maze::atlas::{Atlas, Entry, known_cells};
 use crate::maze::file::MazeFile;
 
 const LOCK: &str = ".lock";
@@ -78,7 +78,7 @@ impl AtlasStore {
         lock.lock()?;
 
         // Other runs may have written since. Entries only grow, so one that differed still does.
-        let (known, mut names) = (Known::in_grid(&seen.terrain), list(&self.folder)?);
+        let (known, mut names) = (known_cells(&seen.terrain), list(&self.folder)?);
         let others = self.atlas.entries.iter().filter(|entry| entry.overlap(&known).is_none());
         let others = HashSet::<_>::from_iter(others.map(|entry| &*entry.name));
         names.retain(|name| name.to_str().is_none_or(|name| !others.contains(name)));

@@ -60,7 +60,7 @@ impl Summary {
             last_frame,
             keys: keys.and(Some(detour.frames())),
         };
-        let detours = mapper.trail().detours().longest_first().into_iter().take(DETOURS_LISTED);
+        let detours = mapper.trail().detours().into_iter().take(DETOURS_LISTED);
         let figures = Self {
             outcome: run.outcome.map_or("unfinished".to_owned(), |known| known.to_string()),
             reason: run.reason.map(Into::into),

@@ -21,8 +21,8 @@ impl Waste {
     /// Unless the keys are unknown, or the run's map has no route to where it has got.
     pub fn of(run: &Run, link: &Link) -> Option<Self> {
         let (keys, best) = (run.keys()?, best_keys(run.mapper)?);
-        let detours = run.mapper.trail().detours();
-        let (all, on_the_path) = (detours.total(), detours.on_the_path());
+        let trail = run.mapper.trail();
+        let (all, on_the_path) = (trail.tally(), trail.tally_without_detours());
         let on_detours = all.frames - on_the_path.frames;
         let (wrong_branches, to_link) = if would_be_exact(run, link) {
             (on_detours.min(detours_when_exact(run.mapper, best)), u64::MAX)

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use vte::{Params, Perform};
 
-use super::grid::Grid;
 use super::terminal::{Cursor, Terminal};
 
 impl Perform for Terminal {
@@ -15,13 +14,13 @@ impl Perform for Terminal {
         }
     }
 
-    /// Line feeds never come this way: the parser takes them out first.
+    /// Line feeds never come this way: the screen takes them out first.
     fn execute(&mut self, control: u8) {
         match control {
             b'\r' => self.cursor.column = 0,
-            b'\x08' => self.move_left(1),
+            b'\x08' => self.cursor.column = self.cursor.settle(self.rows.width).saturating_sub(1),
             b'\t' => self.tab_forwards(1),
-            b'\x0b' | b'\x0c' => self.index_within_text(),
+            b'\x0b' | b'\x0c' => self.next_row_within_text(),
             b'\x0e' | b'\x0f' => self.cursor.pen.uses_g1 = control == b'\x0e',
             _ => return,
         }
@@ -33,13 +32,13 @@ impl Perform for Terminal {
         match (intermediates, action) {
             ([], b'7') => self.save_cursor(),
             ([], b'8') => self.restore_cursor(),
-            ([], b'D') => self.index(),
+            ([], b'D') => self.next_row(),
             ([], b'E') => {
                 self.cursor.column = 0;
-                self.index();
+                self.next_row();
             }
             ([], b'H') => self.set_tab_stop(true),
-            ([], b'M') => self.reverse_index(),
+            ([], b'M') => self.previous_row(),
             ([], b'c') => self.reset(),
             ([set @ (b'(' | b')')], _) => {
                 self.cursor.pen.draws_lines[usize::from(*set == b')')] = action == b'0';
@@ -70,9 +69,11 @@ impl Perform for Terminal {
 }
 
 impl Terminal {
+    /// Carries out `ESC [ params action`: first the moves, then the edits, then the scrolls.
     fn control_sequence(&mut self, params: &Params, action: char) {
-        let (Cursor { row, column, .. }, margins) = (self.cursor, self.margins.clone());
-        let (height, width) = (self.grid.height(), self.grid.width());
+        let Cursor { row, column, .. } = self.cursor;
+        let margins = self.margins.clone();
+        let (height, width) = (self.rows.height(), self.rows.width);
         let nth = |index| params.iter().nth(index).map_or(0, |param| usize::from(param[0]));
         let count = nth(0).max(1);
         let above =
@@ -86,7 +87,7 @@ impl Terminal {
             'A' => self.move_to(above, column),
             'B' | 'e' => self.move_to(below, column),
             'C' | 'a' => self.move_to(row, column + count),
-            'D' => self.move_left(count),
+            'D' => self.cursor.column = self.cursor.settle(width).saturating_sub(count),
             'E' => self.move_to(below, 0),
             'F' => self.move_to(above, 0),
             'G' | '`' => self.move_to(row, count - 1),
@@ -104,16 +105,15 @@ impl Terminal {
                     1 => (0..row, 0..column + 1),
                     _ => (0..0, 0..width),
                 };
-                self.grid.erase_rows(if action == 'J' { rows } else { 0..0 });
-                self.grid.erase(row, columns);
+                if action == 'J' {
+                    self.rows.erase_rows(rows);
+                }
+                self.rows.erase(row, columns);
             }
-            'X' => self.grid.erase(row, column..column + count),
-            '@' | 'P' => {
-                self.move_to(row, column);
-                let shift = if action == '@' { Grid::insert_blanks } else { Grid::delete };
-                shift(&mut self.grid, row, self.cursor.column, count);
-            }
-            'b' => (0..count.min(width)).for_each(|_| self.put(self.last_glyph)),
+            'X' => self.rows.erase(row, column..column + count),
+            '@' => self.rows.insert_blanks(row, self.cursor.settle(width), count),
+            'P' => self.rows.delete(row, self.cursor.settle(width), count),
+            'b' => (0..count.min(width)).for_each(|_| self.put(self.last_glyph.unwrap_or(' '))),
 
             'L' if margins.contains(&row) => self.scroll(row, count as isize),
             'M' if margins.contains(&row) => self.scroll(row, -(count as isize)),
@@ -135,26 +135,29 @@ impl Terminal {
                 self.address(0, 0);
             }
             (b"?", 7) => self.modes.no_wrap = !on,
-            (b"?", 69) => (self.modes.side_margins, self.side_margins) = (on, 0..self.grid.width()),
+            (b"?", 69) => {
+                self.modes.side_margins = on;
+                self.side_margins = 0..self.rows.width;
+            }
             (b"?", 47 | 1047) => self.use_alternate_screen(on),
             (b"?", 1048) if on => self.save_cursor(),
             (b"?", 1048) => self.restore_cursor(),
             (b"?", 1049) => {
-                [1048, 1047].into_iter().for_each(|part| self.set_mode(prefix, part, on))
+                self.set_mode(prefix, 1048, on);
+                self.set_mode(prefix, 1047, on);
             }
             _ => {}
         }
     }
 
+    /// Does nothing if either pair of margins makes no sense.
     fn set_margins(&mut self, rows: Option<Range<usize>>, columns: Option<Range<usize>>) {
         if let (Some(rows), Some(columns)) = (rows, columns) {
-            (self.margins, self.side_margins, self.modes.full_screen) = (rows, columns, true);
+            self.margins = rows;
+            self.side_margins = columns;
+            self.modes.full_screen = true;
             self.address(0, 0);
         }
-    }
-
-    fn move_left(&mut self, count: usize) {
-        self.cursor.column = self.cursor.column.min(self.grid.width() - 1).saturating_sub(count);
     }
 
     fn set_tab_stop(&mut self, on: bool) {
@@ -164,8 +167,8 @@ impl Terminal {
     }
 
     fn tab_forwards(&mut self, count: usize) {
-        let mut stops = (self.cursor.column + 1..self.grid.width()).filter(|&c| self.tab_stops[c]);
-        self.cursor.column = stops.nth(count - 1).unwrap_or(self.grid.width() - 1);
+        let mut stops = (self.cursor.column + 1..self.rows.width).filter(|&c| self.tab_stops[c]);
+        self.cursor.column = stops.nth(count - 1).unwrap_or(self.rows.width - 1);
     }
 
     fn tab_backwards(&mut self, count: usize) {

@@ -1,63 +1,97 @@
 //! A VT100 screen: bytes in, a pixel buffer out. It knows no maze.
+//!
+//! `vte` parses the bytes, and one character cell is one pixel.
+//!
+//! ```
+//! use mazebot::screen::Screen;
+//!
+//! let mut screen = Screen::default();
+//! screen.feed(b"stale\x1b[2Jab\n\x1b[38;2;255;0;0m@");
+//! assert_eq!(screen.text(), "ab\n@");
+//!
+//! let pixels = screen.pixels(0..2, 0..2);
+//! assert_eq!(pixels[(1, 0)].colour, Some([255, 0, 0]));
+//! assert!(!pixels[(1, 1)].is_drawn());
+//! ```
 
 mod controls;
-mod grid;
-mod parser;
-mod pen;
 mod pixel;
+mod rows;
 mod spans;
 mod terminal;
 
+use std::mem;
 use std::ops::Range;
 
 use ndarray::Array2;
 
-use parser::Parser;
 pub use pixel::{Pixel, Rgb};
+use spans::{Lookup, RESET, SpanCache};
+pub use terminal::Stroke;
 use terminal::Terminal;
 
 /// Both well above the game's largest screen. A program that needs its real terminal's height, as
 /// tmux does, sets it as the bottom margin.
 const ROWS: usize = 128;
 const COLUMNS: usize = 512;
-
-/// What was printed in a row between the cursor's coming and going.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stroke {
-    /// Where that row is now, after any scrolling.
-    pub row: usize,
-    pub columns: Range<usize>,
-}
+/// `vte` rescans its input after each invalid byte, so it gets short pieces.
+const LONGEST_PIECE: usize = 1024;
+/// Ends whatever sequence, string or character is unfinished.
+const CANCEL: &[u8] = b"\x18";
 
 /// What a terminal would show. Feeding it cannot fail, and its memory is bounded.
 ///
-/// It departs from a VT100 for the game's sake: unless a full-screen program is in charge, a line
-/// feed returns to column 0, and a clear homes the cursor. A line feed also ends an unterminated
-/// sequence or string, which would otherwise swallow all text up to the next escape.
+/// The game sends no carriage return and no cursor-home, so this departs from a VT100: unless a
+/// full-screen program is in charge, a line feed returns to column 0, and a clear homes the cursor.
+/// A line feed also ends an unterminated sequence or string, which would otherwise swallow all text
+/// up to the next escape.
 pub struct Screen {
-    parser: Parser,
     terminal: Terminal,
+    parser: vte::Parser,
+    /// Whether the parser may be inside a sequence, a string or a character.
+    is_mid_parse: bool,
+    /// Whether the parser may hold part of a character.
+    is_mid_character: bool,
+    spans: SpanCache,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        Self::new(ROWS, COLUMNS)
+        Self {
+            terminal: Terminal::new(ROWS, COLUMNS),
+            parser: vte::Parser::new(),
+            is_mid_parse: false,
+            is_mid_character: false,
+            spans: SpanCache::new(),
+        }
     }
 }
 
 impl Screen {
-    fn new(rows: usize, columns: usize) -> Self {
-        Self { parser: Parser::new(), terminal: Terminal::new(rows, columns) }
-    }
-
+    /// Takes in a program's output, which may be split anywhere.
     pub fn feed(&mut self, mut bytes: &[u8]) {
         while self.next_stroke(&mut bytes).is_some() {}
     }
 
-    /// Consumes `bytes` until the cursor leaves its row or the screen scrolls, or else all of them.
+    /// Consumes `bytes` until the cursor leaves its row or the screen scrolls, and returns what was
+    /// printed in that row. Returns `None` if the bytes run out first.
     #[inline]
     pub fn next_stroke(&mut self, bytes: &mut &[u8]) -> Option<Stroke> {
-        self.parser.next_stroke(&mut self.terminal, bytes)
+        while self.terminal.stroke.is_none() && !bytes.is_empty() {
+            if let [b'\n', rest @ ..] = bytes {
+                *bytes = rest;
+                if mem::take(&mut self.is_mid_parse) {
+                    self.parser.advance(&mut self.terminal, CANCEL);
+                    self.is_mid_character = false;
+                }
+                self.terminal.line_feed();
+            } else if !self.is_mid_parse && self.terminal.is_appending() {
+                self.draw_spans(bytes);
+            } else {
+                self.parse(bytes, LONGEST_PIECE);
+            }
+        }
+        self.terminal.stroke.take()
     }
 
     /// How many times the screen has been cleared, other than by a full-screen program.
@@ -80,9 +114,9 @@ impl Screen {
         self.terminal.cursor.row
     }
 
-    /// A row, of which blanks at the end may be left off.
+    /// A row's pixels. Blanks at its end may be left off.
     pub fn row(&self, row: usize) -> &[Pixel] {
-        self.terminal.grid.row(row)
+        self.terminal.rows.get(row)
     }
 
     /// A row's text, without the blanks around it.
@@ -93,30 +127,61 @@ impl Screen {
     /// The whole screen as plain text, free of control characters but for its line ends.
     pub fn text(&self) -> String {
         let line = |row| text_of(self.row(row)).trim_end().to_owned();
-        let lines = Vec::from_iter((0..self.terminal.grid.height()).map(line));
+        let lines: Vec<String> = (0..self.terminal.rows.height()).map(line).collect();
         lines.join("\n").trim_matches('\n').to_owned()
     }
 
     /// A copy of a rectangle, indexed by row and then column.
     pub fn pixels(&self, rows: Range<usize>, columns: Range<usize>) -> Array2<Pixel> {
-        let shape = (rows.len(), columns.len());
-        let mut pixels = Vec::with_capacity(shape.0 * shape.1);
-        for row in rows {
-            let (stored, end) = (self.row(row), pixels.len() + shape.1);
-            pixels.extend_from_slice(
-                stored.get(columns.start..columns.end.min(stored.len())).unwrap_or_default(),
-            );
-            pixels.resize(end, Pixel::BLANK);
+        self.terminal.rows.copy(rows, columns)
+    }
+
+    /// Consumes the known spans up to a line feed, or up to and including something new.
+    #[inline]
+    fn draw_spans(&mut self, bytes: &mut &[u8]) {
+        loop {
+            // A reset does nothing here, and would only spoil the guess at the next span.
+            *bytes = bytes.strip_prefix(RESET).unwrap_or(bytes);
+            if let [] | [b'\n', ..] = bytes {
+                return;
+            }
+            match self.spans.look_up(bytes) {
+                Lookup::Known { length, pixels } if self.terminal.append(pixels) => {
+                    *bytes = &bytes[length..];
+                }
+                Lookup::New { length } => return self.learn_span(bytes, &bytes[..length]),
+                _ => return self.parse(bytes, LONGEST_PIECE),
+            }
         }
-        Array2::from_shape_vec(shape, pixels).expect("every row was filled up")
+    }
+
+    /// Parses the `span` that `bytes` start with, and keeps its pixels if it did nothing but print.
+    fn learn_span(&mut self, bytes: &mut &[u8], span: &[u8]) {
+        let column = self.terminal.cursor.column;
+        let length_after = bytes.len() - span.len();
+        self.terminal.only_text = true;
+        self.parse(bytes, span.len());
+        if bytes.len() == length_after && self.terminal.only_text && self.terminal.is_appending() {
+            self.spans.insert(span, &self.terminal.rows.get(self.cursor_row())[column..]);
+            self.is_mid_parse = false;
+        }
+    }
+
+    /// Consumes up to `most` bytes, and no line feed.
+    fn parse(&mut self, bytes: &mut &[u8], most: usize) {
+        // Given more than the rest of a split character at once, `vte` would lose a byte.
+        let piece = &bytes[..bytes.len().min(if self.is_mid_character { 1 } else { most })];
+        let piece = &piece[..memchr::memchr(b'\n', piece).unwrap_or(piece.len())];
+        let consumed = self.parser.advance_until_terminated(&mut self.terminal, piece);
+        self.is_mid_character = !piece[consumed - 1].is_ascii();
+        self.is_mid_parse = !mem::take(&mut self.terminal.just_cleared);
+        *bytes = &bytes[consumed..];
     }
 }
 
-pub fn text_of(pixels: &[Pixel]) -> String {
+pub(crate) fn text_of(pixels: &[Pixel]) -> String {
     pixels.iter().map(|pixel| pixel.glyph).collect()
 }
 
-#[cfg(test)]
-mod avt_tests;
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,9 @@
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
-use super::Pixel;
+use super::pixel::Pixel;
 
-pub const RESET: &[u8] = b"\x1b[0m";
+pub(super) const RESET: &[u8] = b"\x1b[0m";
 /// Room for a whole row of the game's widest screen.
 const LONGEST_SPAN: usize = 256;
 const MOST_SPANS: usize = 8192;
@@ -20,13 +20,13 @@ struct Span {
     successor: usize,
 }
 
-pub enum Lookup<'a> {
+pub(super) enum Lookup<'a> {
     Known { length: usize, pixels: &'a [Pixel] },
     New { length: usize },
     NoSpan,
 }
 
-pub struct SpanCache {
+pub(super) struct SpanCache {
     spans: Vec<Span>,
     by_bytes: FxHashMap<Box<[u8]>, usize>,
     latest: usize,
@@ -40,7 +40,7 @@ impl SpanCache {
         Self { spans: vec![empty], by_bytes, latest: 0, reset: Finder::new(RESET) }
     }
 
-    /// The span that `bytes` start with.
+    /// Finds the span that `bytes` start with.
     #[inline]
     pub fn look_up(&mut self, bytes: &[u8]) -> Lookup<'_> {
         let mut index = self.spans[self.latest].successor;
@@ -50,7 +50,8 @@ impl SpanCache {
             let Some(&known) = self.by_bytes.get(&bytes[..length]) else {
                 return Lookup::New { length };
             };
-            (index, self.spans[self.latest].successor) = (known, known);
+            self.spans[self.latest].successor = known;
+            index = known;
         }
         self.latest = index;
         Lookup::Known { length: self.spans[index].bytes.len(), pixels: &self.spans[index].pixels }
@@ -63,6 +64,7 @@ impl SpanCache {
         let index = self.spans.len();
         self.spans.push(Span { bytes: bytes.into(), pixels: pixels.into(), successor: 0 });
         self.by_bytes.insert(bytes.into(), index);
-        (self.spans[self.latest].successor, self.latest) = (index, index);
+        self.spans[self.latest].successor = index;
+        self.latest = index;
     }
 }

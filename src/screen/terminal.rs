@@ -3,20 +3,36 @@
 use std::mem;
 use std::ops::Range;
 
-use super::grid::Grid;
-use super::pen::Pen;
-use super::{Pixel, Stroke};
+use super::pixel::{Pen, Pixel};
+use super::rows::Rows;
+
+/// What was printed in a row between the cursor's coming and going.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    /// Where that row is, after any scrolling.
+    pub row: usize,
+    /// From the first column printed in to the last. It is empty if nothing was printed.
+    pub columns: Range<usize>,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cursor {
+pub(super) struct Cursor {
     pub row: usize,
     /// Equal to the width after printing in the last column, until the next character wraps.
     pub column: usize,
     pub pen: Pen,
 }
 
+impl Cursor {
+    /// Cancels a wrap that is due, and returns the column.
+    pub fn settle(&mut self, width: usize) -> usize {
+        self.column = self.column.min(width - 1);
+        self.column
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Modes {
+pub(super) struct Modes {
     pub insert: bool,
     pub no_wrap: bool,
     /// Rows are addressed from the top margin.
@@ -27,10 +43,11 @@ pub struct Modes {
     pub full_screen: bool,
 }
 
-pub struct Terminal {
-    pub grid: Grid,
+#[derive(Default)]
+pub(super) struct Terminal {
+    pub rows: Rows,
     /// The primary screen, while the alternate one shows.
-    primary: Option<Grid>,
+    primary: Option<Rows>,
     pub cursor: Cursor,
     saved: (Cursor, Modes),
     pub modes: Modes,
@@ -38,10 +55,11 @@ pub struct Terminal {
     pub margins: Range<usize>,
     pub side_margins: Range<usize>,
     pub tab_stops: Vec<bool>,
-    pub last_glyph: char,
+    /// What the "repeat" sequence prints.
+    pub last_glyph: Option<char>,
     pub clears: u64,
-    /// The columns printed in since the cursor came to its row; inverted if there are none.
-    written: Range<usize>,
+    /// The columns printed in since the cursor came to its row.
+    written: Option<Range<usize>>,
     /// Set when the cursor leaves its row, which pauses the parser until it is taken.
     pub stroke: Option<Stroke>,
     /// Set by a clear, which pauses the parser too.
@@ -50,91 +68,82 @@ pub struct Terminal {
     pub only_text: bool,
 }
 
-const NOTHING: Range<usize> = Range { start: usize::MAX, end: 0 };
-
 impl Terminal {
     pub fn new(height: usize, width: usize) -> Self {
         Self {
-            grid: Grid::new(height, width),
-            primary: None,
-            cursor: Cursor::default(),
-            saved: Default::default(),
-            modes: Modes::default(),
+            rows: Rows::new(height, width),
             margins: 0..height,
             side_margins: 0..width,
             tab_stops: (0..width).map(|column| column % 8 == 0).collect(),
-            last_glyph: ' ',
-            clears: 0,
-            written: NOTHING,
-            stroke: None,
-            just_cleared: false,
-            only_text: false,
+            ..Self::default()
         }
     }
 
     #[inline]
     pub fn put(&mut self, glyph: char) {
-        if self.cursor.column == self.grid.width() || self.modes.insert {
+        if self.cursor.column == self.rows.width || self.modes.insert {
             self.make_room();
         }
         let Cursor { row, column, pen } = self.cursor;
-        self.grid.put(row, column, pen.pixel(glyph));
-        self.mark_written(column..column + 1);
-        (self.cursor.column, self.last_glyph) = (column + 1, glyph);
+        self.rows.put(row, column, pen.pixel(glyph));
+        self.advance(1, glyph);
     }
 
     /// Whether text from here on would give the same pixels as at the start of a fresh screen.
     #[inline]
     pub fn is_appending(&self) -> bool {
         let Cursor { row, column, pen } = self.cursor;
-        pen == Pen::default() && column == self.grid.row(row).len()
+        pen == Pen::default() && column == self.rows.get(row).len()
     }
 
     /// Prints ready-made pixels while [`is_appending`](Self::is_appending), if they fit the row.
     #[inline]
     pub fn append(&mut self, pixels: &[Pixel]) -> bool {
-        let columns = self.cursor.column..self.cursor.column + pixels.len();
-        let fits = columns.end <= self.grid.width();
+        let fits = self.cursor.column + pixels.len() <= self.rows.width;
         if fits && let Some(last) = pixels.last() {
-            self.grid.append(self.cursor.row, pixels);
-            (self.cursor.column, self.last_glyph) = (columns.end, last.glyph);
-            self.mark_written(columns);
+            self.rows.append(self.cursor.row, pixels);
+            self.advance(pixels.len(), last.glyph);
         }
         fits
     }
 
+    /// Wraps at the right edge, and in insert mode pushes the rest of the row aside.
     #[cold]
     fn make_room(&mut self) {
         self.only_text = false;
-        if self.cursor.column == self.grid.width() && self.modes.no_wrap {
+        if self.cursor.column == self.rows.width && self.modes.no_wrap {
             self.cursor.column -= 1;
-        } else if self.cursor.column == self.grid.width() {
+        } else if self.cursor.column == self.rows.width {
             self.cursor.column = 0;
-            self.index_within_text();
+            self.next_row_within_text();
         }
         if self.modes.insert {
-            self.grid.insert_blanks(self.cursor.row, self.cursor.column, 1);
+            self.rows.insert_blanks(self.cursor.row, self.cursor.column, 1);
         }
     }
 
+    /// Moves the cursor past the `count` pixels that have just been printed.
     #[inline]
-    fn mark_written(&mut self, columns: Range<usize>) {
-        self.written = self.written.start.min(columns.start)..self.written.end.max(columns.end);
+    fn advance(&mut self, count: usize, last_glyph: char) {
+        let start = self.cursor.column;
+        self.cursor.column += count;
+        self.last_glyph = Some(last_glyph);
+        let written = self.written.get_or_insert(start..start);
+        *written = written.start.min(start)..written.end.max(start + count);
     }
 
     #[inline]
     fn end_stroke(&mut self) {
-        let Range { start, end } = mem::replace(&mut self.written, NOTHING);
-        let (row, columns) = (self.cursor.row, start.min(end)..end);
-        self.stroke.get_or_insert(Stroke { row, columns });
+        let columns = self.written.take().unwrap_or_default();
+        self.stroke.get_or_insert(Stroke { row: self.cursor.row, columns });
     }
 
     pub fn move_to(&mut self, row: usize, column: usize) {
-        let row = row.min(self.grid.height() - 1);
+        let row = row.min(self.rows.height() - 1);
         if row != self.cursor.row {
             self.end_stroke();
         }
-        (self.cursor.row, self.cursor.column) = (row, column.min(self.grid.width() - 1));
+        self.cursor = Cursor { row, column: column.min(self.rows.width - 1), ..self.cursor };
     }
 
     /// Moves to a row as a program numbers it.
@@ -148,28 +157,28 @@ impl Terminal {
         if !self.modes.full_screen {
             self.cursor.column = 0;
         }
-        self.index();
+        self.next_row();
     }
 
     /// Moves down a row, or scrolls at the bottom margin.
     #[inline]
-    pub fn index(&mut self) {
+    pub fn next_row(&mut self) {
         if self.cursor.row + 1 == self.margins.end {
             self.scroll(self.margins.start, -1);
-        } else if self.cursor.row + 1 < self.grid.height() {
-            self.end_stroke();
-            self.cursor.row += 1;
-            self.cursor.column = self.cursor.column.min(self.grid.width() - 1);
+        } else if self.cursor.row + 1 < self.rows.height() {
+            self.move_to(self.cursor.row + 1, self.cursor.column);
         }
     }
 
-    /// The parser cannot pause within text, so a stroke there would depend on how it was split.
-    pub fn index_within_text(&mut self) {
-        self.index();
+    /// The same, but it ends no stroke. The parser cannot pause within text, so a stroke there
+    /// would depend on how the text was split.
+    pub fn next_row_within_text(&mut self) {
+        self.next_row();
         self.stroke = None;
     }
 
-    pub fn reverse_index(&mut self) {
+    /// Moves up a row, or scrolls at the top margin.
+    pub fn previous_row(&mut self) {
         if self.cursor.row == self.margins.start {
             self.scroll(self.margins.start, 1);
         } else {
@@ -180,7 +189,7 @@ impl Terminal {
     /// Moves the rows from `top` to the bottom margin down, or up if `distance` is negative.
     pub fn scroll(&mut self, top: usize, distance: isize) {
         let rows = top..self.margins.end;
-        self.grid.scroll(rows.clone(), self.side_margins.clone(), distance);
+        self.rows.scroll(rows.clone(), self.side_margins.clone(), distance);
         self.end_stroke();
         if let Some(stroke) = &mut self.stroke
             && rows.contains(&stroke.row)
@@ -201,18 +210,22 @@ impl Terminal {
             self.soft_reset();
             self.cursor = Cursor::default();
         }
-        self.grid.erase_rows(0..self.grid.height());
+        self.rows.erase_rows(0..self.rows.height());
         self.clears += u64::from(!self.modes.full_screen);
-        (self.written, self.just_cleared) = (NOTHING, true);
+        self.written = None;
+        self.just_cleared = true;
     }
 
     pub fn reset(&mut self) {
-        *self = Self { clears: self.clears, ..Self::new(self.grid.height(), self.grid.width()) };
+        *self = Self { clears: self.clears, ..Self::new(self.rows.height(), self.rows.width) };
     }
 
     pub fn soft_reset(&mut self) {
-        (self.modes, self.cursor.pen, self.saved) = Default::default();
-        (self.margins, self.side_margins) = (0..self.grid.height(), 0..self.grid.width());
+        self.modes = Modes::default();
+        self.cursor.pen = Pen::default();
+        self.saved = Default::default();
+        self.margins = 0..self.rows.height();
+        self.side_margins = 0..self.rows.width;
     }
 
     pub fn save_cursor(&mut self) {
@@ -220,19 +233,21 @@ impl Terminal {
     }
 
     pub fn restore_cursor(&mut self) {
-        let (Cursor { row, column, pen }, Modes { origin, no_wrap, .. }) = self.saved;
-        self.move_to(row, 0);
-        (self.cursor.column, self.cursor.pen) = (column, pen);
+        let (cursor, Modes { origin, no_wrap, .. }) = self.saved;
+        self.move_to(cursor.row, 0);
+        self.cursor = cursor;
         self.modes = Modes { origin, no_wrap, ..self.modes };
     }
 
     pub fn use_alternate_screen(&mut self, on: bool) {
-        let (height, width) = (self.grid.height(), self.grid.width());
+        let (height, width) = (self.rows.height(), self.rows.width);
         if on && self.primary.is_none() {
-            self.primary = Some(mem::replace(&mut self.grid, Grid::new(height, width)));
+            self.primary = Some(mem::replace(&mut self.rows, Rows::new(height, width)));
         } else if !on && let Some(primary) = self.primary.take() {
-            (self.grid, self.margins) = (primary, 0..height);
+            self.rows = primary;
+            self.margins = 0..height;
         }
-        (self.modes.full_screen, self.written) = (on, NOTHING);
+        self.modes.full_screen = on;
+        self.written = None;
     }
 }

@@ -181,10 +181,12 @@ fn key_fault(summary: &Summary) -> Option<Cost> {
 }
 
 fn wrong_branches(run: &Run, summary: &Summary) -> Option<Cost> {
-    let detours = run.mapper.trail().detours();
+    let trail = run.mapper.trail();
     let (count, all, unit) = match summary.waste.zip(summary.keys) {
         Some((waste, keys)) => (waste.wrong_branches, keys, "keys"),
-        None => (detours.total().frames - detours.on_the_path().frames, summary.frames, "frames"),
+        None => {
+            (trail.tally().frames - trail.tally_without_detours().frames, summary.frames, "frames")
+        }
     };
     let words = format!("Wrong branches took {count} of {all} {unit}");
     Some(Cost { cause: Cause::WrongBranches, share: summary.share_of_keys(count), words })

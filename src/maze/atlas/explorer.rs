@@ -1,16 +1,23 @@
 //! Follows the best entry that agrees with the screen, and leaves the rest to another explorer.
 //!
+//! 1. It keeps the entries that agree with every cell seen so far. The walls' colours do not count.
+//! 2. Of those it follows the one with the shortest route to the exit, or else the one with the
+//!    most floor. Where a partial entry ends, it explores on.
+//! 3. A leg goes further into the unseen the more cells have agreed. It ends before a wall that
+//!    another entry has on the route. That bounds what a wrong entry can cost.
+//! 4. When no entry fits any more, it explores from where the player stands.
+//!
 //! Every choice is a minimum over the entries, so those that were never chosen have no effect on
-//! the keys. A recording therefore needs only the chosen ones.
+//! the keys. A recording therefore needs only the chosen ones, and verifies without the atlas.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use tracing::info;
 
-use super::{Entry, Known};
+use super::{Entry, known_cells};
 use crate::maze::explore::{Explorer, Leg};
-use crate::maze::geometry::Cell;
+use crate::maze::geometry::{Cell, Key, Pose, Stride};
 use crate::maze::map::{DistanceField, Map, Terrain};
 use crate::maze::mapper::Reason;
 
@@ -18,7 +25,10 @@ use crate::maze::mapper::Reason;
 const CELLS_OF_NO_EVIDENCE: usize = 45;
 /// Sent keys cannot be called back, so this many steps bound what a wrong entry can cost.
 const LONGEST_UNSEEN_STRETCH: usize = 120;
+/// Far more than the rounding errors of a batch's steps add up to, in cells.
+const ROUNDING: f32 = 0.02;
 
+/// An explorer with an atlas to go by.
 pub struct AtlasExplorer {
     /// Explores whatever no entry knows.
     pub inner: Box<dyn Explorer>,
@@ -44,6 +54,7 @@ impl AtlasExplorer {
         Self { inner, entries, candidates, followed: None, used, reported: 0 }
     }
 
+    /// Adds mazes to go by.
     pub fn add(&mut self, entries: &[Arc<Entry>]) {
         self.entries.extend_from_slice(entries);
         self.candidates.extend_from_slice(entries);
@@ -71,9 +82,12 @@ impl AtlasExplorer {
         }
     }
 
-    /// A leg that the best entry offers, unless none has anything to offer.
+    /// The leg that the best entry offers. Returns `None` if no entry has anything to offer.
     fn remembered_leg(&mut self, here: Cell, map: &mut Map) -> Option<Leg> {
-        let known = Known::in_grid(map.grid());
+        if self.candidates.is_empty() {
+            return None;
+        }
+        let known = known_cells(map.grid());
         self.candidates.retain(|entry| entry.overlap(&known).is_some());
         loop {
             if self.followed.is_none() {
@@ -81,7 +95,7 @@ impl AtlasExplorer {
             }
             let Followed { entry, map: assumed } = self.followed.as_mut()?;
             if let Some(overlap) = entry.overlap(&known) {
-                assumed.extend(known.cells());
+                assumed.extend(known.iter().copied());
                 let route = assumed.route(here, assumed.exit()).map(Leg::along);
                 if let Some(leg) = route.or_else(|| self.inner.next_leg(here, assumed)) {
                     map.fill_dead_ends(here);
@@ -117,7 +131,7 @@ impl AtlasExplorer {
         let is_remembered = |cell| self.followed.as_ref().is_some_and(|it| it.map.is_floor(cell));
         let is_unseen = |&step: &usize| !map.is_floor(leg.cells[step]);
         let steps = (1..leg.cells.len()).filter(is_unseen);
-        let mut unseen = Vec::from_iter(steps.filter(|&step| is_remembered(leg.cells[step])));
+        let mut unseen: Vec<_> = steps.filter(|&step| is_remembered(leg.cells[step])).collect();
         if unseen.is_empty() {
             return leg;
         }
@@ -140,15 +154,12 @@ impl AtlasExplorer {
 
 impl Explorer for AtlasExplorer {
     fn next_leg(&mut self, here: Cell, map: &mut Map) -> Option<Leg> {
-        let remembered = (!self.candidates.is_empty()).then(|| self.remembered_leg(here, map));
-        remembered.flatten().or_else(|| self.inner.next_leg(here, map))
+        self.remembered_leg(here, map).or_else(|| self.inner.next_leg(here, map))
     }
 
     fn walked(&mut self, from: Cell, to: Cell, map: &mut Map) {
         match &mut self.followed {
-            Some(followed) if followed.map.is_floor(to) => {
-                self.inner.walked(from, to, &mut followed.map);
-            }
+            Some(Followed { map, .. }) if map.is_floor(to) => self.inner.walked(from, to, map),
             Some(_) => {}
             None => self.inner.walked(from, to, map),
         }
@@ -156,7 +167,8 @@ impl Explorer for AtlasExplorer {
 
     /// The map may be a new one, so every entry is a candidate again.
     fn restart(&mut self, here: Cell) {
-        (self.candidates, self.followed) = (self.entries.clone(), None);
+        self.candidates = self.entries.clone();
+        self.followed = None;
         self.inner.restart(here);
     }
 }
@@ -175,4 +187,41 @@ fn rank(entry: &Entry, here: Cell, map: &Map) -> Option<(u32, Reverse<usize>)> {
     };
     let steps = reach.distance(map.exit()).or_else(|| leads_on().then_some(u32::MAX))?;
     Some((steps, Reverse(reach.cells().len())))
+}
+
+/// How many of `keys`, pressed exactly from `pose`, can be sent so that only the last can win,
+/// whatever the unknown cells of `map` hold.
+///
+/// A wall that an entry lacks blocks some steps, and the rest may then reach the exit early. Turns
+/// always work, so every possible position is a sum of some of the steps. Those sums lie in a
+/// zonotope, and the exit is out of reach while some direction separates the two.
+pub fn keys_before_a_possible_win(mut pose: Pose, keys: &[Key], map: &Map) -> usize {
+    let unhindered = |pose: Pose, key| pose.after(key, Stride::ORIGINAL.of(key), |_| false);
+    let mut certain = 0;
+    for &key in keys {
+        let next = unhindered(pose, key);
+        match map.terrain(next.cell()) {
+            _ if next.cell() == map.exit() => return certain + 1,
+            Terrain::Floor => pose = next,
+            Terrain::Wall => {}
+            Terrain::Unknown => break,
+        }
+        certain += 1;
+    }
+    // For each direction, how much further the player must get to touch the exit's square.
+    let exit = Pose::starting_in(map.exit());
+    let directions = (-3..=3_i8).flat_map(|x| (-3..=3_i8).map(move |y| (x.into(), y.into())));
+    let gap = |(x, y): (f32, f32)| {
+        let to_the_middle = x * (exit.x - pose.x) + y * (exit.y - pose.y);
+        ((x, y), to_the_middle - (0.5 + ROUNDING) * (x.abs() + y.abs()))
+    };
+    let mut gaps: Vec<_> = directions.map(gap).collect();
+    let may_win = keys[certain..].iter().position(|&key| {
+        let next = unhindered(pose, key);
+        let (east, south) = (next.x - pose.x, next.y - pose.y);
+        pose = next;
+        gaps.iter_mut().for_each(|((x, y), gap)| *gap -= (*x * east + *y * south).max(0.0));
+        gaps.iter().all(|&(_, gap)| gap <= 0.0)
+    });
+    may_win.map_or(keys.len(), |index| certain + index + 1)
 }

@@ -3,7 +3,7 @@
 
 use super::defeat::Defeat;
 use crate::maze::atlas::AtlasExplorer;
-use crate::maze::explore::{Coverage, Explorer, Leg, leg_through_gaps};
+use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
 use crate::maze::geometry::Cell;
 use crate::maze::mapper::{Mapper, Reason};
 
@@ -48,7 +48,7 @@ fn by_camera(
     let is_believed = !map.is_wall(exit) && !mapper.has_stood_on(exit);
     let tread = |mapper: &Mapper, is_wanted: &dyn Fn(Cell) -> bool| {
         let is_new = |cell| is_wanted(cell) && !mapper.has_stood_on(cell);
-        Coverage::from(here, mapper.map()).route_over(is_new).map(Leg::along)
+        route_over(here, mapper.map(), is_new).map(Leg::along)
     };
     if is_believed && here == exit {
         return Ok(Some(Leg::along(vec![here])));
@@ -71,7 +71,7 @@ fn by_camera(
         return Ok(Some(Leg::along(vec![here])));
     }
     // A start further east or south puts the exit further west or north on the map.
-    Ok((Coverage::from(here, mapper.map()).leg_to_the_unknown())
+    Ok(leg_to_the_unknown(here, mapper.map())
         .or_else(|| tread(mapper, &|cell| cell.x <= exit.x && cell.y <= exit.y))
         .or_else(|| tread(mapper, &|_| true)))
 }

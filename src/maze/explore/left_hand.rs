@@ -4,7 +4,8 @@
 //! top and down the east wall. A wrong branch on that side also runs into the outer wall soon, and
 //! seals everything behind it.
 
-use crate::maze::geometry::{Cell, Direction, Grid};
+use crate::maze::geometry::Direction::{East, North, South, West};
+use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::{DistanceField, Map};
 
 /// Where the first walk of a hunt-and-kill generator begins, a fork may go any way.
@@ -17,10 +18,11 @@ struct SpanningTree {
     branches: Vec<[Cell; 2]>,
 }
 
-/// The route to the first branch that may lead to the exit, unless `map` shows another kind of maze.
+/// The route to the first branch that may lead to the exit. Returns `None` if neither `map` nor its
+/// mirror image looks like a hunt-and-kill maze.
 ///
 /// It may cross rooms that are not yet seen: the GPS window often shows a room's doors before it.
-pub fn route(here: Cell, map: &Map) -> Option<Vec<Cell>> {
+pub(super) fn route(here: Cell, map: &Map) -> Option<Vec<Cell>> {
     let tree = [false, true].into_iter().find_map(|mirrored| SpanningTree::of(map, mirrored))?;
     let mut searched = tree.cells.clone();
     let first = tree.branches.iter().find(|&&[_, door]| may_lead_out(door, map, &mut searched));
@@ -36,10 +38,9 @@ fn may_lead_out(door: Cell, map: &Map, searched: &mut Grid<bool>) -> bool {
     while let Some(cell) = stack.pop() {
         if cell == map.exit() {
             return true;
-        } else if searched.get(cell) == Some(false) && !must_be_wall(cell, map) && map.is_open(cell)
-        {
+        }
+        if searched.get(cell) == Some(false) && !must_be_wall(cell, map) && map.is_open(cell) {
             searched[cell] = true;
-            use Direction::{East, North, South, West};
             stack.extend([North, West, East, South].map(|way| cell.step(way)));
         }
     }
@@ -47,7 +48,7 @@ fn may_lead_out(door: Cell, map: &Map, searched: &mut Grid<bool>) -> bool {
 }
 
 impl SpanningTree {
-    /// By a depth-first search, unless `map` breaks a rule.
+    /// Grows the tree by a depth-first search. Returns `None` if `map` breaks a rule.
     ///
     /// A hunt-and-kill maze has rooms at odd coordinates and no loop. Each walk of its generator
     /// forks from the first room in reading order with a fresh neighbour, which below the top rows
@@ -57,52 +58,43 @@ impl SpanningTree {
         let mirror = |cell: Cell| if mirrored { Cell::new(cell.y, cell.x) } else { cell };
         let is_floor = |cell| map.is_floor(mirror(cell));
         let mut tree = Self { cells: map.grid().like(false), branches: Vec::new() };
-        let start = (Cell::START, Direction::East, (0, 0));
-        let mut stack = vec![is_floor(Cell::START).then_some(start)?];
+        // Each cell to visit, the way that it is entered, and its ceiling as a row and a column.
+        let mut stack = vec![is_floor(Cell::START).then_some((Cell::START, East, (0, 0)))?];
         while let Some((cell, entered, ceiling)) = stack.pop() {
-            if !is_floor(cell) && !is_room(cell) {
-                let step = [cell.step(entered.opposite()), cell].map(mirror);
-                tree.branches.extend((!must_be_wall(step[1], map)).then_some(step));
+            let is_room = cell.x % 2 != 0 && cell.y % 2 != 0;
+            if !is_floor(cell) && !is_room {
+                if !must_be_wall(mirror(cell), map) {
+                    tree.branches.push([cell.step(entered.opposite()), cell].map(mirror));
+                }
                 continue;
             }
-            let side_doors = [Direction::East, Direction::West, Direction::North]
-                .into_iter()
-                .filter(|&way| is_floor(cell.step(way)))
-                .count();
-            let breaks_the_rule =
-                side_doors == 3 || (side_doors == 2 && entered == Direction::North);
+            let doors = [East, West, North].into_iter().filter(|&way| is_floor(cell.step(way)));
+            let side_doors = if cell.y > FREE_ROWS { doors.count() } else { 0 };
+            let forks = side_doors == 2;
+            let is_bad_junction = side_doors == 3 || (forks && entered == North);
             let is_loop = tree.cells.get(mirror(cell))?;
-            let climbs = is_room(cell) && (cell.y, cell.x) < ceiling;
-            if is_loop
-                || climbs
-                || must_be_wall(mirror(cell), map)
-                || (breaks_the_rule && cell.y > FREE_ROWS)
-            {
+            let climbs = is_room && (cell.y, cell.x) < ceiling;
+            if is_bad_junction || is_loop || climbs || must_be_wall(mirror(cell), map) {
                 return None;
             }
             tree.cells[mirror(cell)] = true;
             // Right first, so that left comes off the stack first.
             for way in [1, 0, 3].map(|quarters| entered.turned_right(quarters)) {
                 let next = cell.step(way);
-                let forks = side_doors == 2 && cell.y > FREE_ROWS;
-                let is_ruled_out = forks && way != Direction::South && !is_floor(next);
-                let ceiling =
-                    if forks && way == Direction::South { (cell.y + 2, cell.x) } else { ceiling };
-                let is_open = !map.is_wall(mirror(next)) && !is_ruled_out;
-                stack.extend(is_open.then_some((next, way, ceiling)));
+                let is_ruled_out = forks && way != South && !is_floor(next);
+                let ceiling = if forks && way == South { (cell.y + 2, cell.x) } else { ceiling };
+                if !map.is_wall(mirror(next)) && !is_ruled_out {
+                    stack.push((next, way, ceiling));
+                }
             }
         }
         Some(tree)
     }
 }
 
-fn is_room(cell: Cell) -> bool {
-    cell.x & cell.y & 1 == 1
-}
-
 /// Whether `cell` lies between four rooms, or outside the rectangle from the start to the exit.
 fn must_be_wall(Cell { x, y }: Cell, map: &Map) -> bool {
-    (x | y) & 1 == 0 || x < 1 || y < 1 || x > map.exit().x || y > map.exit().y
+    (x % 2 == 0 && y % 2 == 0) || x < 1 || y < 1 || x > map.exit().x || y > map.exit().y
 }
 
 #[cfg(test)]

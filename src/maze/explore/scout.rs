@@ -1,36 +1,48 @@
 //! Trémaux's search, with the walking left out wherever the map already tells the result.
 //!
-//! The scout decides only at the edge of the known map, between all unmarked branches at once.
+//! The GPS shows through walls, so the map runs ahead of the player. The scout repeats three steps:
+//!
+//! 1. **Rank** the branches that run off the known map: in the [left-hand order](super::left_hand)
+//!    while the maze looks like the original's, and otherwise by their best case, which suits loops
+//!    and halls.
+//! 2. **Look.** Walk to the first branch's edge, or stop early if the route's end comes into view.
+//! 3. **Seal** each branch from which the exit is out of reach even if every unknown cell is floor.
+//!
 //! Each trip shows an unknown cell, so it ends on any maze.
+//!
+//! Wrong branches are nearly all the waste, and three ways to cut them do not pay. A look after
+//! every cell walks 5% fewer cells for twice the round trips. Knowing all that lies in the line of
+//! sight saves under 1%. Rankings learned from generated mazes at best rediscover the left-hand
+//! order.
 
-use super::frontier::{Branch, Frontier};
-use super::{Explorer, Leg, left_hand};
+use super::left_hand;
+use super::leg::{Explorer, Leg};
 use crate::maze::geometry::{Cell, Direction};
-use crate::maze::map::{Map, Terrain};
+use crate::maze::map::{DistanceField, Map, Terrain};
 use crate::maze::perception::LocalMap;
 
 /// A look on the way costs a round trip. It is worth one if it may save this many steps.
 const STEPS_WORTH_A_LOOK: usize = 5;
 
 #[derive(Default)]
-pub struct Scout {
-    /// The route last chosen. It stands until the map's revision is no longer `chosen_at`.
+pub(super) struct Scout {
+    /// The route last chosen. It stands for as long as the map's revision is `chosen_at`.
     route: Vec<Cell>,
     chosen_at: usize,
 }
 
 impl Explorer for Scout {
-    /// The way to the most promising branch, unless none is left.
     fn next_leg(&mut self, here: Cell, map: &mut Map) -> Option<Leg> {
         let walked = self.route.windows(2).position(|step| step[0] == here);
-        match walked.filter(|_| self.chosen_at == map.revision()) {
-            Some(walked) => drop(self.route.drain(..walked)),
-            None => (self.route, self.chosen_at) = (choose(here, map)?, map.revision()),
+        if let Some(walked) = walked.filter(|_| self.chosen_at == map.revision()) {
+            self.route.drain(..walked);
+        } else {
+            let by_hand = left_hand::route(here, map);
+            self.route = by_hand.or_else(|| Frontier::survey(here, map).cheapest_route())?;
+            self.chosen_at = map.revision();
         }
-        Some(Leg {
-            look_after: steps_to_a_look(&self.route, map),
-            ..Leg::along(self.route.clone())
-        })
+        let look_after = steps_to_a_look(&self.route, map);
+        Some(Leg { look_after, ..Leg::along(self.route.clone()) })
     }
 
     fn restart(&mut self, _here: Cell) {
@@ -49,15 +61,65 @@ fn steps_to_a_look(route: &[Cell], map: &Map) -> usize {
     first_sight.filter(|&steps| steps > 0 && steps + STEPS_WORTH_A_LOOK <= last).unwrap_or(last)
 }
 
-fn choose(here: Cell, map: &mut Map) -> Option<Vec<Cell>> {
-    left_hand::route(here, map).or_else(|| route_to_the_cheapest_branch(here, map))
+/// The edge of the known map, less the branches that cannot lead to the exit.
+pub struct Frontier {
+    /// The floor that the bot can reach, by its distance from the bot.
+    reach: DistanceField,
+    /// Each branch's last known cell, and its best case: the steps from the unknown cell beyond it
+    /// to the exit, if every unknown cell is floor.
+    branches: Vec<(Cell, u32)>,
 }
 
-fn route_to_the_cheapest_branch(here: Cell, map: &mut Map) -> Option<Vec<Cell>> {
-    let Frontier { reach, branches } = Frontier::survey(here, map);
-    // A best case is seldom met, so its steps weigh more than the known ones that lead to it.
-    let cost = |branch: &&Branch| {
-        reach.distance(branch.last_known).map(|steps| steps + 2 * branch.best_case)
-    };
-    reach.route_to(branches.iter().min_by_key(cost)?.last_known)
+impl Frontier {
+    /// Seals each branch from which the exit is out of reach even if every unknown cell is floor,
+    /// and lists the rest.
+    pub fn survey(here: Cell, map: &mut Map) -> Self {
+        map.fill_dead_ends(here);
+        let is_walkable = |cell| map.is_floor(cell) && map.is_open(cell);
+        let reach = DistanceField::over(map.grid(), here, None, is_walkable);
+        let is_beyond = |cell| map.is_open(cell) && reach.distance(cell).is_none();
+        let best_cases = DistanceField::over(map.grid(), map.exit(), None, is_beyond);
+        let mut branches = Vec::new();
+        for &last_known in reach.cells() {
+            for beyond in last_known.neighbours() {
+                if map.terrain(beyond) == Terrain::Unknown && map.is_open(beyond) {
+                    match best_cases.distance(beyond) {
+                        Some(best_case) => branches.push((last_known, best_case)),
+                        None => map.seal(beyond),
+                    }
+                }
+            }
+        }
+        map.fill_dead_ends(here);
+        Self { reach, branches }
+    }
+
+    /// The route to the most promising branch. Returns `None` if none is left.
+    fn cheapest_route(&self) -> Option<Vec<Cell>> {
+        // A best case is seldom met, so its steps weigh more than the known ones that lead to it.
+        let cost = |cell, best_case| self.reach.distance(cell).map(|steps| steps + 2 * best_case);
+        let cheapest = self.branches.iter().min_by_key(|&&(cell, best_case)| cost(cell, best_case));
+        self.reach.route_to(cheapest?.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_branch_into_an_enclosed_unknown_is_sealed_back_to_its_junction() {
+        let mut map = Map::from_picture(
+            "########
+             #......?
+             #.###.##
+             #.#???#?
+             #?#???#?
+             #?#####E",
+        );
+        let frontier = Frontier::survey(Cell::START, &mut map);
+        let ends: Vec<Cell> = frontier.branches.iter().map(|&(cell, _)| cell).collect();
+        assert_eq!(ends, [Cell::new(1, 3), Cell::new(6, 1)]);
+        assert!(map.is_sealed(Cell::new(5, 2)) && !map.is_sealed(Cell::new(5, 1)));
+    }
 }

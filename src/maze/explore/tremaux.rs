@@ -3,12 +3,12 @@
 //! Mark each passage on walking it. Take an unmarked one where there is one, and otherwise go back
 //! by the one marked once. No passage is walked more than twice, so it ends on any maze.
 
-use super::{Explorer, Leg};
+use super::leg::{Explorer, Leg};
 use crate::maze::geometry::{Cell, Direction};
 use crate::maze::map::{Map, Marks, Terrain};
 
 #[derive(Default)]
-pub struct Tremaux {
+pub(super) struct Tremaux {
     marks: Marks,
     /// The last cell reached on purpose. A drunk pilot may be somewhere near it instead.
     at: Cell,
@@ -33,7 +33,7 @@ impl Explorer for Tremaux {
 }
 
 impl Tremaux {
-    /// The neighbouring cell to go to next, unless everything has been tried.
+    /// The neighbouring cell to go to next. Returns `None` once everything has been tried.
     fn next(&self, map: &mut Map) -> Option<Cell> {
         map.fill_dead_ends(self.at);
         // A drunk pilot may have passed through before the camera had shown every way on.

@@ -14,10 +14,12 @@ pub struct Grid<T> {
 }
 
 impl<T: Copy> Grid<T> {
+    /// A grid full of `fill`.
     pub fn new(width: i32, height: i32, fill: T) -> Self {
         Self { width, height, values: vec![fill; (width * height) as usize] }
     }
 
+    /// A grid with the `value` of each cell, which is asked for in reading order.
     pub fn from_fn(width: i32, height: i32, mut value: impl FnMut(Cell) -> T) -> Self {
         let mut values = Vec::with_capacity((width * height) as usize);
         for y in 0..height {
@@ -32,6 +34,7 @@ impl<T: Copy> Grid<T> {
         Self { width, height, values }
     }
 
+    /// A grid of the same size, with each value converted.
     pub fn map<U: Copy>(&self, convert: impl Fn(T) -> U) -> Grid<U> {
         Grid::from_rows(self.width, self.height, self.values.iter().map(|&v| convert(v)).collect())
     }
@@ -41,15 +44,17 @@ impl<T: Copy> Grid<T> {
         Grid::new(self.width, self.height, fill)
     }
 
+    /// The number of columns.
     pub fn width(&self) -> i32 {
         self.width
     }
 
+    /// The number of rows.
     pub fn height(&self) -> i32 {
         self.height
     }
 
-    /// The value at `cell`, unless that lies outside.
+    /// The value at `cell`. Returns `None` if that lies outside.
     pub fn get(&self, cell: Cell) -> Option<T> {
         self.slot(cell).map(|slot| self.values[slot])
     }
@@ -61,7 +66,7 @@ impl<T: Copy> Grid<T> {
     }
 
     /// The grid with each value moved `by`. Those that pass the top or left edge are gone.
-    pub fn shifted(&self, by: Shift, fill: T) -> Self {
+    pub(crate) fn shifted(&self, by: Shift, fill: T) -> Self {
         let value = |cell: Cell| self.get(cell.offset(-by.0, -by.1)).unwrap_or(fill);
         Self::from_fn(self.width + by.0.max(0), self.height + by.1.max(0), value)
     }

@@ -1,7 +1,7 @@
 //! The size of the game's screen, and what covers which part of it.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct ScreenSize {
+    /// In columns.
     pub width: usize,
+    /// In rows.
     pub height: usize,
 }
 
@@ -22,15 +24,15 @@ pub struct BadSize;
 impl ScreenSize {
     /// The GPS box, which sits in the bottom right corner.
     pub const GPS_BOX: Self = Self { width: 19, height: 14 };
+    /// The largest screen that the game accepts.
     pub const LARGEST: Self = Self { width: 211, height: 57 };
-    /// The camera's label, which sits in the top left corner.
+    /// The columns of the camera's label, which sits in the top left corner.
     pub const LABEL_WIDTH: usize = 14;
-    const WIDTHS: RangeInclusive<usize> = Self::GPS_BOX.width..=Self::LARGEST.width;
-    const HEIGHTS: RangeInclusive<usize> = Self::GPS_BOX.height..=Self::LARGEST.height;
 
-    /// A screen of `width` columns and `height` rows.
+    /// A screen of `width` columns and `height` rows, if the game accepts that.
     pub fn new(width: usize, height: usize) -> Result<Self, BadSize> {
-        let fits = Self::WIDTHS.contains(&width) && Self::HEIGHTS.contains(&height);
+        let fits = (Self::GPS_BOX.width..=Self::LARGEST.width).contains(&width)
+            && (Self::GPS_BOX.height..=Self::LARGEST.height).contains(&height);
         fits.then_some(Self { width, height }).ok_or(BadSize)
     }
 
@@ -40,7 +42,7 @@ impl ScreenSize {
     }
 
     /// The columns in which the GPS box leaves the top of the furthest wall in view.
-    pub fn horizon_columns(self) -> std::ops::Range<usize> {
+    pub fn horizon_columns(self) -> Range<usize> {
         let (box_row, box_column) = self.gps_corner();
         0..if box_row >= self.height / 2 { self.width } else { box_column }
     }
@@ -51,7 +53,7 @@ impl ScreenSize {
     }
 
     /// The rows of `column` that show the camera, and not the label or the GPS box.
-    pub fn camera_rows(self, column: usize) -> std::ops::Range<usize> {
+    pub fn camera_rows(self, column: usize) -> Range<usize> {
         let (box_row, box_column) = self.gps_corner();
         let top = usize::from(column < Self::LABEL_WIDTH);
         top..if column < box_column { self.height } else { box_row.max(top) }

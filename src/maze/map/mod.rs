@@ -1,14 +1,18 @@
-//! The global grid: what the GPS windows and the camera add up to.
+//! The grid of unknown, floor and wall that the GPS windows and the camera add up to.
+//!
+//! Dead-end filling puts *virtual walls* on floor that cannot be on the way out, and routes come
+//! from breadth-first search. The [`mapper`](crate::maze::mapper) decides what goes on the map.
 
-mod dead_ends;
+mod distances;
 mod marks;
-mod route;
 
-use crate::maze::geometry::{Cell, Grid, Shift};
+use std::mem;
+
+use crate::maze::geometry::{Cell, Direction, Grid, Shift};
 use crate::maze::perception::Gps;
 pub use crate::maze::perception::Terrain;
+pub use distances::DistanceField;
 pub use marks::Marks;
-pub use route::DistanceField;
 
 /// Every cell seen so far, and the virtual walls that close off the useless ones.
 ///
@@ -63,9 +67,8 @@ impl Map {
     /// Whether `cell` is known and part of the maze. The GPS box shows the outside as floor.
     pub fn is_charted(&self, cell: Cell) -> bool {
         let edge = self.exit.offset(1, 1);
-        let is_outside =
-            cell.x > self.last_wall.x.max(edge.x) || cell.y > self.last_wall.y.max(edge.y);
-        self.terrain(cell) != Terrain::Unknown && !is_outside
+        let (east, south) = (self.last_wall.x.max(edge.x), self.last_wall.y.max(edge.y));
+        self.terrain(cell) != Terrain::Unknown && cell.x <= east && cell.y <= south
     }
 
     /// How many cells of the maze have been seen.
@@ -115,6 +118,7 @@ impl Map {
         self.extend(gps.local.cells());
     }
 
+    /// Sets each of `cells`, and leaves the virtual walls standing.
     pub fn extend(&mut self, cells: impl Iterator<Item = (Cell, Terrain)>) {
         for (cell, seen) in cells {
             if self.terrain(cell) != seen {
@@ -123,13 +127,13 @@ impl Map {
         }
     }
 
-    pub fn set_exit(&mut self, exit: Cell) {
+    pub(crate) fn set_exit(&mut self, exit: Cell) {
         self.exit = exit;
         self.make_room_for(exit);
     }
 
-    /// Sets one cell. Virtual walls may rest on what it overturns, and so go with that.
-    pub fn observe(&mut self, cell: Cell, seen: Terrain) {
+    /// Sets one cell. If that overturns what was known, the virtual walls go: they may rest on it.
+    pub(crate) fn set(&mut self, cell: Cell, seen: Terrain) {
         let known = self.terrain(cell);
         if known != seen {
             self.learn(cell, seen);
@@ -140,10 +144,9 @@ impl Map {
     }
 
     /// Moves all that is known, but not the exit, whose coordinates are the game's.
-    pub fn shift(&mut self, by: Shift) {
-        (self.terrain, self.last_wall) =
-            (self.terrain.shifted(by, Terrain::Unknown), self.last_wall.shifted(by));
-        self.sealed = self.terrain.like(false);
+    pub(crate) fn shift(&mut self, by: Shift) {
+        self.terrain = self.terrain.shifted(by, Terrain::Unknown);
+        self.last_wall = self.last_wall.shifted(by);
         self.revision += 1;
         self.unseal();
     }
@@ -165,26 +168,78 @@ impl Map {
     }
 }
 
-/// Maps as pictures: `#` wall, `.` floor, `x` virtual wall, `?` unknown, `E` the exit.
-#[cfg(test)]
+/// Virtual walls.
 impl Map {
-    pub fn from_picture(picture: &str) -> Self {
-        picture.parse().unwrap()
+    /// Fills each visible dead end back to its junction, or to `here` if that comes first.
+    pub fn fill_dead_ends(&mut self, here: Cell) {
+        if self.is_sealed(here) {
+            self.unseal();
+        }
+        // The player's cell is spared, and looked at again once the player has left it.
+        let mut spared = None;
+        while let Some(cell) = self.unsettled.pop() {
+            let ways_out = || cell.neighbours().into_iter().filter(|&n| self.is_open(n)).count();
+            if cell == here {
+                spared = Some(here);
+            } else if self.is_floor(cell) && self.is_open(cell) && ways_out() <= 1 {
+                self.seal(cell);
+            }
+        }
+        self.unsettled.extend(spared);
     }
 
-    #[track_caller]
-    pub fn assert_looks_like(&self, picture: &str) {
-        let glyph = |cell| match self.terrain(cell) {
-            _ if cell == self.exit => 'E',
-            Terrain::Floor if self.is_sealed(cell) => 'x',
-            Terrain::Floor => '.',
-            Terrain::Wall => '#',
-            Terrain::Unknown => '?',
-        };
-        let row =
-            |y| String::from_iter((0..self.terrain.width() - 1).map(|x| glyph(Cell { x, y })));
-        let drawn = Vec::from_iter((0..self.terrain.height() - 1).map(row)).join("\n");
-        let expected = Vec::from_iter(picture.split_whitespace()).join("\n");
-        assert!(drawn == expected, "the map is\n{drawn}\ninstead of\n{expected}");
+    /// Puts a virtual wall on `cell`, unless it is the exit or lies far from all that is known.
+    pub fn seal(&mut self, cell: Cell) {
+        if cell != self.exit && self.sealed.get(cell) == Some(false) {
+            self.sealed[cell] = true;
+            self.unsettled.extend(cell.neighbours());
+        }
+    }
+
+    /// Takes every virtual wall away: they hold only for a walker who is not behind one.
+    pub fn unseal(&mut self) {
+        self.sealed = self.terrain.like(false);
+        self.unsettled = self.terrain.cells().filter(|&cell| self.is_floor(cell)).collect();
     }
 }
+
+/// Routes.
+impl Map {
+    /// A shortest route over known floor, with both ends. Virtual walls do not block it, so that a
+    /// pilot who has stumbled behind one finds the way back. Returns `None` if none is known.
+    pub fn route(&self, from: Cell, to: Cell) -> Option<Vec<Cell>> {
+        // The exit is such a cell for most of a run, and a search would flood the whole map.
+        let is_isolated = || from != to && !to.neighbours().iter().any(|&cell| self.is_floor(cell));
+        if !self.is_floor(from) || !self.is_floor(to) || is_isolated() {
+            return None;
+        }
+        // Most routes are of one or two steps, and a search would first fill a grid.
+        let is_beside = |cell: Cell| from.direction_to(cell).is_some();
+        if is_beside(to) {
+            return Some(vec![from, to]);
+        }
+        if let Some(via) = to.neighbours().into_iter().find(|&c| self.is_floor(c) && is_beside(c)) {
+            return Some(vec![from, via, to]);
+        }
+        DistanceField::over(&self.terrain, from, Some(to), |cell| self.is_floor(cell)).route_to(to)
+    }
+
+    /// A lower bound on the moves from cell to cell that reach the exit, or `most` if that is less.
+    /// A move may be diagonal, and every unknown cell may be floor.
+    pub fn fewest_moves_to_the_exit(&self, from: Cell, most: i32) -> i32 {
+        let mut unreached = self.terrain.map(|terrain| terrain != Terrain::Wall);
+        let around = |cell: Cell| Direction::ALL.map(|way| [cell.step(way), cell.diagonal(way)]);
+        let mut ring = vec![from];
+        for moves in 0..most {
+            if ring.contains(&self.exit) {
+                return moves;
+            }
+            ring = ring.into_iter().flat_map(around).flatten().collect();
+            ring.retain(|&cell| unreached.get(cell).is_some() && mem::take(&mut unreached[cell]));
+        }
+        most
+    }
+}
+
+#[cfg(test)]
+mod tests;

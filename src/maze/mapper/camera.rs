@@ -7,17 +7,13 @@
 use rustc_hash::FxHashSet;
 use tracing::{debug, info};
 
-use super::carving::carve;
-use super::occupancy::Occupancy;
-use super::scan_matching::ScanMatcher;
+use super::findings::{COLUMNS_CARVED, Occupancy, ScanMatcher, carve};
 use super::{Mapper, Movement};
 use crate::maze::geometry::{Cell, Pose, Shift};
 use crate::maze::map::{DistanceField, Terrain};
 use crate::maze::perception::Observation;
-use crate::maze::tracking::ledger::Faults;
+use crate::maze::tracking::Faults;
 
-/// More columns than this cost time and map nothing more.
-const COLUMNS_CARVED: usize = 48;
 /// The inverse depth of a wall that is more than three cells off.
 const OPEN_SPACE: f32 = 0.12;
 /// How far inside a cell an inexact pose must be for the player to be in it too, in cells.
@@ -98,7 +94,7 @@ impl Mapper {
         let pose = self.tracker.pose();
         let [x, y] = [pose.x, pose.y].map(|n| (n as i32).clamp(0, Cell::LONGEST_SIDE - 1));
         let here = Cell::new(x, y);
-        self.map.observe(here, Terrain::Floor);
+        self.map.set(here, Terrain::Floor);
         self.move_to(here);
         self.position = Some(here);
         if fits && self.is_well_inside(pose) {
@@ -130,17 +126,14 @@ impl Mapper {
             }
             _ => self.camera.is_anchored = false,
         }
-        self.map.observe(exit, Terrain::Floor);
+        self.map.set(exit, Terrain::Floor);
     }
 
     /// Adds what `seen` shows, unless it shows that the pose has slipped. Says whether it has.
     fn extend_map(&mut self, seen: &Observation) -> bool {
         let (pose, error, is_exact) =
             (self.tracker.pose(), self.tracker.pose_error(), self.tracker.is_exact());
-        let findings_after = |shift| {
-            let (depths, size) = (seen.camera.depths(COLUMNS_CARVED), seen.camera.size());
-            carve(depths, size, pose.shifted(shift), error, &self.map)
-        };
+        let findings_after = |shift| carve(&seen.camera, pose.shifted(shift), error, &self.map);
         let (mut findings, matcher) = (findings_after((0, 0)), &mut self.camera.scan_matcher);
         if !is_exact
             && let Some(by) = matcher.follow(pose.cell(), &findings, findings_after, &self.map)
@@ -151,9 +144,9 @@ impl Mapper {
             return true;
         }
         // With no wall near, the pose is too vague to map by, but the floor ahead is plain.
-        let (depths, size) = (|| seen.camera.depths(COLUMNS_CARVED), seen.camera.size());
+        let depths = || seen.camera.depths(COLUMNS_CARVED);
         if !is_exact && depths().all(|depth| depth.inverse_depth() < OPEN_SPACE) {
-            let mut ahead = carve(depths(), size, pose, 0.0, &self.map);
+            let mut ahead = carve(&seen.camera, pose, 0.0, &self.map);
             ahead.retain(|it| it.0.chebyshev_distance(pose.cell()) <= 1 && !findings.contains(it));
             findings.extend(ahead);
         }

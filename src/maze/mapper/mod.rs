@@ -1,13 +1,9 @@
 //! From the traffic of a run to its map, pose and trail. Live runs and replays share it.
 
 mod camera;
-mod carving;
-mod circling;
-mod detours;
 mod event;
+mod findings;
 mod frames;
-mod occupancy;
-mod scan_matching;
 mod trail;
 
 use std::sync::Arc;
@@ -15,14 +11,11 @@ use std::sync::Arc;
 use super::geometry::{Cell, Direction, Key, Pose};
 use super::map::Map;
 use super::perception::{Observation, Reader, ScreenEvent};
-use super::tracking::Tracker;
-use super::tracking::ledger::Ledger;
+use super::tracking::{Ledger, Tracker};
 use crate::screen::Screen;
 use camera::CameraMap;
-pub use circling::Circles;
-pub use detours::Detour;
 pub use event::{FrameEvent, Reason};
-pub use trail::Trail;
+pub use trail::{Circles, Detour, Tally, Trail};
 
 /// Marks a recording whose bot ignored the GPS, so that a replay does the same.
 pub const CAMERA_ONLY_MARKER: &str = "camera only";

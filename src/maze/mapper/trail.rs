@@ -1,44 +1,101 @@
-//! Where the player has been.
+//! Where the player has been: its path, its detours, and whether it goes in circles.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
 
-use super::FrameEvent;
-use super::circling::{Circles, Circling};
-use super::detours::Detours;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::event::FrameEvent;
 use crate::maze::geometry::{Cell, Shift};
 use crate::maze::map::Marks;
 
-/// Its memory grows with the maze, however long the walk.
+/// A cell has four ways out, and one of them leads on.
+const DETOURS_KEPT_A_CELL: usize = 3;
+/// In frames. A shorter one is only a step over a cell's edge and back.
+const SHORTEST_DETOUR: u64 = 8;
+/// Between two new cells, no walk that is getting anywhere spends so many frames in one cell, or
+/// enters one so often. Trémaux's enters each at most four times.
+const FRAMES_OF_CIRCLING: u64 = 200;
+const ENTRIES_OF_CIRCLING: u64 = 8;
+
+/// A number of frames, and how many of them a wall or a recovery took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// All of them.
+    pub frames: u64,
+    /// Those of steps that a wall stopped.
+    pub bumps: u64,
+    /// Those from the start of a recovery up to the next cell.
+    pub recovery: u64,
+}
+
+/// A walk that left a cell and came back to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Detour {
+    /// The cell that it left.
+    pub from: Cell,
+    /// The first frame away from that cell.
+    pub first_frame: u64,
+    /// The first frame back in it.
+    pub last_frame: u64,
+}
+
+impl Detour {
+    /// How many frames the player was away.
+    pub fn frames(self) -> u64 {
+        self.last_frame - self.first_frame
+    }
+}
+
+/// One cell of the path.
+struct Stop {
+    cell: Cell,
+    /// The frame that first showed the player here, and the tally without detours before that.
+    first_frame: u64,
+    tally_before: Tally,
+    /// The longest detours from here.
+    detours: Vec<Detour>,
+}
+
+/// The player's walk so far. Its memory grows with the maze, however long the walk.
 #[derive(Default)]
 pub struct Trail {
-    /// The way from the start to the player, with every loop erased.
-    path: Vec<Cell>,
-    on_path: HashSet<Cell>,
+    /// The way from the start to the player, with every loop erased. An erased loop is a detour,
+    /// so a detour within a detour is counted once.
+    path: Vec<Stop>,
+    on_path: FxHashSet<Cell>,
+    visited: FxHashSet<Cell>,
     /// The step by which each cell was first entered.
     first_steps: Vec<[Cell; 2]>,
-    visited: HashSet<Cell>,
     marks: Marks,
     cells_walked: u64,
-    detours: Detours,
+    tally: Tally,
+    tally_without_detours: Tally,
+    /// The latest batch that got to another cell.
+    moving_batch: Option<u64>,
     circling: Circling,
 }
 
 impl Trail {
+    /// The cell of the first frame that was believed.
     pub fn start(&self) -> Option<Cell> {
-        self.path.first().copied()
+        self.path.first().map(|stop| stop.cell)
     }
 
+    /// The cell that was entered last. After a win it is the exit, which no frame shows.
     pub fn head(&self) -> Option<Cell> {
-        self.path.last().copied()
+        self.path.last().map(|stop| stop.cell)
     }
 
+    /// How many steps from a cell to its neighbour the player has taken.
     pub fn cells_walked(&self) -> u64 {
         self.cells_walked
     }
 
     /// The steps that lead from the start to the player, without the detours.
     pub fn kept(&self) -> impl Iterator<Item = [Cell; 2]> {
-        self.path.array_windows().copied().filter(|&[from, to]| from.direction_to(to).is_some())
+        let steps = self.path.array_windows().map(|[from, to]| [from.cell, to.cell]);
+        steps.filter(|&[from, to]| from.direction_to(to).is_some())
     }
 
     /// The steps of the detours.
@@ -46,6 +103,7 @@ impl Trail {
         self.first_steps.iter().copied().filter(|[_, to]| !self.on_path.contains(to))
     }
 
+    /// Whether the player has been in `cell`.
     pub fn has_visited(&self, cell: Cell) -> bool {
         self.visited.contains(&cell)
     }
@@ -55,50 +113,145 @@ impl Trail {
         &self.marks
     }
 
-    pub fn detours(&self) -> &Detours {
-        &self.detours
+    /// The tally of the whole walk.
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
+    /// The tally of the frames that were on no detour.
+    pub fn tally_without_detours(&self) -> Tally {
+        self.tally_without_detours
+    }
+
+    /// The detours from the path, longest first.
+    pub fn detours(&self) -> Vec<Detour> {
+        let mut all: Vec<_> = self.path.iter().flat_map(|stop| &stop.detours).copied().collect();
+        all.sort_by_key(|detour| (Reverse(detour.frames()), detour.first_frame));
+        all
+    }
+
+    /// The circles that the player has not left, or else the longest ones.
     pub fn circles(&self) -> Option<Circles> {
-        self.circling.worst()
+        self.circling.present.or(self.circling.longest)
+    }
+
+    /// Extends the walk, before the frame that shows it is counted.
+    pub(super) fn enter(&mut self, cell: Cell) {
+        let is_new = self.visited.insert(cell);
+        if is_new {
+            self.circling.end();
+        }
+        // Where frames are missing, the way is not known.
+        if let Some(from) = self.head().filter(|from| from.direction_to(cell).is_some()) {
+            self.cells_walked += 1;
+            self.marks.add(from, cell);
+            if is_new {
+                self.first_steps.push([from, cell]);
+            }
+        }
+        if self.on_path.insert(cell) {
+            let (first_frame, tally_before) = (self.tally.frames + 1, self.tally_without_detours);
+            self.path.push(Stop { cell, first_frame, tally_before, detours: Vec::new() });
+        } else {
+            self.go_back_to(cell);
+        }
+    }
+
+    /// Erases the loop that ends in `cell`, and keeps it as a detour from there.
+    fn go_back_to(&mut self, cell: Cell) {
+        let last_frame = self.tally.frames + 1;
+        let mut detour = Detour { from: cell, first_frame: last_frame, last_frame };
+        while let Some(erased) = self.path.pop_if(|stop| stop.cell != cell) {
+            self.on_path.remove(&erased.cell);
+            self.tally_without_detours = erased.tally_before;
+            detour.first_frame = erased.first_frame;
+        }
+        if let Some(stop) = self.path.last_mut().filter(|_| detour.frames() >= SHORTEST_DETOUR) {
+            stop.detours.push(detour);
+            stop.detours.sort_by_key(|detour| Reverse(detour.frames()));
+            stop.detours.truncate(DETOURS_KEPT_A_CELL);
+        }
     }
 
     pub(super) fn count(&mut self, frame: &FrameEvent, has_moved: bool) {
-        self.detours.count(frame, has_moved);
+        if has_moved {
+            self.moving_batch = frame.batch;
+        }
+        let is_recovery = frame.reason.is_some_and(|reason| reason.is_recovery());
+        let is_off_course = is_recovery && self.moving_batch != frame.batch;
+        for tally in [&mut self.tally, &mut self.tally_without_detours] {
+            tally.frames += 1;
+            tally.bumps += u64::from(frame.bumped);
+            tally.recovery += u64::from(is_off_course && !frame.bumped);
+        }
         if let Some(place) = self.head() {
             self.circling.count(frame.number, place, has_moved);
         }
     }
 
     pub(super) fn shift(&mut self, by: Shift) {
-        let cells = self.path.iter_mut().chain(self.first_steps.as_flattened_mut());
-        cells.for_each(|cell| *cell = cell.shifted(by));
+        let shift = |cell: &mut Cell| *cell = cell.shifted(by);
+        for stop in &mut self.path {
+            shift(&mut stop.cell);
+            stop.detours.iter_mut().for_each(|detour| shift(&mut detour.from));
+        }
+        self.first_steps.iter_mut().flatten().for_each(shift);
         for cells in [&mut self.on_path, &mut self.visited] {
             *cells = cells.iter().map(|cell| cell.shifted(by)).collect();
         }
         self.marks.shift(by);
-        self.detours.shift(by);
+        self.circling.end();
+        self.circling.longest.iter_mut().for_each(|circles| shift(&mut circles.place));
+    }
+}
+
+/// A stretch of a run in which the player kept coming back to one cell, and entered no new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Circles {
+    /// The cell that it kept coming back to.
+    pub place: Cell,
+    /// The stretch's first frame in that cell.
+    pub first_frame: u64,
+    /// The stretch's last frame.
+    pub last_frame: u64,
+}
+
+impl Circles {
+    /// How many frames the stretch has.
+    pub fn frames(self) -> u64 {
+        self.last_frame + 1 - self.first_frame
+    }
+}
+
+/// Notices a player that keeps to cells that it has already been in.
+#[derive(Default)]
+struct Circling {
+    /// Each cell's first frame, frames and entries, since the latest new cell.
+    visits: FxHashMap<Cell, (u64, u64, u64)>,
+    present: Option<Circles>,
+    longest: Option<Circles>,
+}
+
+impl Circling {
+    fn count(&mut self, frame: u64, place: Cell, has_moved: bool) {
+        if let Some(circles) = &mut self.present {
+            circles.last_frame = frame;
+            return;
+        }
+        let (first_frame, frames, entries) = self.visits.entry(place).or_insert((frame, 0, 0));
+        *frames += 1;
+        *entries += u64::from(has_moved);
+        let lasts = frame - *first_frame >= FRAMES_OF_CIRCLING;
+        if lasts && (*frames >= FRAMES_OF_CIRCLING || *entries >= ENTRIES_OF_CIRCLING) {
+            self.present = Some(Circles { place, first_frame: *first_frame, last_frame: frame });
+        }
     }
 
-    pub fn enter(&mut self, cell: Cell) {
-        let is_new = self.visited.insert(cell);
-        if is_new {
-            self.circling.enter_new_cell();
-        }
-        // Where frames are missing, the way is not known.
-        if let Some(from) = self.head().filter(|from| from.direction_to(cell).is_some()) {
-            self.cells_walked += 1;
-            self.marks.add(from, cell);
-            self.first_steps.extend(is_new.then_some([from, cell]));
-        }
-        if self.on_path.insert(cell) {
-            self.detours.push();
-            return self.path.push(cell);
-        }
-        while let Some(detour) = self.path.pop_if(|last| *last != cell) {
-            self.on_path.remove(&detour);
-        }
-        self.detours.go_back(self.path.len(), cell);
+    /// Says that the player has got somewhere.
+    fn end(&mut self) {
+        let both = self.longest.into_iter().chain(self.present.take());
+        self.longest = both.max_by_key(|circles| circles.frames());
+        self.visits.clear();
     }
 }
 

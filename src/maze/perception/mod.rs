@@ -1,14 +1,12 @@
 //! From the screen to what it means: prompts, frames, the win and the flag.
 
 mod camera;
-mod depth;
 mod frame;
 mod gps;
 mod reader;
 
 use crate::maze::geometry::Cell;
-pub use camera::{Balance, Camera, RowWeights, Silhouette};
-pub use depth::Depth;
+pub use camera::{Balance, Camera, Depth, RowWeights, Silhouette};
 pub use gps::{Gps, LocalMap, Terrain};
 pub use reader::{Reader, ScreenEvent};
 

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
-use super::Layout;
+use super::layout::Layout;
 use crate::maze::geometry::{Cell, Direction, Grid};
 use crate::rng::{Rng, seeded_rng};
 
@@ -44,9 +44,8 @@ impl Family {
     pub fn generate(self, rooms: i32, seed: u64) -> Layout {
         assert!(Self::ROOMS.contains(&rooms), "{rooms} rooms are not within {:?}", Self::ROOMS);
         let side = 2 * rooms + 1;
-        let mut maze =
-            Generator { open: Grid::new(side, side, false), rng: seeded_rng(seed, "maze") };
-        maze.open[Cell::START] = true;
+        let open = Grid::from_fn(side, side, |cell| cell == Cell::START);
+        let mut maze = Generator { open, rng: seeded_rng(seed, "maze") };
         match self {
             Self::HuntAndKill | Self::Transposed => maze.hunt_and_kill(),
             Self::Backtracker | Self::Braided | Self::Halls => maze.backtrack(),
@@ -97,17 +96,18 @@ impl Generator {
     fn backtrack(&mut self) {
         let mut path = vec![Cell::START];
         while let Some(room) = path.pop() {
-            let ways = Vec::from_iter(self.ways_to_fresh_rooms(room, Direction::East));
+            let ways: Vec<_> = self.ways_to_fresh_rooms(room, Direction::East).collect();
             if let Some(&way) = ways.choose(&mut self.rng) {
                 path.extend([room, self.carve(room, way)]);
             }
         }
     }
 
+    /// Opens one more door in each dead end.
     fn braid(&mut self) {
         for room in self.rooms() {
             let is_shut = |&way: &Direction| !self.open[room.step(way)];
-            let mut shut = Vec::from_iter(Direction::ALL.into_iter().filter(is_shut));
+            let mut shut: Vec<_> = Direction::ALL.into_iter().filter(is_shut).collect();
             if shut.len() == 3 {
                 shut.retain(|&way| self.open.get(room.ahead(way, 2)).is_some());
                 let way = *shut.choose(&mut self.rng).expect("every room has two neighbours");
@@ -116,6 +116,7 @@ impl Generator {
         }
     }
 
+    /// Clears rectangles of 2 to 7 rooms a side, one for every hundred rooms.
     fn clear_halls(&mut self, rooms: i32) {
         for _ in 0..1 + rooms * rooms / 100 {
             let mut span = || {
@@ -139,12 +140,13 @@ impl Generator {
         self.open.cells().filter(|cell| cell.x % 2 == 1 && cell.y % 2 == 1)
     }
 
-    /// Clockwise from `first`.
+    /// The ways from `room` to rooms that no passage reaches yet, clockwise from `first`.
     fn ways_to_fresh_rooms(&self, room: Cell, first: Direction) -> impl Iterator<Item = Direction> {
         let ways = (0..4).map(move |quarters| first.turned_right(quarters));
         ways.filter(move |&way| self.open.get(room.ahead(way, 2)) == Some(false))
     }
 
+    /// Opens the door and the room that lie this `way`, and returns that room.
     fn carve(&mut self, room: Cell, way: Direction) -> Cell {
         self.open[room.step(way)] = true;
         self.open[room.ahead(way, 2)] = true;

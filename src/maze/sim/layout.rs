@@ -14,7 +14,7 @@ const BORDER: u8 = 1;
 
 /// A maze enclosed by walls, with a start and an exit.
 ///
-/// Read one from a file's bytes, parse one from text, or [generate](super::Family::generate) one.
+/// Read one from a file's bytes, parse one from text, or [generate](crate::Family::generate) one.
 ///
 /// ```
 /// use mazebot::{Cell, Layout};
@@ -60,6 +60,7 @@ impl Layout {
         self.cells.get(cell).is_some_and(|colour| colour != FLOOR)
     }
 
+    /// The maze of a file. Its unknown cells become walls, and walls with no colour get one.
     pub fn of_file(MazeFile { terrain, colours, start, exit }: MazeFile) -> Self {
         let open = || terrain.map(|terrain| terrain == Terrain::Floor);
         let cells = colours.unwrap_or_else(|| paint(&open(), &mut seeded_rng(0, "walls")));
@@ -85,6 +86,7 @@ impl Layout {
         (0..height).flat_map(row).collect()
     }
 
+    /// The maze as it is saved, without its colours.
     pub fn as_file(&self) -> MazeFile {
         MazeFile { terrain: self.terrain(), colours: None, start: self.start, exit: self.exit }
     }
@@ -97,10 +99,10 @@ impl Layout {
 /// Colours the walls as the original does: red round the edge, and at random within.
 fn paint(open: &Grid<bool>, rng: &mut Rng) -> Grid<u8> {
     let (width, height) = (open.width(), open.height());
-    Grid::from_fn(width, height, |cell| match open[cell] {
-        true => FLOOR,
-        false if cell.x.min(cell.y) == 0 || cell.x == width - 1 || cell.y == height - 1 => BORDER,
-        false => rng.random_range(2..=8),
+    Grid::from_fn(width, height, |cell| match cell {
+        _ if open[cell] => FLOOR,
+        Cell { x, y } if x == 0 || y == 0 || x == width - 1 || y == height - 1 => BORDER,
+        _ => rng.random_range(2..=8),
     })
 }
 
@@ -109,13 +111,5 @@ impl FromStr for Layout {
 
     fn from_str(text: &str) -> Result<Self, BadMap> {
         Self::read(text.as_bytes())
-    }
-}
-
-#[cfg(test)]
-impl Layout {
-    pub fn with_the_exit_walled_in(mut self) -> Self {
-        self.exit.neighbours().into_iter().for_each(|cell| self.cells[cell] = BORDER);
-        self
     }
 }

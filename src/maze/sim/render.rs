@@ -1,55 +1,67 @@
 //! Draws frames as ANSI, in the original's way. A few cells differ from its own by rounding.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::Layout;
-use super::gps_box::GpsBox;
-use crate::maze::geometry::projection::{self, Projection};
-use crate::maze::geometry::{Direction, Pose, ScreenSize};
+use super::layout::Layout;
+use crate::maze::geometry::projection::{self, GLYPHS, Projection, TINTS};
+use crate::maze::geometry::{Cell, Direction, Pose, ScreenSize};
+use crate::screen::Rgb;
 
 const CLEAR: &[u8] = b"\x1b[2J";
 const RESET: &[u8] = b"\x1b[0m";
 const LABEL: &[u8] = b"\x1b[31;1m[ SANTA CAM ]\x1b[0m ";
+const GPS_BORDER: &str = " +----------------+";
+const GPS_TITLE: &str = " | \x1b[1;1m[ GPS ]\x1b[0m        |";
 const WALL_COLOURS: [u32; 8] =
     [0xff0000, 0x00ff00, 0x0000ff, 0xffdd00, 0xdd00ff, 0x00ddff, 0x000000, 0xffffff];
 
+/// A colour, and the escape sequence that selects it.
+struct Ink {
+    colour: Rgb,
+    escape: String,
+}
+
+/// Each wall colour in each tint, so that no frame has numbers to format.
+static INKS: LazyLock<[[Ink; TINTS.len()]; WALL_COLOURS.len()]> = LazyLock::new(|| {
+    let ink = |wall_colour: u32, tint: u8| {
+        let [_, red, green, blue] = wall_colour.to_be_bytes().map(|channel| channel & tint);
+        Ink {
+            colour: [red, green, blue],
+            escape: format!("\x1b[0m\x1b[38;2;{red};{green};{blue}m"),
+        }
+    };
+    WALL_COLOURS.map(|wall_colour| TINTS.map(|tint| ink(wall_colour, tint)))
+});
+
 /// One column's wall.
-#[derive(Clone, Default)]
 struct Stripe {
     rows: Range<usize>,
     glyph: u8,
-    colour: [u8; 3],
-    escape: Escape,
+    ink: &'static Ink,
 }
 
-/// The escape sequence that selects a colour.
-#[derive(Clone, Default)]
-struct Escape {
-    bytes: [u8; 23],
-    length: usize,
-}
-
-/// Keeps what seldom changes from one frame to the next.
-pub struct Renderer {
+/// Draws the frames of one game.
+pub(super) struct Renderer {
     size: ScreenSize,
-    /// One for each column that the GPS box does not hide whole.
-    stripes: Vec<Stripe>,
-    gps_box: GpsBox,
+    /// The GPS box's rows as they were last drawn. Most keys leave them as they are.
+    gps_box: Vec<String>,
+    /// The position and the arrow in that box, or `None` if it is jammed.
+    fix: Option<(Cell, Direction)>,
 }
 
 impl Renderer {
-    pub fn new(size: ScreenSize, gps_box: GpsBox) -> Self {
-        let (box_row, box_column) = size.gps_corner();
-        let columns = if box_row == 0 { box_column } else { size.width };
-        Self { size, stripes: vec![Stripe::default(); columns], gps_box }
+    pub fn new(size: ScreenSize) -> Self {
+        Self { size, gps_box: Vec::new(), fix: None }
     }
 
-    pub fn draw(&mut self, layout: &Layout, pose: Pose, output: &mut Vec<u8>) {
-        self.cast_rays(layout, pose);
+    pub fn draw(&mut self, layout: &Layout, pose: Pose, has_gps: bool, output: &mut Vec<u8>) {
+        let fix = has_gps.then(|| (pose.cell(), Direction::of_arrow(pose.heading)));
+        self.update_gps_box(layout, fix);
+        let stripes = self.cast_rays(layout, pose);
         let (box_row, box_column) = self.size.gps_corner();
-        let gps_rows = self.gps_box.rows(layout, pose.cell(), Direction::of_arrow(pose.heading));
         // A row repeats the one above unless the label, the box or some wall begins or ends there.
-        let edges = self.stripes.iter().flat_map(|stripe| [stripe.rows.start, stripe.rows.end]);
+        let edges = stripes.iter().flat_map(|stripe| [stripe.rows.start, stripe.rows.end]);
         let new_rows = edges.chain([0, 1, box_row]).fold(0_u64, |rows, row| rows | 1 << row);
         let mut above = 0..0;
         output.extend_from_slice(CLEAR);
@@ -63,64 +75,65 @@ impl Renderer {
                 output.extend_from_within(above.clone());
             } else {
                 above.start = output.len();
-                draw_row(&self.stripes[columns], row, output);
+                draw_row(&stripes[columns], row, output);
                 above.end = output.len();
             }
             if row >= box_row {
                 output.extend_from_slice(RESET);
-                output.extend_from_slice(gps_rows[row - box_row].as_bytes());
+                output.extend_from_slice(self.gps_box[row - box_row].as_bytes());
             }
             output.extend_from_slice(RESET);
             output.push(b'\n');
         }
     }
 
-    fn cast_rays(&mut self, layout: &Layout, pose: Pose) {
+    /// The wall of each column that the GPS box does not hide whole.
+    fn cast_rays(&self, layout: &Layout, pose: Pose) -> Vec<Stripe> {
         let projection = Projection::at(pose, self.size);
-        for (column, stripe) in self.stripes.iter_mut().enumerate() {
+        let stripe = |column| {
             let (wall, inverse_depth) = projection.look(column, |cell| layout.is_wall(cell));
-            let [_, colour @ ..] = WALL_COLOURS[usize::from(layout.cells[wall]) - 1].to_be_bytes();
-            let tint = projection::shade(&projection::TINTS, inverse_depth);
-            stripe.rows = projection::wall_rows(inverse_depth, self.size);
-            stripe.glyph = projection::shade(projection::GLYPHS, inverse_depth);
-            stripe.colour = colour.map(|channel| channel & tint);
-            stripe.escape = Escape::of(stripe.colour);
-        }
-    }
-}
-
-impl Escape {
-    fn of(colour: [u8; 3]) -> Self {
-        let mut escape = Self { bytes: *b"\x1b[0m\x1b[38;2;RRR;GGG;BBBm", length: 10 };
-        let mut push = |byte| {
-            escape.bytes[escape.length] = byte;
-            escape.length += 1;
+            let inks = &INKS[usize::from(layout.cells[wall]) - 1];
+            Stripe {
+                rows: projection::wall_rows(inverse_depth, self.size),
+                glyph: GLYPHS[projection::shade(GLYPHS, inverse_depth)],
+                ink: &inks[projection::shade(&TINTS, inverse_depth)],
+            }
         };
-        for channel in colour {
-            push(b';');
-            let places = [100, 10, 1].into_iter().filter(|&place| place <= channel.max(1));
-            places.for_each(|place| push(b'0' + channel / place % 10));
-        }
-        push(b'm');
-        escape
+        let (box_row, box_column) = self.size.gps_corner();
+        (0..if box_row == 0 { box_column } else { self.size.width }).map(stripe).collect()
     }
 
-    /// Copying a fixed size and cutting it back saves a call to `memcpy`.
-    fn write(&self, output: &mut Vec<u8>) {
-        let end = output.len() + self.length;
-        output.extend_from_slice(&self.bytes);
-        output.truncate(end);
+    /// The rows are numbered as in `docs/protocol.md`.
+    fn update_gps_box(&mut self, layout: &Layout, fix: Option<(Cell, Direction)>) {
+        let framed = |text: &str| format!(" | {text:<14} |");
+        let coordinates = |label, Cell { x, y }| framed(&format!("{label}: {x:02} {y:02}"));
+        if self.gps_box.is_empty() || (fix.is_none() && self.fix.is_some()) {
+            let top = [GPS_BORDER.into(), GPS_TITLE.into()];
+            let bottom =
+                [framed("pos: -- --"), coordinates("end", layout.exit()), GPS_BORDER.into()];
+            self.gps_box = [&top[..], &vec![framed(""); 9], &bottom].concat();
+        }
+        if let Some((position, arrow)) = fix.filter(|_| fix != self.fix) {
+            let glyph = |cell| if cell == position { arrow.arrow() } else { glyph(layout, cell) };
+            for (row, south) in self.gps_box[3..].iter_mut().zip(-3..=3) {
+                row.truncate(" | ".len());
+                row.extend((-7..7).map(|east| glyph(position.offset(east, south))));
+                row.push_str(" |");
+            }
+            self.gps_box[11] = coordinates("pos", position);
+        }
+        self.fix = fix;
     }
 }
 
 fn draw_row(stripes: &[Stripe], row: usize, output: &mut Vec<u8>) {
     let mut colour = None;
-    for stripe in stripes {
-        if stripe.rows.contains(&row) {
-            if colour.replace(stripe.colour) != Some(stripe.colour) {
-                stripe.escape.write(output);
+    for Stripe { rows, glyph, ink } in stripes {
+        if rows.contains(&row) {
+            if colour.replace(ink.colour) != Some(ink.colour) {
+                output.extend_from_slice(ink.escape.as_bytes());
             }
-            output.push(stripe.glyph);
+            output.push(*glyph);
         } else {
             if colour.take().is_some() {
                 output.extend_from_slice(RESET);
@@ -130,14 +143,27 @@ fn draw_row(stripes: &[Stripe], row: usize, output: &mut Vec<u8>) {
     }
 }
 
+/// What the GPS map shows for `cell`.
+fn glyph(layout: &Layout, cell: Cell) -> char {
+    match layout.is_wall(cell) {
+        false if cell == layout.start() => 's',
+        false if cell == layout.exit() => 'e',
+        false => ' ',
+        true if cell.y == layout.size().1 - 1 => '▀',
+        true if !layout.is_wall(cell.step(Direction::North)) => '▄',
+        true if !layout.is_wall(cell.step(Direction::South)) => '▀',
+        true => '█',
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_colour_is_written_without_leading_zeros() {
-        let mut output = Vec::new();
-        [[0, 10, 255], [100, 9, 99]].into_iter().for_each(|c| Escape::of(c).write(&mut output));
-        assert_eq!(output, b"\x1b[0m\x1b[38;2;0;10;255m\x1b[0m\x1b[38;2;100;9;99m");
+    fn a_colour_is_masked_by_its_tint_and_written_without_leading_zeros() {
+        let [furthest, .., nearest] = &INKS[3];
+        assert_eq!(furthest.escape, "\x1b[0m\x1b[38;2;128;128;0m");
+        assert_eq!(nearest.escape, "\x1b[0m\x1b[38;2;255;221;0m");
     }
 }

@@ -6,10 +6,11 @@
 
 use std::collections::VecDeque;
 
+use super::ledger::Ledger;
 use super::measurement::Measurement;
+use super::pairing::{Faults, Weights};
 use crate::maze::geometry::{Key, Pose, Shift, Stride};
 use crate::maze::map::Map;
-use crate::maze::tracking::ledger::{Faults, Ledger, Weights};
 
 /// How many frames to explain afresh: first a few, which is cheap, and then all that are kept.
 const LOOK_BACK: [usize; 2] = [3, WINDOW];

@@ -1,10 +1,10 @@
 //! How well a pose explains a frame.
 
+use super::pairing::Weights;
 use crate::maze::geometry::projection::Projection;
 use crate::maze::geometry::{Cell, Direction, Key, Pose, ScreenSize};
 use crate::maze::map::{Map, Terrain};
 use crate::maze::perception::{Depth, Observation};
-use crate::maze::tracking::ledger::Weights;
 
 /// More columns than this cost time and add little.
 const COLUMNS: usize = 10;

@@ -1,8 +1,9 @@
 //! Keeps track of the pose: by exact reckoning while the frames agree, by the camera once they don't.
 
 mod exact;
-pub mod ledger;
+mod ledger;
 mod measurement;
+mod pairing;
 mod particle_filter;
 mod stride_fit;
 
@@ -11,10 +12,12 @@ use tracing::{debug, info};
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Shift, Stride};
 use crate::maze::map::Map;
 use crate::maze::perception::Observation;
-use crate::maze::tracking::ledger::{Faults, Ledger, Weights};
 use crate::rng::seeded_rng;
 use exact::ExactTracker;
+pub use ledger::{Ledger, Write};
 use measurement::Measurement;
+pub use pairing::Faults;
+use pairing::Weights;
 use particle_filter::{Effect, ParticleFilter};
 use stride_fit::Opening;
 

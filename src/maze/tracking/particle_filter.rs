@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use rand::RngExt;
 
 use super::measurement::Measurement;
+use super::pairing::Weights;
 use crate::maze::geometry::{Key, Motion, Pose, Shift, Stride};
 use crate::maze::map::Map;
-use crate::maze::tracking::ledger::Weights;
 use crate::rng::{Rng, nearly_normal};
 
 const PARTICLES: usize = 64;

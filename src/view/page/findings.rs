@@ -84,7 +84,7 @@ pub fn detours(run: &Mapper) -> Vec<Span> {
         last,
         text: format!("From {from}: {} frames, {first} to {last}", detour.frames()),
     };
-    run.trail().detours().longest_first().into_iter().map(span).collect()
+    run.trail().detours().into_iter().map(span).collect()
 }
 
 /// Rows of a label and each run's figure, without those that no run tells.

@@ -42,7 +42,7 @@ impl<'a> Timeline<'a> {
 
     /// The frames at which detours begin, in order.
     pub fn detour_frames(&self) -> Vec<u64> {
-        let detours = self.whole_run.mapper.trail().detours().longest_first().into_iter();
+        let detours = self.whole_run.mapper.trail().detours().into_iter();
         let mut frames = Vec::from_iter(detours.map(|detour| detour.first_frame));
         frames.sort();
         frames

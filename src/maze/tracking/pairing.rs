@@ -1,4 +1,4 @@
-//! Aligns frames with keys: the forward algorithm on a hidden Markov model of the link.
+//! Pairs frames with keys: the forward algorithm on a hidden Markov model of the link.
 //!
 //! The hidden state is the index of the next key to arrive. A frame is drawn by that key, by a later
 //! one if those between were dropped, or by the one before if that was doubled. Time is no evidence,
@@ -88,14 +88,14 @@ struct Transition {
     faults: Faults,
 }
 
-pub struct Alignment {
+pub struct Pairing {
     /// The key index of `states[0]`.
     first: usize,
     states: Vec<State>,
     likeliest: usize,
 }
 
-impl Default for Alignment {
+impl Default for Pairing {
     fn default() -> Self {
         Self {
             first: 0,
@@ -105,7 +105,7 @@ impl Default for Alignment {
     }
 }
 
-impl Alignment {
+impl Pairing {
     /// The likeliest index of the next key to arrive.
     pub fn next(&self) -> usize {
         self.first + self.likeliest

@@ -3,15 +3,18 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::Pixel;
+use ndarray::Array2;
+
+use super::pixel::Pixel;
 
 /// Each row is blank beyond its stored length, so that clearing it costs nothing.
-pub struct Grid {
+#[derive(Default)]
+pub(super) struct Rows {
     rows: VecDeque<Vec<Pixel>>,
-    width: usize,
+    pub width: usize,
 }
 
-impl Grid {
+impl Rows {
     pub fn new(height: usize, width: usize) -> Self {
         Self { rows: vec![Vec::new(); height].into(), width }
     }
@@ -20,21 +23,27 @@ impl Grid {
         self.rows.len()
     }
 
-    pub fn width(&self) -> usize {
-        self.width
+    pub fn get(&self, row: usize) -> &[Pixel] {
+        &self.rows[row]
     }
 
-    pub fn row(&self, row: usize) -> &[Pixel] {
-        &self.rows[row]
+    pub fn copy(&self, rows: Range<usize>, columns: Range<usize>) -> Array2<Pixel> {
+        let shape = (rows.len(), columns.len());
+        let mut pixels = Vec::with_capacity(rows.len() * columns.len());
+        for row in self.rows.range(rows) {
+            let end = pixels.len() + columns.len();
+            let stored = row.get(columns.start..columns.end.min(row.len()));
+            pixels.extend_from_slice(stored.unwrap_or_default());
+            pixels.resize(end, Pixel::BLANK);
+        }
+        Array2::from_shape_vec(shape, pixels).expect("every row was filled up")
     }
 
     #[inline]
     pub fn put(&mut self, row: usize, column: usize, pixel: Pixel) {
-        if column == self.rows[row].len() {
-            self.rows[row].push(pixel);
-        } else {
-            self.padded(row, column + 1)[column] = pixel;
-        }
+        let pixels = &mut self.rows[row];
+        pixels.resize(pixels.len().max(column + 1), Pixel::BLANK);
+        pixels[column] = pixel;
     }
 
     pub fn append(&mut self, row: usize, pixels: &[Pixel]) {
@@ -71,36 +80,24 @@ impl Grid {
 
     /// Moves a rectangle's contents down by `distance` rows, or up if that is negative.
     pub fn scroll(&mut self, rows: Range<usize>, columns: Range<usize>, distance: isize) {
-        let count = distance.unsigned_abs().min(rows.len());
+        let (first, last) = (rows.start, rows.end - 1);
         if columns.len() == self.width {
-            let (first, last) = (rows.start, rows.end - 1);
-            let (from, to) = if distance < 0 { (first, last) } else { (last, first) };
-            for _ in 0..count {
-                let mut reused = self.rows.remove(from).unwrap_or_default();
+            // Each row that leaves comes back blank at the other end.
+            let (leaving, entering) = if distance < 0 { (first, last) } else { (last, first) };
+            for _ in 0..distance.unsigned_abs().min(rows.len()) {
+                let mut reused = self.rows.remove(leaving).unwrap_or_default();
                 reused.clear();
-                self.rows.insert(to, reused);
+                self.rows.insert(entering, reused);
             }
             return;
         }
-        for step in 0..rows.len() {
-            let to = if distance < 0 { rows.start + step } else { rows.end - 1 - step };
-            self.erase(to, columns.clone());
-            if let Some(from) = to.checked_add_signed(-distance).filter(|from| rows.contains(from))
-            {
-                let source = std::mem::take(&mut self.rows[from]);
-                if let Some(moved) = source.get(columns.start..columns.end.min(source.len())) {
-                    let end = columns.start + moved.len();
-                    self.padded(to, end)[columns.start..end].copy_from_slice(moved);
-                }
-                self.rows[from] = source;
+        let pane = self.copy(rows.clone(), columns.clone());
+        rows.clone().for_each(|row| self.erase(row, columns.clone()));
+        for ((row, column), &pixel) in pane.indexed_iter().filter(|(_, pixel)| pixel.is_drawn()) {
+            let row = (first + row).checked_add_signed(distance);
+            if let Some(row) = row.filter(|row| rows.contains(row)) {
+                self.put(row, columns.start + column, pixel);
             }
         }
-    }
-
-    /// A row that stores at least `length` pixels.
-    fn padded(&mut self, row: usize, length: usize) -> &mut [Pixel] {
-        let pixels = &mut self.rows[row];
-        pixels.resize(length.max(pixels.len()), Pixel::BLANK);
-        pixels
     }
 }

@@ -3,14 +3,11 @@
 //! A key leaves it when a frame accounts for it or later frames prove it gone, never because time
 //! has passed.
 
-mod alignment;
-
 use std::collections::VecDeque;
 
+use super::pairing::{Faults, Pairing, Weights};
 use crate::maze::geometry::Key;
 use crate::maze::mapper::Reason;
-use alignment::Alignment;
-pub use alignment::{Faults, Weights};
 
 /// More than any batch.
 const KEYS_KEPT: usize = 1 << 16;
@@ -39,7 +36,7 @@ pub struct Ledger {
     /// The index of the latest key that can move the player.
     last_move: Option<usize>,
     is_pipelined: bool,
-    alignment: Alignment,
+    pairing: Pairing,
 }
 
 impl Ledger {
@@ -48,7 +45,7 @@ impl Ledger {
         self.is_pipelined = self.has_moves_in_flight();
         let last_move = keys.iter().rposition(|&byte| Key::from_byte(byte).is_some());
         if last_move.is_some() && !self.is_pipelined {
-            self.alignment = self.alignment.allowing_for_a_drained_link(self.sent);
+            self.pairing = self.pairing.allowing_for_a_drained_link(self.sent);
         }
         self.last_move = last_move.map(|index| self.sent + index).or(self.last_move);
         self.keys.extend(keys);
@@ -74,7 +71,7 @@ impl Ledger {
 
     /// How many of the keys sent have drawn their frames, or are gone.
     pub fn answered(&self) -> usize {
-        self.alignment.next()
+        self.pairing.next()
     }
 
     /// The write that held the key of the latest frame.
@@ -93,7 +90,7 @@ impl Ledger {
     /// key that ends a batch counts as one.
     pub fn has_moves_in_flight(&self) -> bool {
         self.last_move.is_some_and(|index| {
-            let chance = |index| self.alignment.chance_in_flight(index);
+            let chance = |index| self.pairing.chance_in_flight(index);
             match index + 2 == self.sent {
                 // Its frame would otherwise pass for a quick answer to the next batch.
                 true => chance(index) > CHANCE_WORTH_AN_IDLE_FRAME || chance(index + 1) > 0.9,
@@ -108,7 +105,7 @@ impl Ledger {
     }
 
     pub fn faults(&self) -> Faults {
-        self.alignment.faults()
+        self.pairing.faults()
     }
 
     /// The share of the answered keys that `count` is.
@@ -123,25 +120,25 @@ impl Ledger {
 
     /// For when the frames were judged by the wrong stride.
     pub fn forget_lost_keys(&mut self) {
-        self.alignment.forget_lost_keys();
+        self.pairing.forget_lost_keys();
     }
 
     /// How likely the next frame is to show each action, if the keys are known.
     pub fn forecast(&self) -> Option<Weights> {
-        (self.sent > 0).then(|| self.alignment.forecast(|index| self.get(index)))
+        (self.sent > 0).then(|| self.pairing.forecast(|index| self.get(index)))
     }
 
     /// Takes in a frame, given its likelihood under each action. Returns the key that drew it.
     pub fn answer(&mut self, likelihoods: Weights) -> Option<u8> {
         if self.sent > 0 {
-            self.alignment = self.alignment.after(|index| self.get(index), likelihoods);
+            self.pairing = self.pairing.after(|index| self.get(index), likelihoods);
         }
         self.get(self.answered().checked_sub(1)?)
     }
 
     /// Says that frames are missing here.
     pub fn skip(&mut self) {
-        self.alignment = self.alignment.after_a_gap(self.sent);
+        self.pairing = self.pairing.after_a_gap(self.sent);
     }
 
     fn get(&self, index: usize) -> Option<u8> {
@@ -152,4 +149,74 @@ impl Ledger {
 }
 
 #[cfg(test)]
-mod tests;
+mod tests {
+    use super::*;
+
+    /// A ledger that has sent `keys`, and seen frames that plainly show the actions in `shown`.
+    fn after(keys: &str, shown: &str) -> Ledger {
+        let mut ledger = Ledger::default();
+        ledger.enter(keys.as_bytes(), None);
+        for action in shown.bytes().map(Key::from_byte) {
+            ledger.answer(Weights::by(|it| if it == action { 1.0 } else { 1e-6 }));
+        }
+        ledger
+    }
+
+    #[test]
+    fn a_move_is_in_flight_until_its_frame_comes() {
+        assert!(after("wwdd", "wwd").has_moves_in_flight());
+        let ledger = after("wwdd", "wwdd");
+        assert!(!ledger.has_moves_in_flight());
+        assert_eq!((ledger.answered(), ledger.faults()), (4, Faults::default()));
+    }
+
+    #[test]
+    fn late_frames_after_a_probe_are_no_fault() {
+        assert!(after("wwdd..", "wwd").has_moves_in_flight());
+        assert_eq!(after("wwdd..", "wwdd..").faults(), Faults::default());
+    }
+
+    #[test]
+    fn later_frames_tell_each_fault_from_the_others() {
+        for (shown, lost, dropped, repeated) in
+            [("ww.ddssaa", 1, 0, 0), ("wwddssaa", 0, 1, 0), ("wwwwddssaa", 0, 0, 1)]
+        {
+            let ledger = after("wwwddssaa", shown);
+            assert_eq!(ledger.faults(), Faults { lost, dropped, repeated }, "{shown}");
+            assert!(ledger.answered() == 9 && !ledger.has_moves_in_flight(), "{shown}");
+        }
+    }
+
+    #[test]
+    fn an_idle_key_shows_whether_the_last_move_was_doubled() {
+        assert!(after("wwddss.", "wwwdddss").has_moves_in_flight());
+        assert!(!after("wwddss.", "wwwdddsss.").has_moves_in_flight());
+    }
+
+    #[test]
+    fn it_finds_its_place_again_after_missing_frames() {
+        let mut ledger = after("wwwwddddssssaaaa", "ww");
+        ledger.skip();
+        for action in "ssa".bytes().map(Key::from_byte) {
+            ledger.answer(Weights::by(|it| if it == action { 1.0 } else { 1e-6 }));
+        }
+        assert_eq!((ledger.answered(), ledger.faults()), (13, Faults::default()));
+    }
+
+    #[test]
+    fn frames_that_show_nothing_use_up_the_moves_in_flight() {
+        let (keys, doubled) = ("wd".repeat(200), "wwd".repeat(200));
+        let probed = format!("{keys}{}{}", "a".repeat(40), ".".repeat(60));
+        assert!(!after(&probed, &(doubled + &".".repeat(60))).has_moves_in_flight());
+    }
+
+    #[test]
+    fn idle_keys_whose_frames_never_come_do_not_hold_up_later_moves() {
+        let mut ledger = after(&format!("wwdd{}", ".".repeat(30)), "wwdd");
+        ledger.enter(b"aass", None);
+        for action in "aass".bytes().map(Key::from_byte) {
+            ledger.answer(Weights::by(|it| if it == action { 1.0 } else { 1e-6 }));
+        }
+        assert!(ledger.answered() == 38 && !ledger.has_moves_in_flight());
+    }
+}

@@ -1,3 +1,5 @@
+mod against_avt;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -72,7 +74,7 @@ fn a_stroke_follows_its_row_when_it_scrolls() {
 #[test]
 fn the_palette_is_xterms() {
     let expected = [[255, 0, 0], [0xd7, 0, 0], [0x5f, 0x87, 0xaf], [0xee; 3]];
-    assert_eq!([9, 160, 67, 255].map(pen::palette), expected);
+    assert_eq!([9, 160, 67, 255].map(pixel::palette), expected);
 }
 
 #[test]

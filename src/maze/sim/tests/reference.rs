@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::*;
 use crate::maze::geometry::Motion;
 use crate::maze::map::{Map, Terrain};
+use crate::maze::sim::{Layout, MazeGame};
 use crate::testing::{answers, frames};
 
 struct Capture {

@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::pen::palette;
-use super::*;
+use crate::screen::pixel::palette;
+use crate::screen::terminal::Terminal;
+use crate::screen::{Pixel, Rgb, Screen, text_of};
 use crate::testing::seeded;
 
 const HEIGHT: usize = 6;
@@ -49,7 +50,7 @@ proptest! {
 
     #[test]
     fn both_terminals_show_the_same(program in prop::collection::vec(instruction(), 1..40)) {
-        let mut ours = Screen::new(HEIGHT, WIDTH);
+        let mut ours = Screen { terminal: Terminal::new(HEIGHT, WIDTH), ..Screen::default() };
         let mut theirs = avt::Terminal::new(WIDTH, HEIGHT).unwrap();
         // Setting the margins marks a full-screen program, for which a line feed is a VT100's.
         ours.feed(b"\x1b[r");
