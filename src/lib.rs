@@ -47,7 +47,7 @@ mod testing;
 
 pub use analysis::Summary;
 pub use conversation::{Conversation, Game, Hangup, Phase};
-pub use eval::harness::{Figures, Harness, Run, RunReport, Spread};
+pub use eval::{Figures, Harness, Run, Spread};
 pub use maze::bot::{Bot, Outcome, Report, Settings};
 pub use maze::explore::{Explorer, ExplorerKind, Leg};
 pub use maze::file::BadMap;

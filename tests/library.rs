@@ -54,8 +54,8 @@ fn an_explorer_that_asks_the_impossible_loses_its_run_and_is_told_which_cell_was
         (&[], "has no cell to go to from (1,1)"),
     ] {
         let bot = |_| Bot::new(Settings::default()).with_explorer(Reckless(cells));
-        let report = harness().report([0], bot).remove(0);
-        assert_eq!((report.run.won, report.run.keys, report.outcome), (false, 0, Outcome::NoRoute));
+        let report = harness().play([0], bot).remove(0);
+        assert_eq!((report.won, report.keys, report.outcome), (false, 0, Outcome::NoRoute));
         assert_eq!(report.reason, Some(format!("the explorer's route {fault}")));
     }
 }
@@ -65,7 +65,7 @@ fn a_harness_run_is_recorded_but_never_over_another_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.cast.zst");
     let bot = || Bot::new(Settings::default()).with_pilot(OneKeyAtATime);
-    let run = harness().record(1, bot(), &path).unwrap().run;
+    let run = harness().record(1, bot(), &path).unwrap();
     assert!(harness().record(2, bot(), &path).is_err());
     let mut replay = Replay::open(std::fs::File::open(path).unwrap()).unwrap();
     assert_eq!((replay.by_ref().count() as u64, replay.outcome()), (run.keys, Some(Outcome::Won)));

@@ -18,6 +18,7 @@ mod serve;
 mod session;
 mod status;
 mod streams;
+mod table;
 mod tune;
 
 use std::process::ExitCode;

@@ -3,7 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::{Mazes, Objective};
-use crate::eval::harness::{Harness, Run, ration};
+use crate::eval::meter::ration;
+use crate::eval::{Harness, Run};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::pilot::Params;

@@ -87,7 +87,7 @@ impl Validation {
 
     fn between(start: Score, winner: Score, interrupted: bool, study: &Study) -> Self {
         let paired = Paired::new(&winner.costs, &start.costs);
-        let (change, interval) = (paired.change(), paired.interval());
+        let (change, interval) = (paired.change(), paired.interval().unwrap_or([f64::NAN; 2]));
         let (verdict, best) = match (change < 0.0, interval[1] < 0.0 && !interrupted) {
             (true, true) => (Verdict::Better, winner),
             (true, false) => (Verdict::Unproven, winner),

@@ -23,8 +23,18 @@ pub fn mazebot(words: &str) -> Command {
     command
 }
 
+/// Runs `command` to its end, with any streams that the test has set up for it.
 pub fn finish(command: &mut Command) -> Ended {
-    Ended::from(command.output().unwrap())
+    let mut command = std::mem::replace(command, Command::new(BINARY));
+    Ended::from(in_time(move || command.output().unwrap()))
+}
+
+/// Waits for `work`, and fails the test if it hangs.
+#[track_caller]
+pub fn in_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let (done, result) = std::sync::mpsc::channel();
+    std::thread::spawn(move || done.send(work()).ok());
+    result.recv_timeout(TIME_LIMIT).expect("the wait hung or failed")
 }
 
 pub fn run(words: &str) -> Ended {

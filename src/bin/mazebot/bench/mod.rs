@@ -8,15 +8,15 @@ mod table;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde_json::json;
 
 use crate::flags::delays::DelayArgs;
 use crate::flags::server::seconds;
 use crate::output::{self, ForceArgs};
 use crate::status::{BadInput, Ending, Status};
 use crate::streams;
-use mazebot::eval::bench::{Comparison, Entry};
-use mazebot::eval::harness::Harness;
+use mazebot::eval::Harness;
+use mazebot::eval::bench::{Comparison, Problem, Results};
 use mazebot::maze::atlas::Atlas;
 use mazebot::maze::bot::Settings;
 use mazebot::transport::Timeouts;
@@ -63,38 +63,33 @@ pub struct Args {
     link: DelayArgs,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    seed: u64,
-    #[serde(flatten)]
-    chosen: &'a Entry,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    default: Option<&'a Entry>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    against: Option<&'a Entry>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    comparison: Option<Comparison>,
-}
-
 impl Args {
     pub fn execute(self) -> Ending {
         let (timeouts, mut inputs) = (self.timeouts()?, Vec::new());
         let (players, mazes) = (self.players(&mut inputs)?, self.mazes.open()?);
         let inputs = inputs.iter().chain(mazes.files()).map(PathBuf::as_path);
         self.force.check(self.csv.as_deref(), inputs)?;
-        let entries = self.play(&mazes, &players, timeouts)?;
+        let problems = mazes.problems();
+        let entries = self.play(&mazes, &problems, &players, timeouts)?;
         // A failure of either must not cost the other.
         let printed = self.print(&mazes, &entries);
         if let Some(path) = &self.csv {
             output::write(path, &table::csv(&entries[0])?)?;
         }
-        if let Some(failure) = entries.iter().find_map(Entry::recording_failure) {
+        if let Some(failure) =
+            entries.iter().flat_map(|it| &it.runs).find_map(|run| run.recording.clone()?.err())
+        {
             anyhow::bail!("{failure}");
         }
         let counts_alone = entries[0].bot == "custom" || self.against.is_some();
         let judged = if counts_alone { &entries[..1] } else { &entries };
-        printed
-            .map(|()| if judged.iter().all(Entry::won_all) { Status::Done } else { Status::Failed })
+        printed.map(|()| {
+            if judged.iter().flat_map(|it| &it.runs).all(|run| run.won) {
+                Status::Done
+            } else {
+                Status::Failed
+            }
+        })
     }
 
     fn player_args(&self) -> impl Iterator<Item = &PlayerArgs> {
@@ -127,18 +122,18 @@ impl Args {
         })
     }
 
-    fn play(
+    fn play<'a>(
         &self,
         mazes: &Mazes,
+        problems: &'a [Problem],
         players: &[(&'static str, Player)],
         timeouts: Timeouts,
-    ) -> anyhow::Result<Vec<Entry>> {
+    ) -> anyhow::Result<Vec<Results<'a>>> {
         let folders =
             self.record.iter().flat_map(|folder| [folder.clone(), folder.join("baseline")]);
         let claim = |folder: PathBuf| Recordings::claim(&folder, mazes.seeds(), &self.force);
         let recordings: Vec<_> =
             folders.take(players.len()).map(claim).collect::<Result<_, _>>()?;
-        let problems = mazes.problems();
         let progress = streams::progress(Some((problems.len() * players.len()) as u64));
         let new_game = |seed| {
             progress.inc(1);
@@ -147,28 +142,31 @@ impl Args {
         let harness = Harness::of_mazes(new_game).with_delays(self.link.delays());
         let entry = |(index, (name, player)): (usize, &(&'static str, Player))| {
             let reports = player.play(&harness, mazes, timeouts, recordings.get(index))?;
-            Ok(Entry::new(name, &problems, reports))
+            Ok(Results { bot: name, problems, runs: reports })
         };
         let entries = players.iter().enumerate().map(entry).collect();
         progress.finish_and_clear();
         entries
     }
 
-    fn print(&self, mazes: &Mazes, entries: &[Entry]) -> anyhow::Result<()> {
+    fn print(&self, mazes: &Mazes, entries: &[Results]) -> anyhow::Result<()> {
         for (entry, _) in entries.iter().zip(self.player_args()).filter(|it| it.1.exec.is_some()) {
-            table::complaints(entry).for_each(|complaint| streams::remark(&complaint));
+            table::complaints(entry).iter().for_each(|complaint| streams::remark(complaint));
         }
         let (chosen, baseline) = (&entries[0], entries.get(1));
-        let comparison = baseline.map(|baseline| Comparison::new(chosen, baseline));
         if self.json {
-            let (default, against) =
-                if self.against.is_some() { (None, baseline) } else { (baseline, None) };
-            let seed = self.mazes.seed;
-            return streams::print_json(&Json { seed, chosen, default, against, comparison });
+            let mut json = chosen.to_json();
+            json["seed"] = self.mazes.seed.into();
+            if let Some(baseline) = baseline {
+                json[if self.against.is_some() { "against" } else { "default" }] =
+                    baseline.to_json();
+                json["comparison"] = json!(Comparison::of(&chosen.runs, &baseline.runs));
+            }
+            return streams::print_json(&json);
         }
-        let mut text = mazes.title() + "\n" + &table::table(entries);
-        text.extend(baseline.zip(comparison).map(|(it, by)| table::comparison(chosen, it, &by)));
-        text.extend(entries.iter().map(table::losses));
-        streams::print(&text)
+        let mut paragraphs = vec![mazes.title(), table::figures(entries)];
+        paragraphs.extend(baseline.map(|baseline| table::comparison(chosen, baseline)));
+        paragraphs.extend(entries.iter().flat_map(table::losses));
+        streams::print(&paragraphs.join("\n\n"))
     }
 }

@@ -11,7 +11,7 @@ use super::mazes::Mazes;
 use super::recordings::Recordings;
 use crate::atlas::AtlasFolder;
 use crate::flags::bot::BotArgs;
-use mazebot::eval::harness::{Harness, RunReport};
+use mazebot::eval::{Harness, Run};
 use mazebot::maze::atlas::Atlas;
 use mazebot::maze::bot::{Bot, Settings};
 use mazebot::recording::{GameKind, Header};
@@ -82,7 +82,7 @@ impl Player {
         mazes: &Mazes,
         timeouts: Timeouts,
         recordings: Option<&Recordings>,
-    ) -> io::Result<Vec<RunReport>> {
+    ) -> io::Result<Vec<Run>> {
         let play = |&seed: &u64| {
             let tape = |header| recordings.map(|recordings| recordings.tape(seed, &header));
             match self {

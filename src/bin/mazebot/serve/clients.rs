@@ -4,7 +4,7 @@ use tokio::net::TcpStream;
 use tracing::error;
 
 use mazebot::conversation::Outcome;
-use mazebot::eval::harness::{Meter, Run};
+use mazebot::eval::{Meter, Run};
 use mazebot::maze::sim::Maze;
 use mazebot::reaper::sim::ReaperGame;
 use mazebot::recording::Tape;
@@ -16,14 +16,15 @@ pub async fn serve_maze(
     tape: Option<Tape>,
     limits: ClientLimits,
 ) -> String {
-    let mut game = Meter::new(game, u64::MAX).recording_to(tape);
+    let mut game = Meter::new(game, u64::MAX, tape);
     let dropped = serve_client(client, &mut game, limits).await.err().unwrap_or(Dropped::HungUp);
     let is_timeout = matches!(dropped, Dropped::Stalled | Dropped::TimeUp);
     let outcome = if is_timeout { Outcome::Timeout } else { Outcome::Closed };
     let report = game.finish((outcome, dropped.to_string()));
-    let path = report.recording.and_then(|path| path.inspect_err(|why| error!("{why}")).ok());
+    let path =
+        report.recording.clone().and_then(|path| path.inspect_err(|why| error!("{why}")).ok());
     let kept = path.map(|path| format!("; recorded in {}", path.display()));
-    figures(report.run) + &cause(report.reason) + &kept.unwrap_or_default()
+    figures(report.clone()) + &cause(report.reason) + &kept.unwrap_or_default()
 }
 
 pub async fn serve_reaper(client: TcpStream, mut game: ReaperGame, limits: ClientLimits) -> String {

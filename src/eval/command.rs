@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
-use super::{Harness, Meter, RunReport};
+use super::{Harness, Meter, Run};
 use crate::conversation::Outcome;
 use crate::recording::Tape;
 use crate::transport::Timeouts;
@@ -28,19 +28,19 @@ impl Harness<'_> {
         command: &str,
         timeouts: Timeouts,
         tape: Option<Tape>,
-    ) -> io::Result<RunReport> {
+    ) -> io::Result<Run> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let command = command.replace("{seed}", &seed.to_string());
-        let game = self.meter(seed).recording_to(tape);
-        let mut report = runtime.block_on(play_one(game, &command, timeouts))?;
+        let game = self.meter(seed, tape);
+        let mut run = runtime.block_on(play_one(game, &command, timeouts))?;
         // A program keeps real time, so its link is priced and not simulated.
-        let time = self.delays.time_for(report.run.round_trips, report.run.bytes_received);
-        report.run.link_seconds = time.as_secs_f64();
-        Ok(report)
+        let time = self.delays.time_for(run.round_trips, run.bytes_received);
+        run.link_seconds = time.as_secs_f64();
+        Ok(run)
     }
 }
 
-async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Result<RunReport> {
+async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Result<Run> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = listener.local_addr()?;
     let command = command.replace("{addr}", &address.to_string());
@@ -54,15 +54,15 @@ async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Res
     let session = host(&listener, &mut client, &mut child, &mut game, timeouts.idle);
     let time_up = || Ok((Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole)));
     let defeat = timeout(timeouts.whole, session).await.unwrap_or_else(|_| time_up())?;
-    let mut report = game.finish(defeat);
-    if let Some(client) = client.as_mut().filter(|_| report.run.won) {
+    let mut run = game.finish(defeat);
+    if let Some(client) = client.as_mut().filter(|_| run.won) {
         let _ = tokio::join!(say_farewell(client, &[]), timeout(EXIT_GRACE, child.exited()));
     }
     let stderr = child.end().await;
-    if !report.run.won {
-        report.stderr = stderr;
+    if !run.won {
+        run.stderr = stderr;
     }
-    Ok(report)
+    Ok(run)
 }
 
 /// Plays `game` with the first client, and says why that stopped, in case the game is not over.
