@@ -1,18 +1,17 @@
-//! What the players and servers of both games have in common: bytes in, bytes out, and no I/O.
+//! What the players and servers of both games have in common: bytes and time in, bytes and markers
+//! out, and no I/O.
 
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// Marks that the time since the last traffic was not spent waiting for the server.
-pub const BUSY_MARKER: &str = "busy";
-
 /// A player's side of a game, as a state machine that any transport can carry.
 ///
-/// It holds no socket and no clock. What it sends depends on the bytes and silences that it has
-/// been told of, and never on how the bytes were split into reads.
-/// Any method that is added later will have a default.
+/// It holds no socket and no clock. A transport with a clock calls [`set_time`](Self::set_time)
+/// before each other call, and [`quiet`](Self::quiet) when the [`deadline`](Self::deadline) comes.
+/// One without a clock calls `quiet` after each second of silence. Either way the player itself
+/// decides whether it is safe to send anything.
 pub trait Conversation {
     /// Takes the server's next bytes.
     fn receive(&mut self, bytes: &[u8]);
@@ -20,32 +19,21 @@ pub trait Conversation {
     /// Hands over what is waiting to be sent; empty while it is the server's turn.
     fn take_reply(&mut self) -> Vec<u8>;
 
-    /// Hands over labels for the notable moments since the last call, such as `won`.
-    fn take_markers(&mut self) -> Vec<String>;
+    /// Hands over the notable moments since the last call.
+    fn take_markers(&mut self) -> Vec<Marker>;
 
     /// How far the conversation has come.
     fn phase(&self) -> Phase;
 
-    /// What the player is waiting for, as in "the first frame", or `None` if it waits for a person.
-    fn awaiting(&self) -> Option<String> {
-        Some("an answer".to_owned())
-    }
+    /// Tells the time, from which the player learns the link's round trip and speed.
+    fn set_time(&mut self, time: Time);
 
-    /// Says that nothing has come for longer than the link takes to answer: about a second will do.
-    /// The player may then have a reply. Without this, a key that the link drops stalls the run.
-    fn quiet(&mut self) {}
+    /// When [`quiet`](Self::quiet) is next due, unless bytes come first.
+    fn deadline(&self) -> Option<Duration>;
 
-    /// Whether the link has been seen to drop or double keys. It then pays to call
-    /// [`quiet`](Self::quiet) as soon as a round trip has passed.
-    fn has_unreliable_link(&self) -> bool {
-        false
-    }
-
-    /// Whether the keys in flight may have won already. Bytes that reach a server that has closed
-    /// reset the connection and lose the flag, so call [`quiet`](Self::quiet) only as a last resort.
-    fn may_have_won(&self) -> bool {
-        false
-    }
+    /// Says that nothing has come. The player may then have a reply. Without this, a key that the
+    /// link drops stalls the run.
+    fn quiet(&mut self);
 
     /// Says that no more bytes will come. A game that is already decided keeps its outcome.
     fn hang_up(&mut self, why: Hangup);
@@ -56,13 +44,32 @@ pub trait Conversation {
     }
 }
 
+/// The time as a transport keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Time {
+    /// Since the start of the run.
+    pub now: Duration,
+    /// The silence after which the transport hangs up.
+    pub idle_timeout: Duration,
+}
+
+impl Default for Time {
+    fn default() -> Self {
+        Self { now: Duration::ZERO, idle_timeout: Duration::from_secs(30) }
+    }
+}
+
 /// How far a [`Conversation`] has come. Carry it on in any phase but [`Phase::Over`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
+    /// The game's first prompt has yet to come.
+    Greeting,
     /// The game is undecided.
     Playing,
-    /// The game is won. The flag should follow at once, but may never come: wait only briefly.
+    /// A person has the keys, and the server owes no answer.
+    AwaitingPerson,
+    /// The game is won, and more of the reward may come.
     AwaitingFlag,
     /// There is nothing more to read or send.
     Over,
@@ -89,6 +96,8 @@ pub enum Outcome {
     Won,
     /// Walls stand between the bot and the exit.
     NoRoute,
+    /// The bot no longer knows where it is.
+    Lost,
     /// The server fell silent, or the run took too long.
     Timeout,
     /// The server closed the connection, or could not be reached.
@@ -125,9 +134,95 @@ impl fmt::Display for Outcome {
 /// Something that has just happened on the link, in the player's terms.
 #[derive(Clone, Copy, Debug)]
 pub enum Traffic<'a> {
+    /// One read from the server.
     Received(&'a [u8]),
+    /// One write to the server.
     Sent(&'a [u8]),
-    Marked(&'a str),
+    /// A notable moment.
+    Marked(&'a Marker),
+}
+
+/// A notable moment of a run: what a replay cannot tell from the bytes alone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Marker {
+    /// Why the next keys are sent. A recovery holds for one batch, any other reason until the next.
+    Reason(Reason),
+    /// The bot probes a silence.
+    Quiet,
+    /// The bot sits out a silence, since its last key may have won.
+    Holding,
+    /// The time since the last traffic was not spent waiting for the server.
+    Busy,
+    /// The bot ignores the GPS.
+    CameraOnly,
+    /// The bot has thrown away the map that it made by camera.
+    NewMap,
+    /// The bot first uses an atlas entry. This holds its name, a line end, and its saved map.
+    Atlas(String),
+    /// From here on, the bot takes a wait to be worth so many keys.
+    Price(u32),
+    /// MazeReaper's puzzle of this number is answered.
+    Round(u32),
+    /// The server has announced the win.
+    Won,
+    /// Why the run was lost, in words.
+    Defeat(String),
+}
+
+/// Why a batch of keys was sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// To see more of the maze.
+    Explore,
+    /// To go back the way it came, to a branch that is still untried.
+    Backtrack,
+    /// To walk a known route to the exit.
+    Exit,
+    /// To walk where an atlas entry has floor that the screen has yet to show.
+    Atlas,
+    /// To pass between two walls that touch at a corner, since no other way is left.
+    Slip,
+    /// To get another frame.
+    Look,
+    /// A person pressed the key.
+    Manual,
+    /// The last batch did not end where it should have.
+    Replan,
+    /// The drunk pilot missed a cell, and turns away from the fuller half of the view.
+    Align,
+    /// The drunk pilot keeps missing, and turns at random.
+    #[serde(alias = "very drunk")]
+    VeryDrunk,
+}
+
+impl Reason {
+    /// Whether the keys get the player back on course.
+    pub fn is_recovery(self) -> bool {
+        matches!(self, Self::Replan | Self::Align | Self::VeryDrunk)
+    }
+
+    /// What the player is doing, in plain words.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Explore => "exploring",
+            Self::Backtrack => "going back to an untried branch",
+            Self::Exit => "heading for the exit",
+            Self::Atlas => "following the atlas",
+            Self::Look => "taking another look",
+            Self::Manual => "driven by hand",
+            Self::Replan => "off course: trying again",
+            Self::Align => "turning away from the wall",
+            Self::Slip => "slipping through a diagonal gap",
+            Self::VeryDrunk => "stuck: turning at random",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A server's side of one session, free of I/O. Any method that is added later will have a default.

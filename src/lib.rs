@@ -21,7 +21,9 @@
 pub mod conversation;
 pub mod maze;
 pub mod reaper;
+pub mod reward;
 pub mod screen;
+pub mod timer;
 
 // What carries, keeps, measures and shows a run.
 pub mod analysis;
@@ -46,6 +48,7 @@ pub mod fuzz;
 mod testing;
 
 pub use analysis::Summary;
+pub use conversation::Reason;
 pub use conversation::{Conversation, Game, Hangup, Phase};
 pub use eval::{Figures, Harness, Run, Spread};
 pub use maze::bot::{Bot, Outcome, Report, Settings};
@@ -53,7 +56,7 @@ pub use maze::explore::{Explorer, ExplorerKind, Leg};
 pub use maze::file::BadMap;
 pub use maze::geometry::{BadSize, Cell, Direction, Key, Motion, Pose, ScreenSize, Stride};
 pub use maze::map::{Map, Terrain};
-pub use maze::mapper::{FrameEvent, Mapper, Reason};
+pub use maze::mapper::{FrameEvent, Mapper};
 pub use maze::pilot::{BadParams, Batch, Params, Pilot, PilotKind};
 pub use maze::sim::{Family, Layout, MazeGame};
 pub use recording::Fault;

@@ -1,5 +1,39 @@
 //! Other people's text, made safe to show.
 
+/// Ends an unterminated sequence, which would otherwise swallow the lines that follow.
+const CANCEL: u8 = 0x18;
+
+/// Takes the escape sequences out of a stream of bytes, however it is split.
+#[derive(Default)]
+pub struct EscapeFilter(vte::Parser);
+
+impl EscapeFilter {
+    /// Adds to `text` the characters, tabs, returns and line feeds in `bytes`.
+    pub fn feed(&mut self, bytes: &[u8], text: &mut String) {
+        // One at a time, since `vte` loses a byte where a longer read completes a character.
+        for &byte in bytes {
+            if byte == b'\n' {
+                self.0.advance(&mut Printer(text), &[CANCEL]);
+            }
+            self.0.advance(&mut Printer(text), &[byte]);
+        }
+    }
+}
+
+struct Printer<'a>(&'a mut String);
+
+impl vte::Perform for Printer<'_> {
+    fn print(&mut self, c: char) {
+        self.0.push(c);
+    }
+
+    fn execute(&mut self, byte: u8) {
+        if matches!(byte, b'\t' | b'\n' | b'\r') {
+            self.0.push(byte.into());
+        }
+    }
+}
+
 /// `text` with everything that a terminal would act on spelled out, line ends included.
 pub fn printable(text: &str) -> String {
     let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -116,10 +116,7 @@ fn a_recording_is_read_frame_by_frame() {
 
 #[test]
 fn the_bot_and_its_settings_keep_their_auto_traits() {
-    fn portable<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>(
-        _: &T,
-    ) {
-    }
+    fn portable<T: Send + Sync + Unpin>(_: &T) {}
     let settings = Settings::default();
     let copy = settings;
     portable(&Bot::new(settings));

@@ -72,6 +72,7 @@ impl Link {
             round_trip: millis(sum(|link| link.rtt_ms) / timed.len() as f64),
             pause_every: keys.checked_div(pauses).and_then(|keys| keys.max(1).try_into().ok()),
             pause: millis(1e3 * sum(|link| link.paused_seconds) / pauses.max(1) as f64),
+            ..Delays::default()
         })
     }
 }

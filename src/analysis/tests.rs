@@ -14,8 +14,7 @@ use crate::recording::replay::tests::{replay_to_the_end, walk};
 use crate::recording::{GameKind, Header, Writer};
 use crate::transport::memory::{Delays, play_over};
 
-const FAR: Delays =
-    Delays { round_trip: Duration::from_millis(100), pause_every: None, pause: Duration::ZERO };
+const FAR: Delays = Delays { round_trip: Duration::from_millis(100), ..Delays::NONE };
 
 fn record(settings: Settings, maze: u64, motion: Motion, delays: Delays) -> String {
     let mut game = MazeGame::new(Family::default().generate(21, maze), motion, maze);

@@ -6,9 +6,10 @@
 
 use super::bot::Settings;
 use super::geometry::Key;
-use super::mapper::{FrameEvent, Mapper, Reason};
+use super::mapper::{FrameEvent, Mapper};
 use super::perception::Silhouette;
 use super::pilot::{Alignment, Params, PilotKind};
+use crate::conversation::Reason;
 
 /// One look at the camera, and what the pilot made of it.
 #[derive(Clone, Debug)]

@@ -55,11 +55,12 @@ impl OriginalGame {
                     ScreenEvent::Won => {
                         (self.is_won, self.position, is_answered) = (true, self.exit, false);
                     }
-                    ScreenEvent::Garbled | ScreenEvent::Flag(_) => is_answered = true,
+                    ScreenEvent::Garbled => is_answered = true,
                     // The refusal of a size quotes both prompts.
                     ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt => {}
                 }
             }
+            is_answered |= self.reader.reward().has_a_flag();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The player's side of a whole game.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::decoder::{Decoder, Message, ProtocolError};
 use super::puzzle::Puzzle;
@@ -8,8 +9,10 @@ use super::report::{Outcome, Report};
 use super::route::answer;
 use super::solve::{SolveError, Solver};
 use super::verdict::outcome_of_closing_after;
-use crate::conversation::{Conversation, Hangup, Phase};
+use crate::conversation::{Conversation, Hangup, Marker, Phase, Time};
+use crate::reward::Reward;
 use crate::text::{excerpt, printable};
+use crate::timer::Timer;
 
 /// The original has 50. A server that asks for ever and never reads must not fill our memory.
 const MOST_ROUNDS: u32 = 100_000;
@@ -26,7 +29,10 @@ pub struct Player {
     decoder: Decoder,
     report: Report,
     reply: Vec<u8>,
-    markers: Vec<String>,
+    markers: Vec<Marker>,
+    timer: Timer,
+    reward: Reward,
+    has_started: bool,
     is_over: bool,
     is_cancelled: bool,
     last_puzzle: Option<Puzzle>,
@@ -66,6 +72,14 @@ impl Player {
         lines.map(printable).collect::<Vec<_>>().join("\n")
     }
 
+    /// What the player is waiting for, as in "the first puzzle".
+    pub fn awaited(&self) -> String {
+        match self.report.rounds {
+            0 => "the first puzzle".to_owned(),
+            round => format!("what follows round {round}"),
+        }
+    }
+
     fn remember(&mut self, byte: u8) {
         if self.last_bytes.len() == BYTES_QUOTED {
             self.last_bytes.pop_front();
@@ -78,7 +92,10 @@ impl Player {
 
     fn follow(&mut self, message: Message) {
         match message {
-            Message::StartPrompt => self.reply.extend(b"start\n"),
+            Message::StartPrompt => {
+                self.has_started = true;
+                self.reply.extend(b"start\n");
+            }
             Message::NewRound => self.verdict = None,
             Message::Question(puzzle) => self.solve(puzzle),
             Message::AskedAgain if self.verdict.is_some() => {
@@ -87,7 +104,7 @@ impl Player {
             Message::AskedAgain => self.lose_round(Outcome::BadScreen, ProtocolError::NoPuzzle),
             Message::Victory => {
                 self.report.outcome = Some(Outcome::Won);
-                self.markers.push("won".into());
+                self.markers.push(Marker::Won);
             }
             Message::Flag(flag) => (self.report.flag, self.is_over) = (Some(flag), true),
         }
@@ -103,7 +120,7 @@ impl Player {
                 self.last_answer = answer(route.as_ref());
                 self.report.rounds += 1;
                 self.reply.extend(format!("{}\n", self.last_answer).bytes());
-                self.markers.push(format!("round {}", self.report.rounds));
+                self.markers.push(Marker::Round(self.report.rounds));
                 self.verdict = Some(Vec::new());
             }
             Err(SolveError::Cancelled) => self.is_cancelled = true,
@@ -140,6 +157,7 @@ impl Player {
 
 impl Conversation for Player {
     fn receive(&mut self, bytes: &[u8]) {
+        self.timer.received();
         for &byte in bytes {
             if self.is_over || self.is_cancelled {
                 return;
@@ -157,7 +175,7 @@ impl Conversation for Player {
         std::mem::take(&mut self.reply)
     }
 
-    fn take_markers(&mut self) -> Vec<String> {
+    fn take_markers(&mut self) -> Vec<Marker> {
         std::mem::take(&mut self.markers)
     }
 
@@ -165,16 +183,23 @@ impl Conversation for Player {
         match self.report.outcome {
             _ if self.is_over => Phase::Over,
             Some(_) => Phase::AwaitingFlag,
-            None => Phase::Playing,
+            None if self.has_started => Phase::Playing,
+            None => Phase::Greeting,
         }
     }
 
-    fn awaiting(&self) -> Option<String> {
-        Some(match self.report.rounds {
-            _ if self.report.outcome.is_some() => "the flag".to_owned(),
-            0 => "the first puzzle".to_owned(),
-            round => format!("what follows round {round}"),
-        })
+    fn set_time(&mut self, time: Time) {
+        self.timer.set(time);
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        (self.phase() == Phase::AwaitingFlag).then(|| self.timer.after(self.reward.patience()))
+    }
+
+    fn quiet(&mut self) {
+        if self.timer.has_reached(self.deadline()) {
+            self.hang_up(Hangup::Timeout);
+        }
     }
 
     fn hang_up(&mut self, why: Hangup) {

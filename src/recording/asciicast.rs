@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
 use super::fault::Fault;
 use super::header::Header;
-use crate::maze::atlas::Entry;
+use crate::conversation::Marker;
 use crate::text::excerpt;
 
 pub(super) const OUTPUT: char = 'o';
@@ -107,7 +107,9 @@ impl<R: BufRead> Cast<R> {
             Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(not_hex)?),
             Ok(MARKER) => match data.strip_prefix(OUTCOME_PREFIX) {
                 Some(outcome) => Event::Outcome(outcome.to_owned()),
-                None => Event::Marker(data),
+                None => {
+                    return Ok(super::label::parse(&data).map(|it| (Some(time), Event::Marker(it))));
+                }
             },
             _ => return Ok(None),
         };
@@ -146,8 +148,8 @@ fn with_atlas_entries_early(events: Events) -> Events {
         while held.len() < EVENTS_AHEAD && !matches!(held.back(), Some(Ok((_, Event::Restart(..)))))
         {
             match events.next() {
-                Some(Ok((_, Event::Marker(label)))) if Entry::is_marker(&label) => {
-                    return Some(Ok((None, Event::Marker(label))));
+                Some(Ok((_, entry @ Event::Marker(Marker::Atlas(_))))) => {
+                    return Some(Ok((None, entry)));
                 }
                 Some(event) => held.push_back(event),
                 None => break,

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::conversation::{BUSY_MARKER, Traffic};
-use crate::maze::bot::QUIET_MARKER;
+use crate::conversation::{Marker, Traffic};
 use crate::maze::mapper::Mapper;
 
 /// Bytes that are overdue by less than this, or by less than a round trip, are only slow.
@@ -84,8 +83,8 @@ impl Clock {
                 self.keys_before = Some(run.ledger().sent().saturating_sub(keys.len()));
                 (self.written_at, self.has_asked) = (Some(time), true);
             }
-            Traffic::Marked(QUIET_MARKER) => self.is_quiet = true,
-            Traffic::Marked(BUSY_MARKER) => {
+            Traffic::Marked(Marker::Quiet) => self.is_quiet = true,
+            Traffic::Marked(Marker::Busy) => {
                 self.spent.bot += gap;
                 (self.keys_before, self.has_asked, self.is_quiet) = (None, false, false);
             }

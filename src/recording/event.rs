@@ -17,7 +17,7 @@ pub enum Event {
     /// Bytes from the player.
     Input(Vec<u8>),
     /// A notable moment, such as `won`.
-    Marker(String),
+    Marker(crate::conversation::Marker),
     /// How the run ended, as its report put it. Only our own recordings say.
     Outcome(String),
     /// Another recording follows in the same file, or another connection in the same capture.

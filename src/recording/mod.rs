@@ -7,6 +7,7 @@ mod dump;
 mod event;
 mod fault;
 mod header;
+mod label;
 pub mod replay;
 mod tape;
 mod writer;
@@ -28,9 +29,6 @@ pub use writer::Writer;
 const HEAD_SIZE: u64 = 4096;
 /// A file that is damaged in more places than this is not worth reading on.
 const MOST_FAULTS: usize = 10_000;
-
-/// Starts the label of the marker that says why a run was lost.
-const DEFEAT_PREFIX: &str = "defeat: ";
 
 /// An open recording: an iterator over its events, in constant memory.
 ///

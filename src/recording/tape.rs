@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{DEFEAT_PREFIX, Header, Writer};
+use super::{Header, Writer};
 use crate::compression::Compression;
-use crate::conversation::Traffic;
+use crate::conversation::{Marker, Traffic};
 use crate::maze::geometry::ScreenSize;
 
 pub struct Tape {
@@ -38,7 +38,7 @@ impl Tape {
         let written = match traffic {
             Traffic::Received(bytes) => writer.output(time, bytes),
             Traffic::Sent(keys) => writer.input(time, keys),
-            Traffic::Marked(label) => writer.marker(time, label),
+            Traffic::Marked(marker) => writer.marker(time, marker),
         };
         if let Err(error) = written {
             self.writer = Err(error);
@@ -54,7 +54,7 @@ impl Tape {
         reason: Option<&str>,
     ) -> io::Result<PathBuf> {
         if let Some(reason) = reason {
-            self.note(time, Traffic::Marked(&format!("{DEFEAT_PREFIX}{reason}")));
+            self.note(time, Traffic::Marked(&Marker::Defeat(reason.to_owned())));
         }
         match self.writer.and_then(|writer| writer.finish(time, outcome)) {
             Ok(_) => Ok(self.path),

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Header;
 use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTCOME_PREFIX, OUTPUT};
 use crate::compression::{Compression, Encoder};
+use crate::conversation::Marker;
 
 /// Each event comes with its time since the start of the run.
 pub struct Writer<W: Write> {
@@ -50,14 +51,15 @@ impl<W: Write> Writer<W> {
         self.write_event(time, INPUT, &String::from_utf8_lossy(keys))
     }
 
-    pub fn marker(&mut self, time: Duration, label: &str) -> io::Result<()> {
+    pub fn marker(&mut self, time: Duration, marker: &Marker) -> io::Result<()> {
         self.release_held_back(time)?;
-        self.write_event(time, MARKER, label)
+        self.write_event(time, MARKER, &super::label::of(marker))
     }
 
     /// Closes the recording with how the run ended.
     pub fn finish(mut self, time: Duration, outcome: &str) -> io::Result<W> {
-        self.marker(time, &format!("{OUTCOME_PREFIX}{outcome}"))?;
+        self.release_held_back(time)?;
+        self.write_event(time, MARKER, &format!("{OUTCOME_PREFIX}{outcome}"))?;
         self.sink.finish()
     }
 

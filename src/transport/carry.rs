@@ -1,21 +1,20 @@
-//! The loop that joins a conversation to a link, and minds the clock for it.
+//! The loop that joins a conversation to a link, and tells it the time.
 
 use std::future::pending;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until, timeout};
-use tracing::trace;
+use tokio::time::{Instant, sleep, timeout};
+use tracing::{trace, warn};
 
-use super::interrupted;
+use super::gate::Gate;
 use super::link::{Link, Target};
-use super::timer::Timer;
-use crate::conversation::{BUSY_MARKER, Conversation, Hangup, Phase, Traffic};
+use super::signals::interrupted;
+use crate::conversation::{Conversation, Hangup, Marker, Phase, Time, Traffic};
 
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.
 const SUSPENDED: Duration = Duration::from_secs(1);
-
-/// Taking in a read is marked if it lasts longer than this.
-const BUSY: Duration = Duration::from_millis(50);
+/// Taking in a read is marked if it lasts longer, so that a replay does not blame the link.
+const BUSY: Duration = Duration::from_millis(2);
 
 /// How long to put up with a server.
 #[derive(Clone, Copy, Debug)]
@@ -29,11 +28,16 @@ pub struct Timeouts {
 /// What the link saw of a run.
 #[derive(Debug, Default)]
 pub struct LinkReport {
+    /// All that the server sent.
     pub bytes_received: u64,
+    /// Until the run ended or, if it was won, until the last of the reward.
     pub elapsed: Duration,
+    /// Why the link hung up, if the player had not finished.
     pub hangup: Option<Hangup>,
     /// Why the link hung up on an undecided game, in words for the user.
     pub trouble: Option<String>,
+    /// Whether the run ended at a gate. The user has then been shown all that the server said.
+    pub ended_at_a_gate: bool,
 }
 
 /// Follows a player through a run, and may hold it back or steer it.
@@ -44,6 +48,9 @@ pub trait Observer<C: Conversation> {
 
     /// Is shown all traffic, as it is recorded.
     fn note(&mut self, _player: &C, _traffic: Traffic<'_>) {}
+
+    /// What the player is waiting for, as in "the first frame".
+    fn awaited(&self, player: &C) -> String;
 
     /// Whether reading should wait for [`tick`](Self::tick). That time is no silence.
     fn is_behind(&self) -> bool {
@@ -59,116 +66,217 @@ pub trait Observer<C: Conversation> {
     async fn finish(&mut self, player: &C, was_interrupted: bool);
 }
 
+/// Why the link is given up, and that in words.
+type Trouble = (Hangup, String);
+
 /// Carries `player`'s conversation until it is over, showing all traffic to `record`.
 pub async fn carry<C: Conversation>(
     target: Target,
     timeouts: Timeouts,
+    gate: Gate,
     player: &mut C,
     observer: &mut impl Observer<C>,
-    mut record: impl FnMut(Traffic<'_>),
+    record: impl FnMut(Traffic<'_>),
 ) -> LinkReport {
-    let (began, mut report, mut link) = (Instant::now(), LinkReport::default(), None);
-    let run = async {
+    let advice_on_silence = target.advice_on_silence();
+    let clock = Clock::new(timeouts.idle);
+    let mut run = Exchange { player, observer, record, gate, clock, report: LinkReport::default() };
+    let mut link = None;
+    let talk = async {
         let opened = timeout(timeouts.idle, Link::open(target)).await;
         let silent = format!("the server was silent for {:?} while connecting", timeouts.idle);
         let opened = opened.or(Err((Hangup::Timeout, silent)))?;
         let link = link.insert(opened.map_err(|error| (Hangup::Closed, error.to_string()))?);
-        let record = |traffic: Traffic<'_>| {
-            if let Traffic::Received(bytes) = traffic {
-                report.bytes_received += bytes.len() as u64;
-            }
-            record(traffic);
-        };
-        exchange(link, timeouts.idle, player, observer, record).await
+        run.clock.restart_the_silence();
+        while run.player.phase() != Phase::Over {
+            run.wait(link).await?;
+            run.reply(link);
+            // A signal or a timeout that came while the player was thinking must be seen first.
+            tokio::task::yield_now().await;
+        }
+        Ok(())
     };
     let ending = tokio::select! {
         biased;
         () = interrupted() => Err((Hangup::Interrupted, "interrupted".to_owned())),
-        () = sleep_until(began + timeouts.whole) => {
+        () = sleep(timeouts.whole) => {
             Err((Hangup::Timeout, format!("the run took longer than {:?}", timeouts.whole)))
         }
-        ending = run => ending,
+        ending = talk => ending,
     };
     if let Err((why, mut words)) = ending {
-        if let Some(awaited) =
-            player.awaiting().filter(|_| why == Hangup::Timeout && link.is_some())
-        {
-            words += &format!(", while {awaited} was awaited");
+        if link.is_some() && why == Hangup::Timeout {
+            words += &format!(", while {} was awaited", run.observer.awaited(run.player));
         }
-        report.trouble = (player.phase() == Phase::Playing).then_some(words);
-        report.hangup = Some(why);
-        player.hang_up(why);
+        if link.is_some() && why != Hangup::Interrupted && run.report.bytes_received == 0 {
+            words += &advice_on_silence;
+        }
+        run.hang_up(why, words);
     }
-    report.elapsed = began.elapsed();
+    let Exchange { report, clock, .. } = run;
+    let elapsed = clock.won_after.unwrap_or_else(|| clock.began.elapsed());
     if let Some(link) = link {
-        link.close().await;
+        link.close(clock.won_after.is_some()).await;
     }
     observer.finish(player, report.hangup == Some(Hangup::Interrupted)).await;
-    report
+    LinkReport { elapsed, ..report }
 }
 
-async fn exchange<C: Conversation, O: Observer<C>>(
-    link: &mut Link,
-    idle: Duration,
-    player: &mut C,
-    observer: &mut O,
-    mut record: impl FnMut(Traffic<'_>),
-) -> Result<(), (Hangup, String)> {
-    let (began, mut timer) = (Instant::now(), Timer::new(idle));
-    let mut note = |observer: &mut O, player: &C, traffic: Traffic<'_>| {
-        record(traffic);
-        observer.note(player, traffic);
-    };
-    while player.phase() != Phase::Over {
-        let is_reading = !observer.is_behind();
-        let is_waiting = is_reading && player.awaiting().is_some();
-        let deadline = began + timer.deadline(player);
-        // A flag is not awaited for ever, whatever else keeps coming.
-        let is_flag_overdue =
-            is_waiting && player.phase() == Phase::AwaitingFlag && deadline <= Instant::now();
-        let was_busy;
+/// The time as the player is told it. It stands still while nothing is expected of the server.
+struct Clock {
+    began: Instant,
+    stood_still: Duration,
+    idle_timeout: Duration,
+    silent_since: Duration,
+    /// The real time from the start to the latest read since the win.
+    won_after: Option<Duration>,
+}
+
+impl Clock {
+    fn new(idle_timeout: Duration) -> Self {
+        Self {
+            began: Instant::now(),
+            stood_still: Duration::ZERO,
+            idle_timeout,
+            silent_since: Duration::ZERO,
+            won_after: None,
+        }
+    }
+
+    fn time(&self) -> Time {
+        let now = self.began.elapsed().saturating_sub(self.stood_still);
+        Time { now, idle_timeout: self.idle_timeout }
+    }
+
+    fn restart_the_silence(&mut self) {
+        self.silent_since = self.time().now;
+    }
+
+    /// The moment at which the present silence will have lasted for `wait`.
+    fn after(&self, wait: Duration) -> Duration {
+        self.silent_since.saturating_add(wait)
+    }
+}
+
+/// A run in progress.
+struct Exchange<'a, C, O, R> {
+    player: &'a mut C,
+    observer: &'a mut O,
+    record: R,
+    gate: Gate,
+    clock: Clock,
+    report: LinkReport,
+}
+
+impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, R> {
+    /// Waits for bytes, a deadline, the observer or the user, and deals with the first of them.
+    async fn wait(&mut self, link: &mut Link) -> Result<(), Trouble> {
+        let is_reading = !self.observer.is_behind();
+        let awaits_a_person =
+            self.player.phase() == Phase::AwaitingPerson || self.gate.awaits_a_person();
+        let is_waiting = is_reading && !awaits_a_person;
+        let is_greeting = self.player.phase() == Phase::Greeting;
+        let give_up = self.clock.after(self.clock.idle_timeout);
+        let question = self.gate.patience().filter(|_| is_greeting).map(|it| self.clock.after(it));
+        let deadline = self.player.deadline().or(question).map_or(give_up, |it| it.min(give_up));
+        let began = Instant::now();
+        let wait = deadline.saturating_sub(self.clock.time().now);
         tokio::select! {
             biased;
-            ticked = observer.tick(player) => {
+            ticked = self.observer.tick(self.player) => {
                 ticked.map_err(|why| (why, "interrupted".to_owned()))?;
-                was_busy = !is_reading && !observer.is_behind();
                 if !is_waiting {
-                    timer.resume(began.elapsed());
+                    self.clock.stood_still += began.elapsed();
+                }
+                if !is_reading && !self.observer.is_behind() {
+                    self.note(Traffic::Marked(&Marker::Busy));
                 }
             }
-            bytes = link.receive(), if is_reading && !is_flag_overdue => {
-                let bytes = bytes.ok_or((Hangup::Closed, "the server closed the connection".into()))?;
-                trace!(count = bytes.len(), "received");
-                let arrival = began.elapsed();
-                timer.received(arrival);
-                // First, so that a frame that breaks the player is kept, and its time is the link's.
-                note(observer, player, Traffic::Received(bytes));
-                observer.receive(player, bytes);
-                timer.restart(began.elapsed());
-                was_busy = began.elapsed() - arrival > BUSY;
+            bytes = link.receive(), if is_reading => {
+                self.receive(bytes.ok_or((Hangup::Closed, "the server closed the connection".into()))?);
             }
-            () = sleep_until(deadline), if is_waiting => {
-                was_busy = deadline.elapsed() >= SUSPENDED;
-                if was_busy {
-                    timer.resume(began.elapsed());
-                } else if let Err(why) = timer.expire(began.elapsed(), player) {
-                    return Err((why, format!("the server was silent for {idle:?}")));
+            answer = self.gate.answer() => {
+                link.send(&answer.unwrap_or_default());
+                self.clock.restart_the_silence();
+            }
+            () = sleep(wait), if is_waiting || question.is_some() => {
+                if began.elapsed() >= wait.saturating_add(SUSPENDED) {
+                    self.clock.stood_still += began.elapsed();
+                    self.note(Traffic::Marked(&Marker::Busy));
+                } else if deadline == give_up {
+                    let words = format!("the server was silent for {:?}", self.clock.idle_timeout);
+                    return Err((Hangup::Timeout, words));
+                } else if is_greeting {
+                    self.gate.ask();
+                } else {
+                    self.player.set_time(self.clock.time());
+                    self.player.quiet();
                 }
             }
         }
-        for marker in was_busy.then(|| BUSY_MARKER.to_owned()).iter().chain(&player.take_markers())
-        {
-            note(observer, player, Traffic::Marked(marker));
+        Ok(())
+    }
+
+    fn receive(&mut self, bytes: &[u8]) {
+        trace!(count = bytes.len(), "received");
+        self.report.bytes_received += bytes.len() as u64;
+        let (arrival, is_greeting) = (Instant::now(), self.player.phase() == Phase::Greeting);
+        let may_echo_a_secret = is_greeting && self.gate.has_answered();
+        if is_greeting {
+            self.gate.receive(bytes);
         }
-        let reply = player.take_reply();
+        // First, so that a frame that breaks the player is kept, and its time is the link's.
+        if !may_echo_a_secret {
+            self.note(Traffic::Received(bytes));
+        }
+        self.player.set_time(self.clock.time());
+        self.observer.receive(self.player, bytes);
+        if is_greeting && self.player.phase() == Phase::Playing {
+            let prompt = self.gate.open();
+            if may_echo_a_secret {
+                self.note(Traffic::Received(format!("\n{prompt}").as_bytes()));
+            }
+        }
+        if self.player.phase() == Phase::AwaitingFlag {
+            self.clock.won_after = Some(arrival - self.clock.began);
+        }
+        self.clock.restart_the_silence();
+        if arrival.elapsed() > BUSY {
+            self.note(Traffic::Marked(&Marker::Busy));
+        }
+    }
+
+    fn reply(&mut self, link: &mut Link) {
+        for marker in self.player.take_markers() {
+            if marker == Marker::Holding {
+                warn!(
+                    "waiting for the reward: the last key may have won, and another could lose it"
+                );
+            }
+            self.note(Traffic::Marked(&marker));
+        }
+        self.player.set_time(self.clock.time());
+        let reply = self.player.take_reply();
         if !reply.is_empty() {
             trace!(reply = %reply.escape_ascii(), "sending");
-            timer.sent(began.elapsed());
             link.send(&reply);
-            note(observer, player, Traffic::Sent(&reply));
+            self.note(Traffic::Sent(&reply));
         }
-        // A signal or a timeout that came while the player was thinking must be seen first.
-        tokio::task::yield_now().await;
     }
-    Ok(())
+
+    fn hang_up(&mut self, why: Hangup, words: String) {
+        let phase = self.player.phase();
+        if phase == Phase::Greeting && self.gate.has_asked() {
+            self.gate.close();
+            self.report.ended_at_a_gate = true;
+        }
+        self.report.trouble = (phase != Phase::AwaitingFlag).then_some(words);
+        self.report.hangup = Some(why);
+        self.player.hang_up(why);
+    }
+
+    fn note(&mut self, traffic: Traffic<'_>) {
+        (self.record)(traffic);
+        self.observer.note(self.player, traffic);
+    }
 }

@@ -1,6 +1,7 @@
 //! A live connection to a server: over TCP, to a child process, or to a game in this process.
 
 use std::io;
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tracing::{debug, warn};
@@ -10,6 +11,9 @@ use super::{host, tcp};
 use crate::conversation::Game;
 
 const READ_SIZE: usize = 1 << 16;
+/// How long a command may take to end by itself after a win, and so to finish its log. The original
+/// closes a second after the win.
+const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 /// Where the server is.
 pub enum Target {
@@ -17,8 +21,19 @@ pub enum Target {
     Tcp(String),
     /// Behind the stdin and stdout of a shell command.
     Exec(String),
+    /// Behind a command of our own making, which has nothing to finish after the win.
+    Original(String),
     /// In this process.
     BuiltIn(Box<dyn Game>),
+}
+
+impl Target {
+    /// What to add to the report of a server that has said nothing at all.
+    pub(super) fn advice_on_silence(&self) -> String {
+        let Self::Tcp(address) = self else { return String::new() };
+        let client = format!("openssl s_client -quiet -connect {address}");
+        format!(". It may want TLS: try --exec \"{client}\"")
+    }
 }
 
 /// A server that could not be reached.
@@ -35,7 +50,8 @@ pub struct Link {
     writer: Box<dyn AsyncWrite + Unpin + Send>,
     inbox: Box<[u8]>,
     outbox: Vec<u8>,
-    child: Option<Child>,
+    /// With the time that it may take to end after a win.
+    child: Option<(Child, Duration)>,
 }
 
 impl Link {
@@ -45,11 +61,8 @@ impl Link {
                 .await
                 .map(|(reader, writer)| Self::over(reader, writer))
                 .map_err(|cause| Unreachable { attempt: format!("connect to {address}"), cause }),
-            Target::Exec(command) => {
-                let (child, stdout, stdin) = Child::spawn(&command)
-                    .map_err(|cause| Unreachable { attempt: format!("run `{command}`"), cause })?;
-                Ok(Self { child: Some(child), ..Self::over(stdout, stdin) })
-            }
+            Target::Exec(command) => Self::to_command(&command, EXIT_GRACE),
+            Target::Original(command) => Self::to_command(&command, Duration::ZERO),
             Target::BuiltIn(mut game) => {
                 let (ours, theirs) = tokio::io::duplex(READ_SIZE);
                 let limits = host::ClientLimits::NONE;
@@ -58,6 +71,12 @@ impl Link {
                 Ok(Self::over(reader, writer))
             }
         }
+    }
+
+    fn to_command(command: &str, grace: Duration) -> Result<Self, Unreachable> {
+        let (child, stdout, stdin) = Child::spawn(command)
+            .map_err(|cause| Unreachable { attempt: format!("run `{command}`"), cause })?;
+        Ok(Self { child: Some((child, grace)), ..Self::over(stdout, stdin) })
     }
 
     fn over(
@@ -97,9 +116,17 @@ impl Link {
     }
 
     /// Disconnects, and ends the child process if there is one.
-    pub async fn close(self) {
-        if let Some(child) = self.child {
-            child.end().await.iter().for_each(|line| warn!("the command said: {line}"));
+    pub async fn close(mut self, is_won: bool) {
+        let Some((mut child, grace)) = self.child else { return };
+        if is_won {
+            // A program such as `nc` ends only once its input has.
+            drop(self.writer);
+            let drain = async {
+                let _ = tokio::io::copy(&mut self.reader, &mut tokio::io::sink()).await;
+                child.exited().await
+            };
+            let _ = tokio::time::timeout(grace, drain).await;
         }
+        child.end().await.iter().for_each(|line| warn!("the command said: {line}"));
     }
 }

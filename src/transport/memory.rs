@@ -5,34 +5,58 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use super::timer::Timer;
-use crate::conversation::{Conversation, Game, Hangup, Phase, Traffic};
+use crate::conversation::{Conversation, Game, Hangup, Phase, Time, Traffic};
 
 /// What the original and a reader take on loopback, for each byte of a frame and for each read.
 const TIME_PER_BYTE: Duration = Duration::from_nanos(60);
 const TIME_PER_READ: Duration = Duration::from_micros(300);
-/// As on a live link by default, beyond the link's own delays.
-const IDLE: Duration = Duration::from_secs(30);
+/// The original closes this long after the win.
+const CLOSING_TIME: Duration = Duration::from_secs(1);
+/// The game's answers to the two prompts come before those to keys.
+const FIRST_KEY: u64 = 3;
 
 /// How a simulated link delays what it carries. The game itself drops and doubles keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Delays {
+    /// There and back, for an empty message.
     pub round_trip: Duration,
+    /// Megabits a second towards the player, if the link is narrow enough to matter.
+    pub mbits: Option<f64>,
     /// A pause comes after so many keys: in the middle of a frame, and next on the keys' way.
     pub pause_every: Option<NonZeroU64>,
+    /// How long each lasts.
     pub pause: Duration,
+    /// A stall before the answer to the first key.
+    pub first_pause: Duration,
+    /// A stall before the win message.
+    pub win_pause: Duration,
 }
 
 impl fmt::Display for Delays {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} ms a round trip", self.round_trip_ms())?;
-        let pauses =
-            |keys| write!(f, ", with a pause of {} s every {keys} keys", self.pause.as_secs_f64());
-        self.pause_every.map_or(Ok(()), pauses)
+        if let Some(mbits) = self.mbits {
+            write!(f, " at {mbits} Mbit/s")?;
+        }
+        if let Some(keys) = self.pause_every {
+            write!(f, ", with a pause of {} s every {keys} keys", self.pause.as_secs_f64())?;
+        }
+        Ok(())
     }
 }
 
 impl Delays {
+    /// A link that holds nothing up.
+    pub const NONE: Self = Self {
+        round_trip: Duration::ZERO,
+        mbits: None,
+        pause_every: None,
+        pause: Duration::ZERO,
+        first_pause: Duration::ZERO,
+        win_pause: Duration::ZERO,
+    };
+
+    /// The round trip in milliseconds.
     pub fn round_trip_ms(self) -> f64 {
         self.round_trip.as_nanos() as f64 / 1e6
     }
@@ -41,17 +65,26 @@ impl Delays {
     pub fn time_for(self, round_trips: u64, bytes: u64) -> Duration {
         // The greeting comes a round trip after connecting.
         let waits = self.round_trip + (self.round_trip + TIME_PER_READ) * round_trips as u32;
-        waits + Duration::from_nanos(TIME_PER_BYTE.as_nanos() as u64 * bytes)
+        waits + self.time_to_carry(bytes)
+    }
+
+    fn time_to_carry(self, bytes: u64) -> Duration {
+        let on_the_wire = self.mbits.map_or(0.0, |mbits| bytes as f64 * 8e-6 / mbits);
+        let to_draw = Duration::from_nanos(TIME_PER_BYTE.as_nanos() as u64 * bytes);
+        to_draw.max(Duration::from_secs_f64(on_the_wire))
     }
 }
 
 /// Plays a conversation to its end over a link with no delays, and returns its markers.
 #[cfg(any(test, fuzzing))]
-pub fn play(player: &mut impl Conversation, game: &mut impl Game) -> Vec<String> {
+pub fn play(
+    player: &mut impl Conversation,
+    game: &mut impl Game,
+) -> Vec<crate::conversation::Marker> {
     let mut markers = Vec::new();
     play_over(Delays::default(), player, game, |_, traffic| {
-        if let Traffic::Marked(label) = traffic {
-            markers.push(label.to_owned());
+        if let Traffic::Marked(marker) = traffic {
+            markers.push(marker.clone());
         }
     });
     markers
@@ -66,30 +99,30 @@ pub fn play_over(
     mut record: impl FnMut(Duration, Traffic<'_>),
 ) -> Duration {
     let mut link = SimulatedLink::to(game, delays);
-    let mut timer = Timer::new(IDLE + delays.round_trip + delays.pause);
-    let mut now = Duration::ZERO;
+    // As on a live link by default, beyond the link's own delays.
+    let idle_timeout = Time::default().idle_timeout + delays.round_trip + delays.pause;
+    let (mut now, mut silent_since) = (Duration::ZERO, Duration::ZERO);
     while player.phase() != Phase::Over {
-        let deadline = timer.deadline(player);
-        let step = if let Some((arrival, bytes)) = link.receive_by(deadline) {
-            now = arrival;
-            timer.received(now);
+        let give_up = silent_since + idle_timeout;
+        let deadline = player.deadline().map_or(give_up, |deadline| deadline.clamp(now, give_up));
+        if let Some((arrival, bytes)) = link.receive_by(deadline) {
+            (now, silent_since) = (arrival, arrival);
             record(now, Traffic::Received(&bytes));
+            player.set_time(Time { now, idle_timeout });
             player.receive(&bytes);
-            Ok(())
         } else if link.is_closed() {
-            Err(Hangup::Closed)
+            player.hang_up(Hangup::Closed);
+        } else if deadline == give_up {
+            now = give_up;
+            player.hang_up(Hangup::Timeout);
         } else {
             now = deadline;
-            timer.expire(now, player)
-        };
-        if let Err(why) = step {
-            player.hang_up(why);
-            break;
+            player.set_time(Time { now, idle_timeout });
+            player.quiet();
         }
         player.take_markers().iter().for_each(|marker| record(now, Traffic::Marked(marker)));
         let reply = player.take_reply();
         if !reply.is_empty() {
-            timer.sent(now);
             record(now, Traffic::Sent(&reply));
             link.to_game.push_back((now + delays.round_trip / 2, reply));
         }
@@ -112,15 +145,25 @@ struct SimulatedLink<'a, G> {
     /// The time on the game's side.
     clock: Duration,
     answers: u64,
+    /// When the game closes, once it has ended.
+    closes_at: Option<Duration>,
 }
 
 impl<'a, G: Game> SimulatedLink<'a, G> {
     fn to(game: &'a mut G, delays: Delays) -> Self {
         let (clock, mut greeting) = (delays.round_trip / 2, Vec::new());
         game.greet(&mut greeting);
-        let (to_game, to_player, read) = Default::default();
-        let mut link =
-            Self { game, delays, to_game, to_player, read, unanswered: 0, clock, answers: 0 };
+        let mut link = Self {
+            game,
+            delays,
+            to_game: VecDeque::new(),
+            to_player: VecDeque::new(),
+            read: Vec::new(),
+            unanswered: 0,
+            clock,
+            answers: 0,
+            closes_at: None,
+        };
         link.send(greeting);
         link
     }
@@ -136,7 +179,21 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
             }
             self.answer();
         }
+        if let Some(reset) = self.reset_at() {
+            let one_way = self.delays.round_trip / 2;
+            self.to_player.retain(|(arrival, _)| *arrival - one_way <= reset);
+        }
         self.to_player.pop_front_if(|(arrival, _)| *arrival <= deadline)
+    }
+
+    /// A byte that reaches a game that has ended resets the connection once that is closed, and
+    /// what has not left by then is lost.
+    fn reset_at(&self) -> Option<Duration> {
+        let closes_at = self.closes_at?;
+        if self.unanswered > 0 {
+            return Some(closes_at);
+        }
+        self.to_game.front().map(|(arrival, _)| closes_at.max(*arrival))
     }
 
     /// Waits for the next write, and reads it with all others that have arrived by then.
@@ -146,14 +203,22 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
         while let Some((_, keys)) = self.to_game.pop_front_if(|(at, _)| *at <= self.clock) {
             self.read.extend(keys);
         }
-        (self.unanswered, self.clock) = (self.read.len(), self.clock + TIME_PER_READ);
+        self.unanswered = self.read.len();
+        self.clock += TIME_PER_READ;
         Some(())
     }
 
     fn answer(&mut self) {
         let (mut input, mut output) = (&self.read[self.read.len() - self.unanswered..], Vec::new());
         self.game.answer(&mut input, &mut output);
-        (self.unanswered, self.answers) = (input.len(), self.answers + 1);
+        self.unanswered = input.len();
+        self.answers += 1;
+        if self.game.is_over() {
+            self.closes_at = Some(self.clock + CLOSING_TIME);
+            self.clock += self.delays.win_pause;
+        } else if self.answers == FIRST_KEY {
+            self.clock += self.delays.first_pause;
+        }
         if let Some(every) = self.delays.pause_every.filter(|&every| self.answers % every == 0) {
             if self.answers / every % 2 == 1 {
                 let second_half = output.split_off(output.len() / 2);
@@ -166,7 +231,7 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
 
     fn send(&mut self, bytes: Vec<u8>) {
         if !bytes.is_empty() {
-            self.clock += TIME_PER_BYTE * bytes.len() as u32;
+            self.clock += self.delays.time_to_carry(bytes.len() as u64);
             self.to_player.push_back((self.clock + self.delays.round_trip / 2, bytes));
         }
     }

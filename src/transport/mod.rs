@@ -1,12 +1,13 @@
 //! Carries a conversation over TCP, a child process or a simulated link.
 
 pub mod memory;
-mod timer;
 
 #[cfg(feature = "cli")]
 mod carry;
 #[cfg(feature = "cli")]
 pub mod child;
+#[cfg(feature = "cli")]
+mod gate;
 #[cfg(feature = "cli")]
 pub mod host;
 #[cfg(feature = "cli")]
@@ -18,6 +19,8 @@ mod tcp;
 
 #[cfg(feature = "cli")]
 pub use carry::{LinkReport, Observer, Timeouts, carry};
+#[cfg(feature = "cli")]
+pub use gate::Gate;
 #[cfg(feature = "cli")]
 pub use link::Target;
 #[cfg(feature = "cli")]

@@ -1,27 +1,66 @@
-//! The signals that end a run.
+//! Ctrl-C and SIGTERM, as one flag that any work can look at.
+//!
+//! Until [`catch`] they end the process at once. After it they only raise the flag, so that the work
+//! can tidy up, and [`resend`] then ends the process as the signal would have. A shell leaves a loop
+//! only if its command died of the signal.
 
-#[cfg(unix)]
-use tokio::signal::unix::{SignalKind, signal};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
-/// Resolves on Ctrl-C, or when the process is asked to terminate.
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+/// The number of the latest signal, or 0.
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static IS_RELEASED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static LISTENING: LazyLock<()> = LazyLock::new(|| listen([SIGINT, SIGTERM]));
+
+/// From now on, a signal only raises the flag.
+pub fn catch() {
+    LazyLock::force(&LISTENING);
+    IS_RELEASED.store(false, SeqCst);
+}
+
+/// Catches a terminal's hang-up and SIGQUIT too. Only a view does so, since it overrides `nohup`.
+pub fn catch_hangups() {
+    catch();
+    #[cfg(unix)]
+    listen([signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT]);
+}
+
+/// From now on, a signal ends the process at once again. It is for work with nothing to tidy up.
+pub fn release() {
+    IS_RELEASED.store(true, SeqCst);
+}
+
+/// Whether a signal has been caught.
+pub fn is_interrupted() -> bool {
+    CAUGHT.load(SeqCst) != 0
+}
+
+/// Catches signals, and resolves once there has been one.
 pub async fn interrupted() {
-    #[cfg(unix)]
-    either([SignalKind::interrupt(), SignalKind::terminate()]).await;
-    #[cfg(not(unix))]
-    let _ = tokio::signal::ctrl_c().await;
+    catch();
+    while !is_interrupted() {
+        tokio::time::sleep(POLL_INTERVAL).await;
+    }
 }
 
-/// Resolves when the terminal hangs up, or on SIGQUIT. Only a view listens for that, since a
-/// listener overrides `nohup`.
-pub async fn hung_up() {
-    #[cfg(unix)]
-    either([SignalKind::hangup(), SignalKind::quit()]).await;
-    #[cfg(not(unix))]
-    std::future::pending::<()>().await;
+/// Ends the process by the signal that was caught, or else by SIGINT: in a view, Ctrl-C is a key.
+/// On Windows it returns.
+pub fn resend() {
+    if cfg!(unix) {
+        let signal = if is_interrupted() { CAUGHT.load(SeqCst) as i32 } else { SIGINT };
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
 }
 
-#[cfg(unix)]
-async fn either(kinds: [SignalKind; 2]) {
-    let [mut one, mut other] = kinds.map(|kind| signal(kind).expect("these can be caught"));
-    tokio::select! { _ = one.recv() => (), _ = other.recv() => () }
+fn listen(signals: [i32; 2]) {
+    for signal in signals {
+        signal_hook::flag::register_conditional_default(signal, IS_RELEASED.clone())
+            .and(signal_hook::flag::register_usize(signal, CAUGHT.clone(), signal as usize))
+            .expect("these signals can be caught");
+    }
 }

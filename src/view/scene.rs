@@ -4,10 +4,11 @@ use std::f32::consts::FRAC_PI_4;
 
 use super::first_person::{FirstPerson, best_pose};
 use super::map::MapLayers;
+use crate::conversation::Reason;
 use crate::maze::bot::Settings;
 use crate::maze::explore::ExplorerKind;
 use crate::maze::geometry::{Cell, Direction, Key, Pose};
-use crate::maze::mapper::{Counters, FrameEvent, Mapper, Reason};
+use crate::maze::mapper::{Counters, FrameEvent, Mapper};
 use crate::maze::perception::{Balance, Camera, RowWeights};
 use crate::maze::pilot::PilotKind;
 use crate::recording::Header;

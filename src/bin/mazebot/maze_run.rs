@@ -55,7 +55,7 @@ impl MazeRunArgs {
     pub fn execute(&self, show: &ShowArgs, by_hand: bool, as_json: bool) -> Ending {
         let original = self.original.prepare(&self.maze)?;
         let (target, seed) = match &original {
-            Some((_, command)) => (Target::Exec(command.clone()), self.maze.seed.unwrap_or(0)),
+            Some((_, command)) => (Target::Original(command.clone()), self.maze.seed.unwrap_or(0)),
             None => self.maze.target(self.server.target()?)?,
         };
         let mut settings = self.bot.settings(seed)?;

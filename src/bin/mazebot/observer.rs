@@ -102,6 +102,10 @@ impl Observer<Bot> for MazeObserver<'_> {
         self.clock.note(traffic, self.began.elapsed(), &bot.mapper);
     }
 
+    fn awaited(&self, bot: &Bot) -> String {
+        bot.awaited()
+    }
+
     fn is_behind(&self) -> bool {
         self.view.as_ref().is_some_and(LiveView::is_behind)
     }

@@ -7,7 +7,7 @@ use crate::flags::server::block_on;
 use crate::status::{Ending, Status};
 use crate::streams;
 use mazebot::conversation::{Conversation, Hangup, Traffic};
-use mazebot::transport::{self, LinkReport, Observer, Target, Timeouts};
+use mazebot::transport::{self, Gate, LinkReport, Observer, Target, Timeouts};
 
 /// A game that has been played, and has yet to be reported.
 pub struct Session {
@@ -47,10 +47,13 @@ impl Session {
         player: &mut C,
         observer: &mut impl Observer<C>,
     ) -> std::io::Result<Self> {
+        let is_built_in = matches!(target, Target::BuiltIn(_));
+        let gate = Gate::new(if is_built_in { |_| () } else { streams::remark });
         let link = block_on(async {
             let record = |traffic: Traffic<'_>| recorder.note(traffic);
-            transport::carry(target, timeouts, player, observer, record).await
+            transport::carry(target, timeouts, gate, player, observer, record).await
         })?;
+        transport::signals::release();
         Ok(Self { link, recorder })
     }
 
@@ -68,6 +71,8 @@ impl Session {
         if is_won && flag.is_none() {
             streams::remark("The server sent no flag after the win.");
         }
+        // A gate may have echoed a password to the screen.
+        let details = if self.link.ended_at_a_gate { String::new() } else { details };
         let status = match self.link.hangup {
             _ if is_won => Status::Done,
             Some(Hangup::Interrupted) => Status::Interrupted,

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use crate::flags::server::block_on;
 use crate::streams;
-use mazebot::transport::interrupted;
+use mazebot::transport::{interrupted, signals};
 
 /// How a command ends. An error means [`Status::Failed`] unless it is marked [`BadInput`].
 pub type Ending = anyhow::Result<Status>;
@@ -42,6 +42,7 @@ pub fn exit_on_interrupt(temporary: Option<PathBuf>) {
             // Work that fails for want of the folder must not be reported.
             let _silenced = temporary.is_some().then(|| (stdout().lock(), stderr().lock()));
             let _ = temporary.map(fs::remove_dir_all);
+            signals::resend();
             std::process::exit(Status::Interrupted as i32);
         }
     });
@@ -52,5 +53,8 @@ pub fn exit_code(ending: Ending) -> ExitCode {
         streams::complain(&format!("{error:#}"));
         if error.is::<BadInput>() { Status::BadInput } else { Status::Failed }
     });
+    if status == Status::Interrupted || signals::is_interrupted() {
+        signals::resend();
+    }
     ExitCode::from(status as u8)
 }

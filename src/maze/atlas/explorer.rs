@@ -16,10 +16,10 @@ use std::sync::Arc;
 use tracing::info;
 
 use super::{Entry, known_cells};
+use crate::conversation::{Marker, Reason};
 use crate::maze::explore::{Explorer, Leg};
 use crate::maze::geometry::{Cell, Key, Pose, Stride};
 use crate::maze::map::{DistanceField, Map, Terrain};
-use crate::maze::mapper::Reason;
 
 /// The first frame shows about this many cells, and fits too many mazes to count as evidence.
 const CELLS_OF_NO_EVIDENCE: usize = 45;
@@ -71,7 +71,7 @@ impl AtlasExplorer {
     }
 
     /// The markers of the entries that were first used since the last call.
-    pub fn take_markers(&mut self) -> impl Iterator<Item = String> {
+    pub fn take_markers(&mut self) -> impl Iterator<Item = Marker> {
         let first = std::mem::replace(&mut self.reported, self.used.len());
         self.used[first..].iter().map(|entry| entry.marker())
     }

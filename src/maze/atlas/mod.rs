@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::file::{Ends, MazeFile};
 use super::geometry::{Cell, Grid};
 use super::map::Terrain;
+use crate::conversation::Marker;
 pub use explorer::{AtlasExplorer, keys_before_a_possible_win};
 
 /// Two mazes that agree on this many cells, about 50 rooms, are taken for the same.
 pub const CELLS_THAT_IDENTIFY: usize = 200;
-const MARKER_PREFIX: &str = "atlas: ";
 
 /// The mazes that a user has met.
 #[derive(Clone, Debug, Default)]
@@ -81,16 +81,13 @@ impl Entry {
     }
 
     /// The marker that carries the whole entry in a recording.
-    pub fn marker(&self) -> String {
-        format!("{MARKER_PREFIX}{}\n{}", self.name, self.maze)
+    pub fn marker(&self) -> Marker {
+        Marker::Atlas(format!("{}\n{}", self.name, self.maze))
     }
 
-    pub fn is_marker(label: &str) -> bool {
-        label.starts_with(MARKER_PREFIX)
-    }
-
-    pub fn from_marker(label: &str) -> Option<Self> {
-        let rest = label.strip_prefix(MARKER_PREFIX)?;
+    /// Returns `None` if `marker` holds no entry.
+    pub fn from_marker(marker: &Marker) -> Option<Self> {
+        let Marker::Atlas(rest) = marker else { return None };
         // A file's name may hold line ends too, so the map is found by its first line.
         let starts_the_map = |&at: &usize| MazeFile::is_saved_map(&rest.as_bytes()[at + 1..]);
         let (name, text) =

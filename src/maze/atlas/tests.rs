@@ -144,7 +144,7 @@ fn the_entries_that_a_run_marks_are_enough_to_repeat_it() {
     let (whole, real) = (atlas(mazes), rerouted(&maze(5), 0.85));
     let mut first = Bot::new(Settings::default()).with_atlas(&whole);
     let markers = memory::play(&mut first, &mut game(&real, Motion::EXACT));
-    let marked = markers.iter().rev().filter_map(|label| Entry::from_marker(label));
+    let marked = markers.iter().rev().filter_map(Entry::from_marker);
     let marked = Atlas { entries: marked.map(Arc::new).collect() };
     assert!((2..10).contains(&marked.entries.len()), "{}", marked.entries.len());
     assert_eq!(won(&play(&marked, &real)), won(&first));

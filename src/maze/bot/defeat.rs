@@ -80,7 +80,7 @@ impl Watchdog {
             return Err(defeat);
         } else if mapper.counters().fresh_starts >= CAMERA_RETRIES {
             let why = "the bot is lost: none of the maps that it made by camera led to the exit";
-            return Err(Defeat(Outcome::Timeout, why.to_owned()));
+            return Err(Defeat(Outcome::Lost, why.to_owned()));
         }
         debug!("the camera's map leads nowhere: starting over");
         mapper.start_over();

@@ -2,10 +2,11 @@
 //! where it should be.
 
 use super::defeat::Defeat;
+use crate::conversation::Reason;
 use crate::maze::atlas::AtlasExplorer;
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
 use crate::maze::geometry::Cell;
-use crate::maze::mapper::{Mapper, Reason};
+use crate::maze::mapper::Mapper;
 
 /// How far from its place on the map the exit is looked for first, if the pose may have slipped.
 const LIKELY_SLIP: i32 = 2;

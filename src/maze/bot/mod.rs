@@ -7,17 +7,17 @@ mod look;
 mod navigator;
 mod report;
 mod settings;
+mod wire;
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::atlas::{Atlas, Entry};
 use super::explore::Explorer;
 use super::mapper::{Config, Event, FrameEvent, Mapper};
 use super::pilot::Pilot;
-use crate::conversation::{Conversation, Hangup, Phase};
+use crate::conversation::{Conversation, Hangup, Marker, Phase, Time};
 use controller::Controller;
-pub use controller::QUIET_MARKER;
 use defeat::Defeat;
 pub use report::{Outcome, Report};
 pub use settings::Settings;
@@ -39,10 +39,6 @@ pub struct Bot {
     pub controller: Controller,
     bytes_since_event: usize,
 }
-
-// It shares no state, but the compiler cannot see that through a boxed explorer or pilot.
-impl UnwindSafe for Bot {}
-impl RefUnwindSafe for Bot {}
 
 impl std::fmt::Debug for Bot {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -103,6 +99,9 @@ impl Bot {
     /// Does what [`Conversation::receive`] does, but stops after a frame and leaves the rest of
     /// `bytes` for the next call.
     pub fn next_frame(&mut self, bytes: &mut &[u8]) -> Option<&FrameEvent> {
+        if !bytes.is_empty() {
+            self.controller.wire.timer.received();
+        }
         while !bytes.is_empty() && self.phase() != Phase::Over {
             let allowed = bytes.len().min(MOST_BYTES_BETWEEN_EVENTS - self.bytes_since_event);
             let mut unread = &bytes[..allowed];
@@ -119,8 +118,19 @@ impl Bot {
                 self.controller
                     .give_up(Defeat::bad_screen("a megabyte came without a frame in it"));
             }
+            self.controller.collect_reward(&self.mapper);
         }
         None
+    }
+
+    /// Probes a silence now, whatever the time: for repeating a run that [marks](Marker::Quiet) one.
+    pub fn probe(&mut self) {
+        self.controller.probe(&mut self.mapper);
+    }
+
+    /// What the bot is waiting for, as in "the first frame".
+    pub fn awaited(&self) -> String {
+        self.controller.awaited(&self.mapper)
     }
 }
 
@@ -130,32 +140,28 @@ impl Conversation for Bot {
     }
 
     fn take_reply(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.controller.reply)
+        self.controller.take_reply(&self.mapper)
     }
 
-    fn take_markers(&mut self) -> Vec<String> {
+    fn take_markers(&mut self) -> Vec<Marker> {
         let entries = self.controller.navigator.explorer.take_markers();
         entries.chain(self.controller.markers.drain(..)).collect()
     }
 
     fn phase(&self) -> Phase {
-        self.controller.phase()
+        self.controller.phase(&self.mapper)
     }
 
-    fn awaiting(&self) -> Option<String> {
-        self.controller.awaiting(&self.mapper)
+    fn set_time(&mut self, time: Time) {
+        self.controller.wire.timer.set(time);
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        self.controller.deadline(&self.mapper)
     }
 
     fn quiet(&mut self) {
         self.controller.quiet(&mut self.mapper);
-    }
-
-    fn has_unreliable_link(&self) -> bool {
-        self.mapper.ledger().miscounted() > 0.0
-    }
-
-    fn may_have_won(&self) -> bool {
-        self.controller.may_have_won(&self.mapper)
     }
 
     fn hang_up(&mut self, why: Hangup) {
@@ -163,9 +169,10 @@ impl Conversation for Bot {
             return;
         }
         let is_foreign = self.mapper.is_another_game();
-        if let Some(last_words @ (Event::Won | Event::Flag)) = self.mapper.finish() {
-            self.controller.react(last_words, &mut self.mapper);
+        if self.mapper.finish() == Some(Event::Won) {
+            self.controller.react(Event::Won, &mut self.mapper);
         }
+        self.controller.collect_reward(&self.mapper);
         if is_foreign && why != Hangup::Interrupted {
             self.controller.give_up(Defeat::bad_screen("this is not a \"Lost in Maze\" server"));
         }

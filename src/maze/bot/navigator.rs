@@ -6,10 +6,11 @@ use tracing::debug;
 
 use super::defeat::{Defeat, Watchdog};
 use super::{Settings, legs, look};
+use crate::conversation::Reason;
 use crate::maze::atlas::{AtlasExplorer, keys_before_a_possible_win};
 use crate::maze::explore::{Explorer, Leg};
 use crate::maze::geometry::{Cell, Key, Motion};
-use crate::maze::mapper::{Mapper, Movement, Reason};
+use crate::maze::mapper::{Mapper, Movement};
 use crate::maze::pilot::{Batch, Pilot, Slip};
 
 pub struct Navigator {
@@ -142,7 +143,8 @@ impl Navigator {
     /// The index of the first of `keys` that may reach the exit. No key is to follow it unseen.
     pub fn first_that_may_win(&self, keys: &VecDeque<u8>, mapper: &Mapper) -> Option<usize> {
         let (here, exit) = (mapper.position()?, mapper.map().exit());
-        if self.is_certain {
+        // A key that is dropped or doubled may lead to the exit sooner than planned.
+        if self.is_certain && mapper.ledger().miscounted() == 0.0 {
             return self.leads_out.then(|| keys.len() - 1);
         }
         let Motion { stride, drift, .. } = mapper.tracker().motion();

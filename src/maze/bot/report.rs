@@ -9,8 +9,10 @@ pub use crate::conversation::Outcome;
 pub struct Report {
     /// How it ended, once it has.
     pub outcome: Option<Outcome>,
-    /// The line after the win message, if one came.
+    /// The reward's first word of the form `NAME{…}`, or else its one line of text.
     pub flag: Option<String>,
+    /// All that the server said after the win, without escape sequences.
+    pub reward: Option<String>,
     /// The bot's cell, as x and y.
     pub position: Option<[i32; 2]>,
     /// Keys sent.

@@ -11,9 +11,9 @@ use std::collections::VecDeque;
 use std::iter;
 
 use super::leg::Leg;
+use crate::conversation::Reason;
 use crate::maze::geometry::{Cell, Direction};
 use crate::maze::map::{DistanceField, Map, Terrain};
-use crate::maze::mapper::Reason;
 
 /// The walk to the next gap on the way out, or the step across it. Returns `None` if no gap is
 /// needed, or if none helps.

@@ -1,8 +1,8 @@
 //! What an explorer is asked, and what it answers.
 
+use crate::conversation::Reason;
 use crate::maze::geometry::Cell;
 use crate::maze::map::Map;
-use crate::maze::mapper::Reason;
 
 /// Chooses where to go while no route to the exit is known. Once one is, the bot takes it.
 ///

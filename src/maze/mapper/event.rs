@@ -1,10 +1,8 @@
 //! What the mapper tells of each frame.
 
-use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use crate::conversation::Reason;
 use crate::maze::geometry::{Cell, Direction, Key, Motion, Pose};
 use crate::maze::map::Map;
 use crate::maze::perception::{Observation, RowWeights};
@@ -57,74 +55,5 @@ impl FrameEvent {
                 && pose.after(key, reach, |cell| map.is_wall(cell)) == pose
                 && self.seen == before.seen
         })
-    }
-}
-
-/// Why a batch of keys was sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    /// To see more of the maze.
-    Explore,
-    /// To go back the way it came, to a branch that is still untried.
-    Backtrack,
-    /// To walk a known route to the exit.
-    Exit,
-    /// To walk where an atlas entry has floor that the screen has yet to show.
-    Atlas,
-    /// To pass between two walls that touch at a corner, since no other way is left.
-    Slip,
-    /// To get another frame.
-    Look,
-    /// A person pressed the key.
-    Manual,
-    /// The last batch did not end where it should have.
-    Replan,
-    /// The drunk pilot missed a cell, and turns away from the fuller half of the view.
-    Align,
-    /// The drunk pilot keeps missing, and turns at random.
-    #[serde(alias = "very drunk")]
-    VeryDrunk,
-}
-
-impl Reason {
-    /// Whether the keys get the player back on course.
-    pub fn is_recovery(self) -> bool {
-        matches!(self, Self::Replan | Self::Align | Self::VeryDrunk)
-    }
-
-    /// What the player is doing, in plain words.
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Explore => "exploring",
-            Self::Backtrack => "going back to an untried branch",
-            Self::Exit => "heading for the exit",
-            Self::Atlas => "following the atlas",
-            Self::Look => "taking another look",
-            Self::Manual => "driven by hand",
-            Self::Replan => "off course: trying again",
-            Self::Align => "turning away from the wall",
-            Self::Slip => "slipping through a diagonal gap",
-            Self::VeryDrunk => "stuck: turning at random",
-        }
-    }
-
-    /// Its marker in a recording. A recovery's holds for one batch, any other until the next.
-    pub fn marker(self) -> String {
-        match self.is_recovery() {
-            true => format!("recovery: {self}").replace('-', " "),
-            false => format!("reason: {self}"),
-        }
-    }
-
-    pub fn from_marker(label: &str) -> Option<Self> {
-        let name = label.strip_prefix("recovery: ").or(label.strip_prefix("reason: "))?;
-        Self::deserialize(serde_json::Value::from(name)).ok()
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
     }
 }

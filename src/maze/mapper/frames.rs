@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use tracing::info;
 
-use super::{FrameEvent, Mapper, Movement, Reason};
+use super::{FrameEvent, Mapper, Movement};
+use crate::conversation::Reason;
 use crate::maze::geometry::Cell;
 use crate::maze::perception::{Gps, Observation};
 

@@ -12,13 +12,12 @@ use super::geometry::{Cell, Direction, Key, Pose};
 use super::map::Map;
 use super::perception::{Observation, Reader, ScreenEvent};
 use super::tracking::{Ledger, Tracker};
+use crate::conversation::Reason;
+use crate::reward::Reward;
 use crate::screen::Screen;
 use camera::CameraMap;
-pub use event::{FrameEvent, Reason};
+pub use event::FrameEvent;
 pub use trail::{Circles, Detour, Tally, Trail};
-
-/// Marks a recording whose bot ignored the GPS, so that a replay does the same.
-pub const CAMERA_ONLY_MARKER: &str = "camera only";
 
 /// What the server has just shown. The details are in the [`Mapper`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +27,6 @@ pub enum Event {
     Frame,
     Garbled,
     Won,
-    Flag,
 }
 
 /// How the player's cell changed with the latest frame.
@@ -89,7 +87,6 @@ pub struct Mapper {
     movement: Movement,
     counters: Counters,
     won: bool,
-    flag: Option<String>,
     frame: Option<FrameEvent>,
     /// The last frame that was believed.
     seen: Option<Arc<Observation>>,
@@ -167,8 +164,13 @@ impl Mapper {
         self.won
     }
 
+    /// What the server has said since the win.
+    pub fn reward(&self) -> &Reward {
+        self.reader.reward()
+    }
+
     pub fn flag(&self) -> Option<&str> {
-        self.flag.as_deref()
+        self.reward().flag()
     }
 
     /// The keys of the latest frame's batch that have yet to draw theirs.
@@ -267,8 +269,6 @@ impl Mapper {
                 self.tracker.follow(None, &self.map, &mut self.ledger);
                 Event::Garbled
             }
-            // Any text may quote the winning message; only a game has frames before it.
-            ScreenEvent::Won | ScreenEvent::Flag(_) if self.frame.is_none() => return None,
             ScreenEvent::Won => {
                 self.won = true;
                 if self.goes_by_camera() && self.position.is_some() {
@@ -277,10 +277,6 @@ impl Mapper {
                 // The winning key draws no frame.
                 self.move_to(self.map.exit());
                 Event::Won
-            }
-            ScreenEvent::Flag(flag) => {
-                self.flag = Some(flag);
-                Event::Flag
             }
         })
     }

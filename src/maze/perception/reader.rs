@@ -9,6 +9,7 @@ use std::mem;
 
 use super::Observation;
 use super::frame::{Area, BORDER, LABEL, find};
+use crate::reward::{Reward, has_a_flag};
 use crate::screen::{Screen, Stroke, text_of};
 
 const WIN_MESSAGE: &str = "You saved Christmas";
@@ -26,7 +27,6 @@ pub enum ScreenEvent {
     /// A frame that was cut short, or whose GPS box makes no sense.
     Garbled,
     Won,
-    Flag(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,8 +37,7 @@ enum Stage {
     InFrame {
         in_box: bool,
     },
-    AwaitingFlag,
-    Done,
+    Won,
 }
 
 /// Turns the server's bytes into [`ScreenEvent`]s, the same ones however the bytes are split.
@@ -55,11 +54,17 @@ pub struct Reader {
     is_overdrawn: bool,
     /// The last eight bytes before the first frame, the latest one lowest.
     recent_bytes: u64,
+    reward: Reward,
 }
 
 impl Reader {
     pub fn screen(&self) -> &Screen {
         &self.screen
+    }
+
+    /// What the server has said since the win.
+    pub fn reward(&self) -> &Reward {
+        &self.reward
     }
 
     pub fn take_screen_from(&mut self, other: &mut Self) {
@@ -71,6 +76,10 @@ impl Reader {
     pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         while !bytes.is_empty() {
             let event = match self.area {
+                Some(_) if self.stage == Stage::Won => {
+                    self.read_reward(bytes);
+                    None
+                }
                 Some(_) => self.screen.next_stroke(bytes).and_then(|stroke| self.look_at(&stroke)),
                 None => self.read_greeting(bytes),
             };
@@ -134,11 +143,6 @@ impl Reader {
 
     #[inline]
     fn look_at(&mut self, stroke: &Stroke) -> Option<ScreenEvent> {
-        match self.stage {
-            Stage::Done => return None,
-            Stage::AwaitingFlag => return self.flag(stroke),
-            _ => {}
-        }
         let mut cut_short = false;
         if mem::replace(&mut self.clears, self.screen.clears()) != self.clears {
             cut_short = self.stage != Stage::BetweenFrames;
@@ -148,9 +152,14 @@ impl Reader {
             (self.stage, cut_short) = (Stage::BetweenFrames, false);
         }
         let border = Area::up_to_border(&self.screen, stroke);
-        // Anywhere in the line, since echoed typing may come first.
-        if find(self.screen.row(stroke.row), WIN_MESSAGE).is_some() {
-            self.stage = Stage::AwaitingFlag;
+        // Anywhere in the line, since echoed typing may come first. Any text may quote the message,
+        // but only a game has frames before it.
+        let row = self.screen.row(stroke.row);
+        if let Some(column) = find(row, WIN_MESSAGE).filter(|_| self.area.is_some()) {
+            self.stage = Stage::Won;
+            if !self.screen.is_full_screen() {
+                self.reward.begin_with(&text_of(&row[column + WIN_MESSAGE.len()..]));
+            }
             return Some(ScreenEvent::Won);
         }
         match (self.stage, border) {
@@ -196,39 +205,38 @@ impl Reader {
         Some(ScreenEvent::Frame(seen))
     }
 
-    fn flag(&mut self, stroke: &Stroke) -> Option<ScreenEvent> {
-        let line = match self.screen.is_full_screen() {
-            true => self.line_below_win_message(stroke)?,
-            false => self.screen.line(stroke.row),
-        };
-        // Without its flag file, the original may pass on `cat`'s complaint instead.
-        if stroke.columns.is_empty() || line.is_empty() || line.starts_with("cat: ") {
-            return None;
+    /// Consumes a stroke of what follows the win.
+    fn read_reward(&mut self, bytes: &mut &[u8]) {
+        let before = *bytes;
+        let stroke = self.screen.next_stroke(bytes);
+        if !self.screen.is_full_screen() {
+            self.reward.feed(&before[..before.len() - bytes.len()]);
+            self.reward.end_before_next_game(PROMPTS[0].0);
+        } else if let Some(text) = stroke.and_then(|stroke| self.reward_in_pane(stroke.row)) {
+            self.reward.feed(text.as_bytes());
+            self.reward.end();
         }
-        self.stage = Stage::Done;
-        // Or the next game's banner may follow.
-        if line.contains(['▄', '▀', '█']) {
-            return None;
-        }
-        Some(ScreenEvent::Flag(line))
     }
 
-    /// A multiplexer also draws its status line and other panes there, and may leave a line half
-    /// drawn. So only text that ends with the flag's closing brace counts.
-    fn line_below_win_message(&self, stroke: &Stroke) -> Option<String> {
-        let above = self.screen.row(stroke.row.checked_sub(1)?);
-        let message = find(above, WIN_MESSAGE)?;
+    /// The lines below the win message, down to `last_row`. A multiplexer also draws its status line
+    /// and other panes there, and may leave a line half drawn, so they count only if a flag ends them.
+    fn reward_in_pane(&self, last_row: usize) -> Option<String> {
+        let message_in = |row| Some((row, find(self.screen.row(row), WIN_MESSAGE)?));
+        let (message_row, message) = (0..last_row).rev().find_map(message_in)?;
         // Echoed keys move the message from the pane's left edge, but not the flag. Both rows have
         // a border or a blank beyond that edge.
-        let rows = [above, self.screen.row(stroke.row)];
+        let rows = [message_row, last_row].map(|row| self.screen.row(row));
         let has_text = |&column: &usize| {
             let mut pixels = rows.iter().filter_map(|row| row.get(column));
             pixels.any(|pixel| pixel.glyph.is_ascii_graphic() && pixel.glyph != '|')
         };
         let left = message - (0..message).rev().take_while(has_text).count();
-        let text = text_of(rows[1].get(left..)?);
-        let in_pane = text.split('│').next()?.split("  ").next()?.trim();
-        in_pane.ends_with('}').then(|| in_pane.to_owned())
+        let in_pane = |row| {
+            let text = text_of(self.screen.row(row).get(left..).unwrap_or_default());
+            let to_the_border = text.split('│').next().unwrap_or_default();
+            to_the_border.split("  ").next().unwrap_or_default().trim().to_owned() + "\n"
+        };
+        has_a_flag(&in_pane(last_row)).then(|| (message_row + 1..=last_row).map(in_pane).collect())
     }
 }
 

@@ -10,9 +10,10 @@ use std::iter::repeat_n;
 use rand::RngExt;
 
 use super::{Batch, Params, Pilot};
+use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::{Cell, Key};
-use crate::maze::mapper::{Mapper, Reason};
+use crate::maze::mapper::Mapper;
 use crate::maze::perception::{Balance, Silhouette};
 use crate::rng::{Rng, seeded_rng};
 

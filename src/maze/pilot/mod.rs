@@ -7,10 +7,11 @@ mod params_file;
 mod reckon;
 mod slip;
 
+use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::Key;
 use crate::maze::map::Map;
-use crate::maze::mapper::{Mapper, Reason};
+use crate::maze::mapper::Mapper;
 use drunk::DrunkPilot;
 pub use drunk::{Alignment, Correction};
 pub use params::{Assignment, PARAM_SPECS, ParamSpec, Params, PilotKind, PilotParams};

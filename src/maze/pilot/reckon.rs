@@ -6,10 +6,11 @@ use std::f32::consts::PI;
 use super::drunk::DrunkPilot;
 use super::key_search::{Cut, KeySearch};
 use super::{Batch, Params, Pilot};
+use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
 use crate::maze::map::Map;
-use crate::maze::mapper::{Mapper, Reason};
+use crate::maze::mapper::Mapper;
 use crate::rng::{Rng, seeded_rng};
 
 /// The longest stretch planned at once, in cells. It bounds the search's memory.

@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 
 use super::pairing::{Faults, Pairing, Weights};
+use crate::conversation::Reason;
 use crate::maze::geometry::Key;
-use crate::maze::mapper::Reason;
 
 /// More than any batch.
 const KEYS_KEPT: usize = 1 << 16;
@@ -84,6 +84,11 @@ impl Ledger {
     pub fn keys_ahead(&self) -> impl Iterator<Item = u8> {
         let end = self.latest_write().map_or(0, |write| write.end);
         (self.answered()..end).filter_map(|index| self.get(index))
+    }
+
+    /// All the keys that have yet to draw their frames.
+    pub fn keys_in_flight(&self) -> impl Iterator<Item = u8> {
+        (self.answered()..self.sent).filter_map(|index| self.get(index))
     }
 
     /// Whether a move may still draw a frame, so that the latest one is no ground for a plan. An idle

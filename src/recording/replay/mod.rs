@@ -8,10 +8,11 @@ use std::io::Read;
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::{DEFEAT_PREFIX, Event, Fault, Format, Header, Recording};
-use crate::conversation::Traffic;
+use super::{Event, Fault, Format, Header, Recording};
+use crate::conversation::Reason;
+use crate::conversation::{Marker, Traffic};
 use crate::maze::bot::{Outcome, Settings};
-use crate::maze::mapper::{self, CAMERA_ONLY_MARKER, Config, FrameEvent, Mapper, Reason};
+use crate::maze::mapper::{self, Config, FrameEvent, Mapper};
 use crate::text::printable;
 pub use games::Choice;
 use output::{Output, Sign};
@@ -266,22 +267,20 @@ impl Replay {
         time.into_iter().for_each(|time| self.clock.note(traffic, time, &self.mapper));
     }
 
-    fn marked(&mut self, label: &str) {
-        if let Some(words) = label.strip_prefix(DEFEAT_PREFIX) {
-            self.defeat = Some(printable(words));
-        }
-        match Reason::from_marker(label) {
-            Some(recovery) if recovery.is_recovery() => {
+    fn marked(&mut self, marker: &Marker) {
+        match *marker {
+            Marker::Defeat(ref words) => self.defeat = Some(printable(words)),
+            Marker::Reason(recovery) if recovery.is_recovery() => {
                 self.recovery = Some(recovery);
                 if self.recovery_frames.len() < MOST_RECOVERIES_KEPT {
                     self.recovery_frames.push(self.mapper.counters().frames + 1);
                 }
             }
-            Some(reason) => self.reason = Some(reason),
-            None if label == CAMERA_ONLY_MARKER => {
+            Marker::Reason(reason) => self.reason = Some(reason),
+            Marker::CameraOnly => {
                 self.mapper.configure(Config { ignores_gps: true, ..self.mapper.config() });
             }
-            None => {}
+            _ => {}
         }
     }
 

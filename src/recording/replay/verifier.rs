@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::conversation::Conversation;
+use crate::conversation::{Conversation, Marker};
 use crate::maze::atlas::Entry;
-use crate::maze::bot::{Bot, Outcome, QUIET_MARKER, Settings};
+use crate::maze::bot::{Bot, Outcome, Settings};
 use crate::maze::geometry::Cell;
 use crate::recording::Event;
 
@@ -70,7 +70,7 @@ impl Verifier {
         match event {
             Event::Output(bytes) => self.bot.receive(bytes),
             Event::Input(keys) => self.compare(keys),
-            Event::Marker(label) if label == QUIET_MARKER => self.bot.quiet(),
+            Event::Marker(Marker::Quiet) => self.bot.probe(),
             Event::Marker(label) => self.add_atlas_entry(label),
             Event::Restart(..) => {}
             Event::Outcome(name) => {
@@ -85,7 +85,7 @@ impl Verifier {
         self.bot.take_markers();
     }
 
-    fn add_atlas_entry(&mut self, label: &str) {
+    fn add_atlas_entry(&mut self, label: &Marker) {
         if self.atlas_entries < MOST_ATLAS_ENTRIES
             && let Some(entry) = Entry::from_marker(label)
         {

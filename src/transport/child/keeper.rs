@@ -78,10 +78,13 @@ pub fn keep(variable: &str) {
         let is_marked = |process: &Process| {
             known.contains(&identity(process)) || process.environ().iter().any(|it| *it == *marker)
         };
-        let parent = |process: &&Process| system.process(process.parent()?);
-        // Windows reuses the ids of dead parents, so a line of ancestors may be a loop.
+        // Windows reuses the id of a dead parent, so a process that started later is a stranger.
+        let parent = |child: &&Process| {
+            system.process(child.parent()?).filter(|it| it.start_time() <= child.start_time())
+        };
+        // Start times are whole seconds, so a line of ancestors could still be a loop.
         let lineage = |process| std::iter::successors(Some(process), parent).take(64);
-        let mut left = Vec::from_iter(system.processes().values());
+        let mut left: Vec<_> = system.processes().values().collect();
         left.retain(|&it| it.status() != ProcessStatus::Zombie && lineage(it).any(is_marked));
         // A process that outlives its parent can no longer be found through it.
         known.extend(left.iter().copied().map(identity));

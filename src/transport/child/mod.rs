@@ -50,7 +50,7 @@ impl Child {
         let complaints = tokio::time::timeout(Duration::from_millis(200), &mut self.complaints);
         let Ok(Ok(bytes)) = complaints.await else { return Vec::new() };
         let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
-        let lines = Vec::from_iter(text.trim_end().lines().map(printable));
+        let lines: Vec<_> = text.trim_end().lines().map(printable).collect();
         lines[lines.len().saturating_sub(COMPLAINT_LINES_KEPT)..].to_vec()
     }
 }

@@ -15,7 +15,7 @@ use std::pin::Pin;
 use ratatui::crossterm::event::KeyCode;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
-use crate::transport::signals::{hung_up, interrupted};
+use crate::transport::signals;
 pub use console::Console;
 use console::Press;
 use dashboard::{Binding, Caption, Dashboard, Toggles};
@@ -56,9 +56,8 @@ struct Viewer {
 
 impl Viewer {
     fn open(capitals: &'static [char]) -> io::Result<Self> {
-        let signal = Box::pin(async {
-            tokio::select! { () = interrupted() => (), () = hung_up() => () }
-        });
+        signals::catch_hangups();
+        let signal = Box::pin(signals::interrupted());
         Ok(Self {
             console: Console::open()?,
             toggles: Toggles::default(),

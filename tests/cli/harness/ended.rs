@@ -17,6 +17,11 @@ impl Ended {
             [output.stdout, output.stderr].map(|s| String::from_utf8(s).unwrap());
         let is_control = |c: char| c.is_control() && c != '\n';
         assert!(!stdout.contains(is_control) && !stderr.contains(is_control), "{stderr:?}");
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&output.status) {
+            // As a shell reports it.
+            return Self { status: 128 + signal, stdout, stderr };
+        }
         Self { status: output.status.code().expect(&stderr), stdout, stderr }
     }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Export;
-use mazebot::maze::mapper::{FrameEvent, Mapper, Reason};
+use mazebot::conversation::Reason;
+use mazebot::maze::mapper::{FrameEvent, Mapper};
 use mazebot::text::printable;
 
 #[derive(Default)]

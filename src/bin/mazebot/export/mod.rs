@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use crate::atlas::AtlasFolder;
 use crate::output::{OutputFile, Places, cannot_write};
-use crate::status::{BadInput, Status, exit_on_interrupt};
+use crate::status::{BadInput, Status};
 use crate::streams;
 pub use frame_png::FramePng;
 pub use frame_table::FrameTable;
@@ -161,7 +161,6 @@ impl<'a> Exports<'a> {
         if jobs.is_empty() && atlas.is_none() {
             return Status::Done;
         }
-        exit_on_interrupt(None);
         let seen = atlas.map(|atlas| (atlas, MazeFile::known_to(end.run)));
         // The atlas may have to wait for its lock, which must not hold up the files.
         let has_failed = thread::scope(|scope| {

@@ -36,6 +36,7 @@ impl DelayArgs {
                 .pause_secs
                 .or(base.pause_every.and(Some(base.pause)))
                 .unwrap_or(USUAL_PAUSE),
+            ..base
         }
     }
 

@@ -72,6 +72,10 @@ impl Observer<Player> for Progress {
         }
     }
 
+    fn awaited(&self, player: &Player) -> String {
+        player.awaited()
+    }
+
     async fn finish(&mut self, _: &Player, _was_interrupted: bool) {
         self.0.finish_and_clear();
     }

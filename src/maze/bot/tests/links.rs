@@ -171,7 +171,7 @@ fn it_says_what_it_awaits() {
     let (mut output, mut awaited) = (Vec::new(), Vec::new());
     game.greet(&mut output);
     for _ in 0..4 {
-        awaited.extend(bot.awaiting());
+        awaited.push(bot.awaited());
         bot.receive(&std::mem::take(&mut output));
         game.answer(&mut &bot.take_reply()[..], &mut output);
     }

@@ -27,6 +27,12 @@ fn events(bytes: &[u8], read_size: usize) -> Vec<ScreenEvent> {
     events
 }
 
+fn reward(output: &str) -> Reward {
+    let (mut reader, mut bytes) = (Reader::default(), output.as_bytes());
+    while reader.next_event(&mut bytes).is_some() {}
+    reader.reward
+}
+
 /// `output` as a multiplexer shows it in a pane of `height` rows, from column 11 on.
 fn scrolling_in_a_pane(output: &str, height: usize) -> String {
     let status_line = format!("\x1b7\x1b[{};1H[0] 0:nc* 12:25\x1b8", height + 1);
@@ -84,14 +90,33 @@ fn frames_of_which_only_the_changes_are_drawn_are_read_whole() {
 
 #[test]
 fn neither_a_status_line_nor_echoed_keys_change_the_flag() {
-    let ending = [ScreenEvent::Won, ScreenEvent::Flag("FLAG{x}".into())];
     for echo in ["", "w", "wwdwwwaww", "w ^[[A"] {
         // The lower pane has no room for a whole frame.
         for height in [40, 16] {
             let output = scrolling_in_a_pane(&format!("{}{echo}{WIN}FLAG{{x}}\n", walk()), height);
-            assert!(events(output.as_bytes(), usize::MAX).ends_with(&ending), "{echo:?} {height}");
+            assert_eq!(reward(&output).text(), Some("FLAG{x}"), "{echo:?} {height}");
         }
     }
+}
+
+#[test]
+fn a_reward_of_several_lines_is_kept_whole_in_a_pane_too() {
+    let direct = format!("{}{WIN}*****\nWell done!\nFLAG{{x}}\n", walk());
+    for output in [scrolling_in_a_pane(&direct, 40), direct] {
+        assert_eq!(reward(&output).text(), Some("*****\nWell done!\nFLAG{x}"));
+    }
+}
+
+#[test]
+fn a_flag_may_share_the_line_of_the_win_message() {
+    let output = format!("{}{} FLAG{{x}}\n", walk(), WIN.trim_end());
+    assert_eq!(reward(&output).text(), Some("FLAG{x}"));
+}
+
+#[test]
+fn the_next_game_is_no_part_of_the_reward() {
+    let output = format!("{0}{WIN}letmein\n{0}", walk());
+    assert_eq!(reward(&output).text(), Some("letmein"));
 }
 
 #[test]
