@@ -17,9 +17,10 @@ const WRITERS: [&str; 8] = [
     "replay run.cast --frame-png",
     "replay run.cast --cast",
     "bench --rooms 2 --mazes 1 --csv",
-    "tune --rooms 2 --mazes 1 --trials 1 --out",
+    "replay run.cast --html",
     "tune --rooms 2 --mazes 1 --trials 1 --report",
 ];
+const STAYS: &str = "exists, and would be lost; --force replaces it";
 
 /// The recording has no camera, so its frames are as black and white as a map.
 fn desk_with_a_tiny_run() -> Desk {
@@ -37,7 +38,7 @@ fn no_output_replaces_a_recording_without_force() {
     let desk = desk_with_a_tiny_run();
     for writer in WRITERS {
         desk.write("old", desk.read("run.cast"));
-        desk.fails(&format!("{writer} old"), 2, "old: holds a recording; --force replaces it");
+        desk.fails(&format!("{writer} old"), 2, STAYS);
         assert_eq!(desk.read("old"), desk.read("run.cast"));
     }
     for writer in &WRITERS[2..7] {
@@ -48,7 +49,7 @@ fn no_output_replaces_a_recording_without_force() {
 }
 
 #[test]
-fn recordings_journals_and_maps_are_known_by_content_even_when_damaged() {
+fn every_file_but_an_output_of_the_same_kind_stays() {
     let desk = desk_with_a_tiny_run();
     let (cast, journal) = (desk.text("run.cast"), include_str!("../fixtures/journal-v1.jsonl"));
     let dump = events(&cast, "o").concat();
@@ -56,53 +57,65 @@ fn recordings_journals_and_maps_are_known_by_content_even_when_damaged() {
     gzip.write_all(cast.as_bytes()).unwrap();
     let corridor = GrayImage::from_fn(5, 3, |_, y| Luma([if y == 1 { 255 } else { 0 }]));
     corridor.save(desk.path("map.png")).unwrap();
-    let files: [(&str, Vec<u8>); _] = [
-        ("a recording", zstd(cast.as_bytes())),
-        ("a recording", gzip.finish().unwrap()),
-        ("a recording", cast[..40].into()),
-        ("a recording", cast.replace("\"format\":", "\"format\":9").into()),
-        ("a recording", utf16(&dump)),
-        ("a recording", dump.into()),
-        ("a recording", b"Script started on Monday\n".into()),
-        ("a recording", b"\xd4\xc3\xb2\xa1\x02\x00\x04\x00".into()),
-        ("a tuning journal", zstd(journal.as_bytes())),
-        ("a tuning journal", format!("\u{feff}\r\n{journal}").into()),
-        ("a map", include_bytes!("../fixtures/map-v1.txt").into()),
-        ("a map", b"#####\n#S E#\n#####\n".into()),
-        ("a map", utf16("111\r\n1x1\r\n111\r\n")),
-        ("a map", desk.read("map.png")),
+    let files: [Vec<u8>; _] = [
+        zstd(cast.as_bytes()),
+        gzip.finish().unwrap(),
+        cast[..40].into(),
+        cast.replace("\"format\":", "\"format\":9").into(),
+        utf16(&dump),
+        dump.into(),
+        b"Script started on Monday\n".into(),
+        b"\xd4\xc3\xb2\xa1\x02\x00\x04\x00".into(),
+        zstd(journal.as_bytes()),
+        format!("\u{feff}\r\n{journal}").into(),
+        include_bytes!("../fixtures/map-v1.txt").into(),
+        b"#####\n#S E#\n#####\n".into(),
+        utf16("111\r\n1x1\r\n111\r\n"),
+        desk.read("map.png"),
+        b"GIF89a of a cat".into(),
+        b"a note".into(),
+        b"frame,seconds,key,batch,x,y\n".into(),
     ];
-    for (content, bytes) in files {
+    for bytes in files {
         desk.write("old.png", &bytes);
-        desk.fails(&format!("{RUN} --png old.png"), 2, &format!("old.png: holds {content};"));
+        desk.fails(&format!("{RUN} --png old.png"), 2, STAYS);
         assert_eq!(desk.read("old.png"), bytes);
     }
 }
 
 #[test]
-fn a_script_can_write_the_same_picture_table_or_parameters_again() {
+fn a_script_can_write_each_output_again_or_to_an_empty_file() {
     let desk = desk_with_a_tiny_run();
-    for scrap in ["", "old"] {
-        desk.write("out", scrap);
-        desk.json(&format!("{RUN} --png out"));
+    for writer in WRITERS.into_iter().chain(["replay run.cast --csv"]) {
+        for name in ["out", "out.zst"] {
+            desk.write(name, "");
+            desk.json(&format!("{writer} {name}"));
+            desk.json(&format!("{writer} {name}"));
+            assert!(!desk.read(name).is_empty(), "{writer}");
+        }
     }
-    for writer in WRITERS[1..].iter().filter(|writer| !writer.ends_with("--cast")) {
-        let last = desk.read("out");
-        desk.json(&format!("{writer} out"));
-        assert_ne!(desk.read("out"), last, "{writer}");
+}
+
+#[test]
+fn a_recording_or_a_saved_map_replaces_only_an_empty_file() {
+    let desk = Desk::new();
+    for flag in ["--record", "--save-map"] {
+        desk.write("out", "");
+        desk.json(&format!("{RUN} {flag} out"));
+        desk.fails(&format!("{RUN} {flag} out"), 2, STAYS);
     }
-    desk.json(&format!("{RUN} --png out"));
 }
 
 #[test]
 fn an_output_named_zst_is_compressed_and_can_be_read_back() {
     let desk = desk_with_a_tiny_run();
-    for (writer, name) in WRITERS[2..7].iter().zip(["a", "b", "cast", "c", "params"]) {
+    for (writer, name) in WRITERS[2..7].iter().zip(["a", "b", "cast", "c", "page"]) {
         desk.json(&format!("{writer} {name}"));
         desk.json(&format!("{writer} {name}.zst"));
         let unpacked = zstd::decode_all(&desk.read(&format!("{name}.zst"))[..]).unwrap();
         assert_eq!(unpacked, desk.read(name), "{writer}");
     }
+    desk.write("params.zst", zstd(b"keys_per_wait = 57\n"));
     desk.json(&format!("{RUN} --params params.zst"));
     desk.json("replay cast.zst");
 }
@@ -227,7 +240,7 @@ fn outputs_are_written_through_symlinks() {
             assert!(desk.path("links").join(flag).is_symlink() && !desk.read(flag).is_empty());
         }
     }
-    desk.fails(&format!("{RUN} --png links/record"), 2, "holds a recording");
+    desk.fails(&format!("{RUN} --png links/record"), 2, STAYS);
     desk.fails("replay record --cast links/record --force", 2, "is also an input");
     link("alias", "new").and_then(|()| link("loop", "loop")).unwrap();
     desk.fails(&format!("{RUN} --png alias --gif new"), 2, "is named for two outputs");

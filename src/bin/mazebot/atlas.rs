@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Context;
 
 use crate::flags::map_file;
-use crate::output::{self, ForceArgs};
+use crate::output::{self, ForceArgs, Kind};
 use crate::status::BadInput;
 use crate::streams;
 use mazebot::maze::atlas::Atlas;
@@ -70,8 +70,10 @@ impl AtlasFolder {
         if let Some(entry) = self.atlas().recognise(&seen) {
             streams::remark(&format!("Recognised {}.", folder.join(&entry.name).display()));
         }
-        let is_no_input =
-            |path: &Path| ForceArgs { force: true }.check([path], inputs.iter().copied()).is_ok();
+        let is_no_input = |path: &Path| {
+            let places = ForceArgs { force: false }.places(inputs.iter().copied());
+            places.with_outputs(Kind::InPlace, [path]).check().is_ok()
+        };
         let failed = || format!("cannot add to the atlas {}", folder.display());
         if let Some(addition) = self.0.addition(&seen, is_no_input).with_context(failed)? {
             output::write(&addition.path, addition.maze.to_string().as_bytes())?;

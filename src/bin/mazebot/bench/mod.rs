@@ -68,7 +68,7 @@ impl Args {
         let (timeouts, mut inputs) = (self.timeouts()?, Vec::new());
         let (players, mazes) = (self.players(&mut inputs)?, self.mazes.open()?);
         let inputs = inputs.iter().chain(mazes.files()).map(PathBuf::as_path);
-        self.force.check(self.csv.as_deref(), inputs)?;
+        self.force.places(inputs).with_outputs(output::Kind::Table, self.csv.as_deref()).check()?;
         let problems = mazes.problems();
         let entries = self.play(&mazes, &problems, &players, timeouts)?;
         // A failure of either must not cost the other.

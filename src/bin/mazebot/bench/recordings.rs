@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::flags::record::make_folder;
 use crate::output::ForceArgs;
+use crate::output::make_folder;
 use crate::status::BadInput;
 use mazebot::recording::{Header, Tape};
 

@@ -8,6 +8,10 @@ use mazebot::maze::mapper::Mapper;
 use mazebot::view::Cast;
 
 impl Export for Cast {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Cast
+    }
+
     fn offer(
         &mut self,
         run: &Mapper,

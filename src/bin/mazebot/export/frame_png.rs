@@ -12,6 +12,10 @@ pub struct FramePng {
 }
 
 impl Export for FramePng {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Picture
+    }
+
     fn choose(&mut self, run: &Mapper) {
         self.chosen = run.frame().cloned();
     }

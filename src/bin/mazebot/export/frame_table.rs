@@ -16,6 +16,10 @@ pub struct FrameTable {
 }
 
 impl Export for FrameTable {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Table
+    }
+
     fn offer(
         &mut self,
         run: &Mapper,

@@ -8,6 +8,10 @@ use mazebot::maze::mapper::Mapper;
 use mazebot::view::picture::Animation;
 
 impl Export for Animation {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Picture
+    }
+
     fn offer(
         &mut self,
         run: &Mapper,

@@ -25,6 +25,10 @@ impl HtmlPage {
 }
 
 impl Export for HtmlPage {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Page
+    }
+
     fn offer(
         &mut self,
         run: &Mapper,

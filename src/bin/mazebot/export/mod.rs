@@ -17,7 +17,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::atlas::AtlasFolder;
-use crate::output::{OutputFile, Places, cannot_write};
+use crate::output::{Kind, OutputFile, Places, cannot_write};
 use crate::status::{BadInput, Status};
 use crate::streams;
 pub use frame_png::FramePng;
@@ -65,10 +65,7 @@ pub trait Export {
         Ok(())
     }
 
-    /// Whether the file is a maze file, so that one which it would replace probably is too.
-    fn is_maze_file(&self) -> bool {
-        false
-    }
+    fn kind(&self) -> Kind;
 }
 
 /// What is known once the last frame has been offered.
@@ -128,9 +125,9 @@ impl<'a> Exports<'a> {
         let (jobs, inputs) = (Vec::from_iter(requests.into_iter().map(job)), places.inputs.clone());
         let entries = atlas.into_iter().flat_map(AtlasFolder::entry_paths);
         let places = places.with_inputs(entries);
-        places.check(jobs.iter().map(|job| job.path))?;
-        let mut maze_files = jobs.iter().filter(|job| job.export.is_maze_file());
-        maze_files.try_for_each(|job| places.check_no_maze(job.path))?;
+        jobs.iter()
+            .fold(places, |places, job| places.with_outputs(job.export.kind(), [job.path]))
+            .check()?;
         atlas.map_or(Ok(()), AtlasFolder::create)?;
         Ok(Self { jobs, atlas, inputs })
     }

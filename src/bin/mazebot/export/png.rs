@@ -18,6 +18,10 @@ impl MapPng {
 }
 
 impl Export for MapPng {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Picture
+    }
+
     fn choose(&mut self, run: &Mapper) {
         self.chosen = Scene::of(run, self.overlays);
     }

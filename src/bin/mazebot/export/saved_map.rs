@@ -13,6 +13,10 @@ pub struct SavedMap {
 }
 
 impl Export for SavedMap {
+    fn kind(&self) -> super::Kind {
+        super::Kind::Irreplaceable
+    }
+
     fn choose(&mut self, run: &Mapper) {
         self.chosen = MazeFile::seen_by(run);
     }
@@ -26,9 +30,5 @@ impl Export for SavedMap {
 
     fn show(&self, plan: &Plan, file: &mut dyn Write) -> anyhow::Result<()> {
         Ok(write!(file, "{}", plan.reading().maze()?)?)
-    }
-
-    fn is_maze_file(&self) -> bool {
-        true
     }
 }

@@ -1,10 +1,9 @@
 //! `--record`: writes a run down as it happens.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::output::{ForceArgs, LiveFile, Places};
+use crate::output::{ForceArgs, Kind, Places, begin_recording};
 use crate::status::BadInput;
 use mazebot::conversation::Traffic;
 use mazebot::recording::{Header, Tape};
@@ -21,7 +20,7 @@ pub struct RecordArgs {
 impl RecordArgs {
     /// The places of a command that makes this recording and reads these `inputs`.
     pub fn places<'a>(&'a self, inputs: impl IntoIterator<Item = &'a Path>) -> Places<'a> {
-        self.force.places(inputs).with_own(self.record.as_deref())
+        self.force.places(inputs).with_outputs(Kind::Irreplaceable, self.record.as_deref())
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -32,8 +31,8 @@ impl RecordArgs {
     /// recorder does nothing.
     pub fn start(&self, header: Header, terminal: (usize, usize)) -> Result<Recorder, BadInput> {
         let Some(path) = self.record.clone() else { return Ok(Recorder(None)) };
-        let (file, began) = (LiveFile::claim(&path, &self.force)?, Instant::now());
-        Ok(Recorder(Some(Claim { path, file, header, terminal, began, tape: None })))
+        let (force, began) = (self.force.force, Instant::now());
+        Ok(Recorder(Some(Claim { path, force, header, terminal, began, tape: None })))
     }
 }
 
@@ -41,7 +40,7 @@ pub struct Recorder(Option<Claim>);
 
 struct Claim {
     path: PathBuf,
-    file: LiveFile,
+    force: bool,
     header: Header,
     terminal: (usize, usize),
     began: Instant,
@@ -51,8 +50,12 @@ struct Claim {
 
 impl Recorder {
     pub fn note(&mut self, traffic: Traffic) {
-        let Some(Claim { path, file, header, terminal, began, tape }) = &mut self.0 else { return };
-        let tape = tape.get_or_insert_with(|| Tape::new(path, file.begin(), *terminal, header));
+        let Some(Claim { path, force, header, terminal, began, tape }) = &mut self.0 else {
+            return;
+        };
+        let tape = tape.get_or_insert_with(|| {
+            Tape::new(path, begin_recording(path, *force), *terminal, header)
+        });
         tape.note(began.elapsed(), traffic);
     }
 
@@ -64,11 +67,4 @@ impl Recorder {
         }
         Ok(())
     }
-}
-
-/// Makes the folder of `--record DIR`, and makes sure that it takes files.
-pub fn make_folder(folder: &Path) -> Result<(), BadInput> {
-    let made = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    made.map(drop)
-        .map_err(|cause| BadInput::in_file(folder, format!("cannot hold recordings: {cause}")))
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::output::Protected;
 use crate::status::BadInput;
 use mazebot::transport::{Target, Timeouts};
 
@@ -20,8 +19,10 @@ pub struct ServerArgs {
 impl ServerArgs {
     /// The server that the user named, if any.
     pub fn target(&self) -> Result<Option<Target>, BadInput> {
-        let address = match &self.target[..] {
-            [] => return Ok(self.exec.clone().map(Target::Exec)),
+        // A shell variable in quotes may hold both the host and the port.
+        let words: Vec<&str> = self.target.iter().flat_map(|it| it.split_whitespace()).collect();
+        let address = match &words[..] {
+            _ if self.target.is_empty() => return Ok(self.exec.clone().map(Target::Exec)),
             [host, port] if host.contains(':') && !host.starts_with('[') => {
                 format!("[{host}]:{port}")
             }
@@ -45,14 +46,12 @@ impl ServerArgs {
 
 /// What someone who gave `target` as the server may have meant.
 fn hint(target: &Path) -> &'static str {
-    match target.is_file().then(|| Protected::find_in(target)) {
-        Some(Ok(Some(Protected::Map))) => "it is a maze, which `mazebot run --map FILE` plays",
-        Some(Ok(Some(Protected::Recording))) => "it is a recording, which `mazebot replay` opens",
-        Some(_) => "it is a file; see `run --map`, `--exec`, `replay` and `reaper solve`",
-        None if target.is_dir() => {
-            "it is a folder; `mazebot run --original DIR` plays the original"
-        }
-        None => "write host:port, [::1]:port or host port",
+    if target.is_file() {
+        "it is a file; `replay` opens a recording, and `run --map FILE` plays a maze"
+    } else if target.is_dir() {
+        "it is a folder; `mazebot run --original DIR` plays the original"
+    } else {
+        "write host:port, [::1]:port or host port"
     }
 }
 

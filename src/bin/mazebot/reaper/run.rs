@@ -93,7 +93,7 @@ impl Args {
         }
         let (target, seed) = self.target()?;
         let header = Header::new(GameKind::Reaper, seed, serde_json::to_value(&self.solver)?);
-        self.record.places([]).check([])?;
+        self.record.places([]).check()?;
         let recorder = self.record.start(header, TERMINAL)?;
         let timeouts = self.timeouts.limits();
         let mut player =

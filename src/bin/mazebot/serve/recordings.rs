@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::flags::record::make_folder;
+use crate::output::make_folder;
 use crate::status::BadInput;
 use mazebot::recording::{Header, Tape};
 

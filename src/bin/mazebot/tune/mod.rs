@@ -1,5 +1,6 @@
 //! `mazebot tune`
 
+mod journal_file;
 mod recordings;
 mod study;
 mod summary;
@@ -11,9 +12,10 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 
 use crate::flags::server::block_on;
-use crate::output::{self, ForceArgs, JournalFile};
+use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
 use crate::streams;
+use journal_file::JournalFile;
 use mazebot::eval::tune::{Journal, Page, Sensitivity, Study};
 use mazebot::transport::interrupted;
 use recordings::Recordings;
@@ -58,10 +60,13 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let outputs = self.out.iter().chain(&self.report).map(PathBuf::as_path);
         let inputs = self.study.start.iter().chain(&self.study.map).chain(&self.recordings);
         let places = self.force.places(inputs.map(PathBuf::as_path));
-        places.with_own(self.journal.as_deref()).check(outputs)?;
+        places
+            .with_outputs(Kind::Params, self.out.as_deref())
+            .with_outputs(Kind::Report, self.report.as_deref())
+            .with_outputs(Kind::InPlace, self.journal.as_deref())
+            .check()?;
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build()?;
         let progress = streams::progress(Some(self.study.trials as u64));

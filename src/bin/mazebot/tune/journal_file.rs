@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::{cannot_write, replacement};
 use crate::files;
+use crate::output::{cannot_write, replacement};
 use crate::status::BadInput;
 use mazebot::compression::{Compression, decoder};
 

@@ -1,0 +1,253 @@
+//! Every output file: what it may replace, and how it is written.
+//!
+//! Without `--force`, an output replaces only an empty file or an earlier output of its own kind.
+//! Nothing replaces an input. A command has [`Places::check`] pass all of its outputs before it does
+//! any work. They are then written through symlinks, compressed as named, and whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IntoInnerError, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
+
+use crate::status::BadInput;
+use mazebot::compression::{self, Compression, Encoder};
+
+/// As many as Linux follows in one path.
+const MOST_SYMLINKS: usize = 40;
+/// Every signature is within so many bytes of its file's start.
+const HEAD_SIZE: u64 = 512;
+
+#[derive(clap::Args)]
+pub struct ForceArgs {
+    /// Let an output replace any file but an input
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl ForceArgs {
+    /// The places of a command that reads these `inputs`.
+    pub fn places<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Places<'a> {
+        Places { force: self.force, inputs: inputs.into_iter().collect(), outputs: Vec::new() }
+    }
+}
+
+/// What an output holds, which decides what it may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Picture,
+    Page,
+    Table,
+    Report,
+    Cast,
+    Params,
+    /// A recording or a saved map. An earlier one cannot be made again, so it stays.
+    Irreplaceable,
+    /// The command reads what is there and builds on it, as with a journal.
+    InPlace,
+}
+
+impl Kind {
+    /// Whether a file that begins with `head` may be replaced unasked.
+    fn may_replace(self, head: &[u8]) -> bool {
+        let is = |start: &[u8], mark: &[u8]| {
+            head.starts_with(start) && memchr::memmem::find(head, mark).is_some()
+        };
+        match self {
+            _ if head.is_empty() => true,
+            Self::Picture => {
+                is(b"\x89PNG", b"Software\0mazebot") || is(b"GIF8", b"\xfe\x07mazebot")
+            }
+            Self::Page => is(b"<!doctype html>", b"<title>mazebot replay"),
+            Self::Report => is(b"<!doctype html>", b"<title>mazebot tune"),
+            Self::Table => is(b"frame,seconds,key,batch,", b"") || is(b"maze,seed,won,keys,", b""),
+            Self::Cast => is(b"{\"", b"\"title\":\"mazebot replay\""),
+            Self::Params => head.starts_with(b"# Written by `mazebot tune`"),
+            Self::Irreplaceable => false,
+            Self::InPlace => true,
+        }
+    }
+}
+
+/// The files that a command reads and writes.
+pub struct Places<'a> {
+    force: bool,
+    pub inputs: Vec<&'a Path>,
+    outputs: Vec<(Kind, &'a Path)>,
+}
+
+impl<'a> Places<'a> {
+    pub fn with_inputs(mut self, paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        self.inputs.extend(paths);
+        self
+    }
+
+    pub fn with_outputs(mut self, kind: Kind, paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        self.outputs.extend(paths.into_iter().map(|path| (kind, path)));
+        self
+    }
+
+    /// Refuses outputs that cannot be written, or that would replace an input, each other, or a
+    /// file that needs `--force`.
+    pub fn check(&self) -> Result<(), BadInput> {
+        let mut claimed = Vec::new();
+        for &(kind, path) in &self.outputs {
+            self.check_one(kind, path, &mut claimed)
+                .map_err(|cause| BadInput::in_file(path, format!("{cause:#}")))?;
+        }
+        Ok(())
+    }
+
+    /// `claimed` has each earlier output's file or, if that does not exist yet, its path.
+    fn check_one(
+        &self,
+        kind: Kind,
+        path: &Path,
+        claimed: &mut Vec<Result<Handle, PathBuf>>,
+    ) -> anyhow::Result<()> {
+        ensure!(path != "-", "an output must be a file, since stdout is for the result");
+        ensure!(path.is_file() || !path.exists(), "is not a regular file");
+        let place = identity(path).ok_or(resolve(path)?);
+        if let Some(cause) = place.as_ref().ok().and_then(|file| self.other_use(file)) {
+            bail!("{cause}; choose another name for the output");
+        }
+        ensure!(!claimed.contains(&place), "is named for two outputs");
+        claimed.push(place);
+        Compression::for_name(path).and_then(|_| replacement(path)).context("cannot be written")?;
+        let is_free =
+            self.force || !path.exists() || head(path).is_ok_and(|it| kind.may_replace(&it));
+        ensure!(is_free, "exists, and would be lost; --force replaces it");
+        Ok(())
+    }
+
+    fn other_use(&self, file: &Handle) -> Option<&'static str> {
+        let is_it = |other: Option<Handle>| other.as_ref() == Some(file);
+        let input = |path: &Path| if path == "-" { Handle::stdin().ok() } else { identity(path) };
+        if self.inputs.iter().any(|path| is_it(input(path))) {
+            Some("is also an input")
+        } else if is_it(Handle::stdout().ok()) {
+            Some("is where stdout goes")
+        } else {
+            is_it(Handle::stderr().ok()).then_some("is where stderr goes")
+        }
+    }
+}
+
+/// The same for every name of a regular file. A pipe has none, since opening it would disturb it.
+fn identity(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+/// A file's first bytes, unpacked. A packed file that is cut off gives what it has.
+fn head(path: &Path) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    match compression::decoder(File::open(path)?)?.take(HEAD_SIZE).read_to_end(&mut head) {
+        Err(error) if head.is_empty() => Err(error),
+        _ => Ok(head),
+    }
+}
+
+/// Opens a recording, which is written in place so that a killed run keeps what it had. Without
+/// `force` it must still be empty: another run may have taken the name since it was checked.
+pub fn begin_recording(path: &Path, force: bool) -> io::Result<File> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+    if is_taken || (!force && file.metadata()?.len() > 0) {
+        return Err(io::Error::other("another run has taken the name"));
+    }
+    file.set_len(0)?;
+    Ok(file)
+}
+
+/// Makes the folder of `--record DIR`, and makes sure that it takes files.
+pub fn make_folder(folder: &Path) -> Result<(), BadInput> {
+    let made = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    made.map(drop)
+        .map_err(|cause| BadInput::in_file(folder, format!("cannot hold recordings: {cause}")))
+}
+
+/// Replaces the file at `path` in one step, so that a failure leaves it as it was.
+pub fn write(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+    let mut file = OutputFile::new(path);
+    file.write_all(contents).with_context(|| cannot_write(path))?;
+    file.commit()
+}
+
+/// An output that is written in pieces. Until it is committed, the file at its path is untouched.
+pub struct OutputFile {
+    path: PathBuf,
+    /// Made by the first write, so that a run that is killed before it leaves no temporary file.
+    sink: Option<Sink>,
+}
+
+type Sink = BufWriter<Encoder<AtomicWriteFile>>;
+
+impl OutputFile {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), sink: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sink.is_none()
+    }
+
+    pub fn commit(mut self) -> anyhow::Result<()> {
+        let sink = self.take_sink();
+        let encoder = sink.and_then(|sink| sink.into_inner().map_err(IntoInnerError::into_error));
+        let file = encoder.and_then(Encoder::finish);
+        file.and_then(AtomicWriteFile::commit).with_context(|| cannot_write(&self.path))
+    }
+
+    fn take_sink(&mut self) -> io::Result<Sink> {
+        let open = || Compression::for_name(&self.path)?.encoder(replacement(&self.path)?);
+        self.sink.take().map_or_else(|| open().map(BufWriter::new), Ok)
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.sink {
+            Some(sink) => sink.write(bytes),
+            None => {
+                let sink = self.take_sink()?;
+                self.sink.insert(sink).write(bytes)
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.as_mut().map_or(Ok(()), Sink::flush)
+    }
+}
+
+/// A temporary file that takes the place of what `path` leads to, once it is committed.
+pub fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
+    AtomicWriteFile::open(resolve(path)?)
+}
+
+/// Like [`Path::canonicalize`], for a file that need not exist yet.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_SYMLINKS {
+        let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+        let (Some(folder), Some(name)) = (folder, path.file_name()) else {
+            return Err(io::Error::other("its folder does not exist"));
+        };
+        // Replacing what `/dev/fd/3` leads to would destroy the log of `3>> log`.
+        if Path::new("/dev/fd").canonicalize().is_ok_and(|streams| streams == folder) {
+            return Err(io::Error::other("is an open stream; name the file itself"));
+        }
+        match path.read_link() {
+            Ok(target) => path = folder.join(target),
+            // Where case is ignored, only an existing file can tell its true spelling.
+            Err(_) => return Ok(path.canonicalize().unwrap_or(folder.join(name))),
+        }
+    }
+    Err(io::Error::other("is a loop of symbolic links"))
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
