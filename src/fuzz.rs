@@ -7,8 +7,8 @@ use crate::maze::bot::{Bot, Outcome, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Layout, MazeGame};
 use crate::reaper::{self, Method, Solver};
-use crate::recording::replay::Replay;
-use crate::recording::{Header, Recording};
+use crate::recording::Recording;
+use crate::recording::Replay;
 use crate::screen::Screen;
 
 /// The screen is the same however its bytes are split, and its text is harmless.
@@ -63,7 +63,7 @@ pub fn map(bytes: &[u8]) {
 pub fn recording(bytes: &[u8]) {
     let Ok(recording) = Recording::open(Cursor::new(bytes.to_vec())) else { return };
     let _ = Replay::new(recording).choose(None, |replay| {
-        replay.header().and_then(Header::bot).into_iter().for_each(|bot| replay.verify(bot));
+        replay.record().bot().copied().into_iter().for_each(|bot| replay.verify(bot));
         replay.try_for_each(|frame| frame.map(drop))
     });
 }

@@ -33,6 +33,7 @@ pub mod original;
 pub mod recording;
 #[cfg(feature = "cli")]
 pub mod store;
+pub mod summary;
 pub mod transport;
 #[cfg(feature = "cli")]
 pub mod view;
@@ -47,7 +48,6 @@ pub mod fuzz;
 #[cfg(test)]
 mod testing;
 
-pub use analysis::Summary;
 pub use conversation::Reason;
 pub use conversation::{Conversation, Game, Hangup, Phase};
 pub use eval::{Figures, Harness, Run, Spread};
@@ -60,4 +60,5 @@ pub use maze::mapper::{FrameEvent, Mapper};
 pub use maze::pilot::{BadParams, Batch, Params, Pilot, PilotKind};
 pub use maze::sim::{Family, Layout, MazeGame};
 pub use recording::Fault;
-pub use recording::replay::Replay;
+pub use recording::Replay;
+pub use summary::Summary;

@@ -1,56 +1,97 @@
 //! The link that a run was played over, and where the run's time went.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use super::{Player, Run};
-use crate::maze::geometry::Motion;
-use crate::recording::clock::{SHORTEST_PAUSE, Silence, Spent};
-use crate::transport::memory::Delays;
+use crate::recording::{Awaited, Record, SHORTEST_PAUSE, Wait};
 
-/// What the run does not tell is `None`.
+/// Faster than this, the rate is that of the server's drawing and of the player's reading.
+const WIDEST_MBITS: f64 = 40.0;
+/// A probed wait that is overdue by less than this, in seconds, was only probed too soon.
+const SHORTEST_SILENCE: f64 = 0.01;
+/// Where moves are not exact, a short step may pass for a lost key, or two keys for one.
+const NOISE_SHARE: f32 = 0.012;
+const NOISE_KEYS: u32 = 5;
+
+/// What the link did. What the run does not show beyond its noise is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Link {
+pub struct LinkFigures {
+    /// The round-trip time.
     pub rtt_ms: Option<f64>,
-    /// Shares of the keys, to four decimals.
+    /// The rate at which frames came, in megabits a second, if that held the run up.
+    pub mbits: Option<f64>,
+    /// The share of keys that drew a frame and did nothing.
     pub lost_keys: Option<f32>,
+    /// The share of keys that drew no frame.
     pub dropped_keys: Option<f32>,
+    /// The share of keys that drew two.
     pub repeated_keys: Option<f32>,
+    /// The silences that no fault of a key explains.
     pub pauses: Option<u64>,
-    /// All pauses together.
+    /// Their length together.
     pub paused_seconds: Option<f64>,
-    /// How many keys the estimate rests on.
-    #[serde(skip)]
-    keys: u64,
 }
 
-/// In seconds. The parts add up to the run's.
+/// The parts of a run's time, in seconds. Every moment is in exactly one.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Time {
+    /// From a write to the first bytes of its answer.
     pub round_trips: Option<f64>,
+    /// While bytes were overdue.
     pub silences: Option<f64>,
+    /// While frames were on their way.
     pub frames: Option<f64>,
+    /// While the player read and thought.
     pub bot: Option<f64>,
 }
 
-impl Link {
-    pub fn of(run: &Run) -> Self {
-        let (ledger, tracker) = (run.mapper.ledger(), run.mapper.tracker());
-        let has_keys = ledger.answered() > 0 && !matches!(run.player, Player::Typist);
-        let Motion { lost_keys, dropped_keys, repeated_keys, .. } = tracker.motion();
-        // With no camera, only exact moves show that no key was lost.
-        let shows_losses = run.shows_the_camera() || tracker.is_exact();
-        let share = |share: f32| has_keys.then_some((share * 1e4).round() / 1e4);
-        let pauses = timed(run).map(|_| Vec::from_iter(pauses(run).map(|pause| pause.length)));
+/// A time in which bytes were overdue.
+#[derive(Clone, Copy, Debug)]
+pub struct Silence {
+    /// The frame that was awaited.
+    pub frame: u64,
+    /// For how long it was overdue.
+    pub seconds: f64,
+    /// Whether the link had stalled. Otherwise the player was waiting for a key that never arrived.
+    is_pause: bool,
+}
+
+/// A run's waits, each held against what its link usually takes.
+#[derive(Default)]
+pub(super) struct Timing {
+    pub time: Time,
+    pub silences: Vec<Silence>,
+    round_trip: Option<f64>,
+    /// Seconds a byte, if the link is narrow.
+    pace: Option<f64>,
+}
+
+impl LinkFigures {
+    /// As of the frame that `record` has reached.
+    pub fn of(record: &Record) -> Self {
+        Self::with_timing(record, &Timing::of(record))
+    }
+
+    pub(super) fn with_timing(record: &Record, timing: &Timing) -> Self {
+        let (ledger, is_exact) = (record.mapper.ledger(), record.mapper.tracker().is_exact());
+        let has_keys = ledger.answered() > 0 && !record.is_typed();
+        let share = |count: u32| {
+            let share = count as f32 / ledger.answered() as f32;
+            let is_shown = is_exact || (share > NOISE_SHARE && count > NOISE_KEYS);
+            (has_keys && is_shown).then_some((share * 1e4).round() / 1e4)
+        };
+        let faults = ledger.faults();
+        // Frames can be counted, however moves drift.
+        let is_counted = has_keys && faults.dropped + faults.repeated == 0;
+        let pauses = || timing.silences.iter().filter(|silence| silence.is_pause);
+        let is_timed = timing.time.silences.is_some();
         Self {
-            rtt_ms: timed(run).and(run.clock.round_trip()).map(|it| in_millis(it).round()),
-            lost_keys: share(lost_keys).filter(|_| shows_losses),
-            dropped_keys: share(dropped_keys),
-            repeated_keys: share(repeated_keys),
-            pauses: pauses.as_ref().map(|pauses| pauses.len() as u64),
-            paused_seconds: pauses.map(|pauses| in_seconds(pauses.iter().sum())),
-            keys: ledger.answered() as u64,
+            rtt_ms: timing.round_trip.map(|seconds| (seconds * 1e3).round()),
+            mbits: timing.pace.map(|pace| to_thousandths(8e-6 / pace)),
+            lost_keys: share(faults.lost).filter(|_| is_exact || record.has_camera()),
+            dropped_keys: if is_counted { Some(0.0) } else { share(faults.dropped) },
+            repeated_keys: if is_counted { Some(0.0) } else { share(faults.repeated) },
+            pauses: is_timed.then(|| pauses().count() as u64),
+            paused_seconds: is_timed.then(|| to_thousandths(pauses().map(|it| it.seconds).sum())),
         }
     }
 
@@ -59,61 +100,96 @@ impl Link {
         [self.lost_keys, self.dropped_keys, self.repeated_keys].map(Option::unwrap_or_default)
     }
 
-    /// A simulated link that delays as these do on average, if any of them has times.
-    pub fn delays(links: &[Self]) -> Option<Delays> {
-        let timed = Vec::from_iter(links.iter().filter(|link| link.rtt_ms.is_some()));
-        let sum = |part: fn(&Self) -> Option<f64>| -> f64 {
-            timed.iter().copied().filter_map(part).sum()
-        };
-        let pauses = timed.iter().filter_map(|link| link.pauses).sum();
-        let keys: u64 = timed.iter().map(|link| link.keys).sum();
-        let millis = |millis: f64| Duration::from_millis(millis.round() as u64);
-        (!timed.is_empty()).then(|| Delays {
-            round_trip: millis(sum(|link| link.rtt_ms) / timed.len() as f64),
-            pause_every: keys.checked_div(pauses).and_then(|keys| keys.max(1).try_into().ok()),
-            pause: millis(1e3 * sum(|link| link.paused_seconds) / pauses.max(1) as f64),
-            ..Delays::default()
-        })
+    /// Whether it is known that no key was lost, dropped or doubled.
+    pub fn is_faultless(&self) -> bool {
+        [self.lost_keys, self.dropped_keys, self.repeated_keys] == [Some(0.0); 3]
     }
 }
 
-impl Time {
-    pub fn of(run: &Run) -> Self {
-        let part = |part: fn(Spent) -> Duration| timed(run).map(part).map(in_seconds);
+impl Timing {
+    /// It takes the times of both sides' bytes, as the player had them, to say who waited for whom.
+    pub fn of(record: &Record) -> Self {
+        let header = record.header.as_ref();
+        let is_game_side = header.is_some_and(|header| header.game_side);
+        let has_both_sides = record.keys().is_some() && !record.is_typed() && !is_game_side;
+        let Some((waits, end)) = record.clock.waits().zip(record.time()).filter(|_| has_both_sides)
+        else {
+            return Self::default();
+        };
+        let pace = pace(&waits).filter(|_| !header.is_some_and(|header| header.in_process));
+        let transfer = |wait: &Wait| wait.bytes as f64 * pace.unwrap_or(0.0);
+        let round_trip = round_trip(&waits, transfer);
+        let usual = round_trip.unwrap_or(0.0);
+        // TCP takes a round trip to send a segment again, or to widen its window.
+        let margin = SHORTEST_PAUSE.as_secs_f64().max(1.2 * usual);
+        let faults = record.mapper.ledger().faults();
+
+        let (mut round_trips, mut frames, mut silences) = (0.0, 0.0, Vec::new());
+        for wait in &waits {
+            let mut seconds = wait.length.as_secs_f64();
+            let latency = if wait.awaited == Awaited::Answer { usual } else { 0.0 };
+            let overdue = seconds - latency - transfer(wait);
+            let tolerated = if wait.after_probe.is_some() { SHORTEST_SILENCE } else { margin };
+            if overdue > tolerated && matches!(wait.awaited, Awaited::Answer | Awaited::LateRead) {
+                let is_prompt =
+                    |after: f64| wait.bytes > 0 && after - usual - transfer(wait) < margin;
+                let ended_on_probe = wait.after_probe.is_some_and(|it| is_prompt(it.as_secs_f64()));
+                // A terminal on the way may hold the first keys back, until a probe ends their line.
+                let has_lacked_keys = faults.dropped + faults.repeated > 0 || wait.frame <= 2;
+                let is_pause = overdue > margin && !(ended_on_probe && has_lacked_keys);
+                silences.push(Silence { frame: wait.frame, seconds: overdue, is_pause });
+                seconds -= overdue;
+            }
+            let for_frames = match wait.awaited {
+                Awaited::Greeting | Awaited::Answer => transfer(wait).min(seconds - usual).max(0.0),
+                Awaited::Stream | Awaited::LateRead => seconds,
+            };
+            frames += for_frames;
+            round_trips += seconds - for_frames;
+        }
+        let silent: f64 = silences.iter().map(|silence| silence.seconds).sum();
+        let thinking = end.as_secs_f64() - round_trips - silent - frames;
+        let [round_trips, silent, frames, bot] =
+            [round_trips, silent, frames, thinking].map(|seconds| Some(to_thousandths(seconds)));
         Self {
-            round_trips: part(|spent| spent.round_trips),
-            silences: part(|spent| spent.silences),
-            frames: part(|spent| spent.frames),
-            bot: part(|spent| spent.bot),
+            time: Time { round_trips, silences: silent, frames, bot },
+            silences,
+            round_trip,
+            pace,
         }
     }
 }
 
-/// The run's silences, if its times tell them from the player's own waiting.
-pub fn silences<'a>(run: &Run<'a>) -> &'a [Silence] {
-    if timed(run).is_some() { run.clock.silences() } else { &[] }
+/// The seconds that a byte takes, or `None` if the player hardly had to wait for frames.
+///
+/// It is the median over the bytes that followed the first read of an answer, so that pauses do
+/// not move it. A player that is slow to read is busy, and does not wait.
+fn pace(waits: &[Wait]) -> Option<f64> {
+    let is_flow = |wait: &&Wait| matches!(wait.awaited, Awaited::Stream | Awaited::LateRead);
+    let mut flows: Vec<&Wait> = waits.iter().filter(is_flow).filter(|it| it.bytes > 0).collect();
+    let busy = |wait: &Wait| wait.busy.as_secs_f64() / wait.bytes as f64;
+    let waited = |wait: &Wait| wait.length.as_secs_f64() / wait.bytes as f64;
+    flows.sort_by(|a, b| waited(a).total_cmp(&waited(b)));
+    let mut bytes_to_go = flows.iter().map(|wait| wait.bytes).sum::<u64>() / 2;
+    let median = flows.into_iter().find(|wait| {
+        bytes_to_go = bytes_to_go.saturating_sub(wait.bytes);
+        bytes_to_go == 0
+    })?;
+    (waited(median) > 8e-6 / WIDEST_MBITS).then(|| waited(median) + busy(median))
 }
 
-/// The silences that no fault of a key explains.
-fn pauses<'a>(run: &Run<'a>) -> impl Iterator<Item = &'a Silence> {
-    let miscounts = run.mapper.ledger().miscounted() > 0.0;
-    // A terminal on the way may hold the first keys back, until a probe ends their line.
-    let is_explained = move |it: &Silence| it.ended_on_probe && (miscounts || it.frame <= 2);
-    silences(run).iter().filter(move |it| it.length > SHORTEST_PAUSE && !is_explained(it))
+/// The lower quartile of the waits for an answer, less the time that its first bytes took to come
+/// through. A busy server or machine only lengthens them.
+fn round_trip(waits: &[Wait], transfer: impl Fn(&Wait) -> f64) -> Option<f64> {
+    let answers = || waits.iter().filter(|wait| wait.awaited == Awaited::Answer && wait.bytes > 0);
+    // A server that draws at its own pace may send the first frame at once.
+    let shortest = answers().map(|wait| wait.length).min()?.as_secs_f64();
+    let mut trips: Vec<f64> = answers().map(|it| it.length.as_secs_f64() - transfer(it)).collect();
+    trips.sort_by(f64::total_cmp);
+    Some(trips[(trips.len() - 1) / 4].max(shortest))
 }
 
-/// It takes the times of both sides' bytes to say who was waiting for whom.
-fn timed(run: &Run) -> Option<Spent> {
-    let has_both_sides =
-        run.keys().is_some() && !matches!(run.player, Player::Typist | Player::Client);
-    run.clock.spent().filter(|_| has_both_sides)
-}
-
-fn in_millis(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
-}
-
-/// To the millisecond, as a recording has it.
-fn in_seconds(time: Duration) -> f64 {
-    in_millis(time).round() / 1e3
+/// As exact as a recording's times are, and never -0.
+fn to_thousandths(figure: f64) -> f64 {
+    (figure * 1e3).round().abs() / 1e3
 }

@@ -1,110 +1,104 @@
-//! What a run means: where its keys and its time went, what its link did, and what would help.
+//! A run's figures, worked out from its record: where its keys and its time went, what its link
+//! did, and what cost the most.
+//!
+//! A figure is given if the record shows it beyond its noise, and is `None` otherwise.
 
 pub mod audit;
 mod comparison;
+mod cost;
 mod link;
-mod summary;
-mod verdict;
 mod waste;
-mod words;
 
-use std::path::Path;
+use serde::Serialize;
 
-use crate::maze::bot::{Outcome, Settings};
-use crate::maze::mapper::Mapper;
-use crate::recording::clock::Clock;
-use crate::recording::replay::Replay;
-pub use comparison::{Comparison, Parting};
-pub use link::Link;
-pub use summary::{FileSummary, Summary};
-pub use verdict::Verdict;
+use crate::conversation::Outcome;
+use crate::maze::geometry::Cell;
+use crate::maze::mapper::Circles;
+use crate::recording::Record;
+pub use comparison::{Footprints, Likeness};
+pub use cost::{Cause, Cost};
+use link::Timing;
+pub use link::{LinkFigures, Silence, Time};
+pub use waste::{Detour, Waste, detours};
 
-/// All that is known of a run, live or recorded.
-#[derive(Clone, Copy)]
-pub struct Run<'a> {
-    pub mapper: &'a Mapper,
-    pub clock: &'a Clock,
-    pub player: Player,
+const DETOURS_LISTED: usize = 3;
+/// Less cannot be told from none.
+const LEAST_DRIFT: f32 = 0.07;
+
+/// All the figures of a run. They serialize as `mazebot replay --json` has them.
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    /// How the run ended, if the record tells.
+    #[serde(skip)]
     pub outcome: Option<Outcome>,
-    /// Why it was lost, in words.
-    pub reason: Option<&'a str>,
-    pub has_ended: bool,
-    /// Where a command can read the run again.
-    pub file: Option<Source<'a>>,
+    /// The frame that the record had reached, if the run goes on after it.
+    #[serde(skip)]
+    pub as_of: Option<u64>,
+    /// The cell that the last frame shows.
+    pub position: Option<Cell>,
+    /// Whole frames that could be read.
+    pub frames: u64,
+    /// Cells seen.
+    pub cells_known: usize,
+    /// Steps from a cell to its neighbour.
+    pub cells_walked: u64,
+    /// Corrections of the course.
+    pub recoveries: Option<u64>,
+    /// Keys sent.
+    pub keys: Option<u64>,
+    /// The player's writes, the two of the handshake included.
+    pub round_trips: Option<u64>,
+    /// The time from the start to the run's end.
+    pub seconds: Option<f64>,
+    /// Keys beyond those of the best route on the run's own map.
+    pub wasted_keys: Option<u64>,
+    /// What those went on.
+    pub waste: Option<Waste>,
+    /// The costliest few.
+    pub detours: Vec<Detour>,
+    /// The longest time that the player kept to cells that it knew.
+    pub circles: Option<Circles>,
+    /// What the link did.
+    pub link: LinkFigures,
+    /// The parts of `seconds`.
+    pub time: Time,
+    /// In order.
+    #[serde(skip)]
+    pub silences: Vec<Silence>,
+    /// The standard deviation of a move, as a share of it, if moves are seen to drift.
+    #[serde(skip)]
+    pub drift: Option<f32>,
 }
 
-/// Who chose the keys.
-#[derive(Clone, Copy)]
-pub enum Player {
-    Mazebot(Settings),
-    /// A person or another program, recorded by mazebot.
-    Guest,
-    /// The same, but recorded by the game, which cannot tell the link from the player.
-    Client,
-    /// A person at a terminal that another tool recorded. The keys' times are not the link's.
-    Typist,
-    /// Another tool made the recording, which may lack the keys.
-    Unknown,
-}
-
-/// A recording, as a command line names it.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub path: &'a Path,
-    pub game: Option<u64>,
-}
-
-impl<'a> Run<'a> {
-    /// As of the frame that `replay` has reached.
-    pub fn of(replay: &'a Replay, file: Option<Source<'a>>) -> Self {
-        let player = match replay.header() {
-            Some(header) if header.game_side => Player::Client,
-            Some(header) => header.bot().map_or(Player::Guest, Player::Mazebot),
-            None if replay.is_typed() => Player::Typist,
-            None => Player::Unknown,
-        };
+impl Analysis {
+    /// As of the frame that `record` has reached.
+    pub fn of(record: &Record) -> Self {
+        let (mapper, timing) = (&record.mapper, Timing::of(record));
+        let link = LinkFigures::with_timing(record, &timing);
+        let waste = Waste::of(record, &link);
+        let drift = mapper.tracker().motion().drift;
+        // With no keys, the tracker takes each move for noise.
+        let shows_drift = record.has_camera() && mapper.ledger().answered() > 0;
         Self {
-            mapper: replay.mapper(),
-            clock: &replay.clock,
-            player,
-            outcome: replay.outcome(),
-            reason: replay.defeat(),
-            has_ended: replay.has_ended(),
-            file,
+            outcome: record.outcome(),
+            as_of: (!record.has_ended).then_some(mapper.counters().frames),
+            position: mapper.frame().and_then(|frame| frame.position()),
+            frames: mapper.counters().frames,
+            cells_known: mapper.map().cells_known(),
+            cells_walked: mapper.trail().cells_walked(),
+            recoveries: record.recoveries(),
+            keys: record.keys(),
+            round_trips: record.keys().map(|_| record.counts.round_trips),
+            seconds: record.time().map(|time| time.as_secs_f64()),
+            wasted_keys: waste.map(Waste::total),
+            waste,
+            detours: detours(record).take(DETOURS_LISTED).collect(),
+            circles: mapper.trail().circles(),
+            link,
+            time: timing.time,
+            silences: timing.silences,
+            drift: (shows_drift && drift >= LEAST_DRIFT).then_some(drift),
         }
-    }
-
-    /// Whether mazebot saw the traffic, so that no key is missing and recoveries are marked.
-    fn is_ours(&self) -> bool {
-        matches!(self.player, Player::Mazebot(_) | Player::Guest | Player::Client)
-    }
-
-    fn shows_the_camera(&self) -> bool {
-        self.mapper.frame().is_some_and(|frame| frame.seen.camera.depths(1).next().is_some())
-    }
-
-    fn keys(&self) -> Option<u64> {
-        let ledger = self.mapper.ledger();
-        // In the middle of a batch, some keys have yet to be drawn.
-        let keys = if self.has_ended { ledger.sent() } else { ledger.answered() };
-        (ledger.sent() > 0 || self.is_ours()).then_some(keys as u64)
-    }
-}
-
-impl Replay {
-    /// What the frames so far have cost, and why.
-    ///
-    /// ```
-    /// let file = std::fs::File::open("recordings/default.cast.zst")?;
-    /// let mut replay = mazebot::Replay::open(file)?;
-    /// replay.by_ref().try_for_each(|frame| frame.map(drop))?;
-    /// let summary = replay.summary();
-    /// assert!(summary.wasted_keys() < summary.keys());
-    /// assert!(summary.verdict().starts_with("Wrong branches took"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn summary(&self) -> Summary {
-        Summary::of(&Run::of(self, None))
     }
 }
 

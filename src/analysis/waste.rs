@@ -2,35 +2,57 @@
 
 use serde::Serialize;
 
-use super::{Link, Player, Run, link};
-use crate::maze::mapper::Mapper;
+use super::LinkFigures;
+use crate::maze::geometry::Cell;
+use crate::maze::map::{DistanceField, Map};
 use crate::maze::pilot::{PilotKind, fewest_keys};
+use crate::recording::Record;
 
-/// The parts add up to the wasted keys.
+/// Finding where a branch died takes a dozen searches of the map. The longest detours get that,
+/// while their number times the cells known stays below this: hundreds in a maze of the usual size.
+const MOST_CELLS_SEARCHED: usize = 1 << 20;
+
+/// The parts of the wasted keys.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Waste {
+    /// On detours.
     pub wrong_branches: u64,
-    pub link: u64,
+    /// Added by the link's faults. `None` if they cannot be told from the pilot's own misses.
+    pub link: Option<u64>,
+    /// Steps into a wall, on the way that was kept.
     pub bumps: u64,
-    /// Only our own recordings mark recoveries.
+    /// From a correction up to the next cell, on that way. Only mazebot marks its corrections.
     pub recovery: Option<u64>,
+    /// Wide corners, needless turns, blind keys and looking round.
     pub other: u64,
 }
 
+/// A walk that left a cell and came back to it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Detour {
+    /// That cell.
+    pub from: Cell,
+    /// The first frame away from it.
+    pub first_frame: u64,
+    /// The frame that showed that the branch cannot lead to the exit, if one did.
+    pub dead_frame: Option<u64>,
+    /// The first frame back in it.
+    pub last_frame: u64,
+    /// The keys that it took, if the recording has keys.
+    pub keys: Option<u64>,
+}
+
 impl Waste {
-    /// Unless the keys are unknown, or the run's map has no route to where it has got.
-    pub fn of(run: &Run, link: &Link) -> Option<Self> {
-        let (keys, best) = (run.keys()?, best_keys(run.mapper)?);
-        let trail = run.mapper.trail();
-        let (all, on_the_path) = (trail.tally(), trail.tally_without_detours());
-        let on_detours = all.frames - on_the_path.frames;
-        let (wrong_branches, to_link) = if would_be_exact(run, link) {
-            (on_detours.min(detours_when_exact(run.mapper, best)), u64::MAX)
-        } else {
-            // Faults strike detours as often as they strike the rest.
-            let (struck, unseen) = keys_struck(run, link);
-            (on_detours - on_detours * struck.min(all.frames) / all.frames.max(1), struck + unseen)
-        };
+    /// Returns `None` if the keys are unknown, or the run's map has no route to where it has got.
+    pub(super) fn of(record: &Record, link: &LinkFigures) -> Option<Self> {
+        let (mapper, keys) = (&record.mapper, record.keys()?);
+        let (trail, stride) = (mapper.trail(), mapper.tracker().motion().stride);
+        let best = fewest_keys(mapper.map(), trail.start()?, trail.head()?, stride)? as u64;
+        let kept_cells = (trail.kept().count() as u64).max(1);
+        let at_best = |cells: u64| cells * best / kept_cells;
+        let on_the_path = trail.tally_without_detours();
+        let on_detours = trail.tally().frames - on_the_path.frames;
+
         // A detour or a recovery may leave the player better placed, so no part gets more than is left.
         let mut rest = keys.saturating_sub(best);
         let mut take = |keys: u64| {
@@ -38,14 +60,30 @@ impl Waste {
             rest -= taken;
             taken
         };
-        let (wrong_branches, link) = (take(wrong_branches), take(to_link));
-        let bumps = take(on_the_path.bumps);
-        let recovery = run.is_ours().then(|| take(on_the_path.recovery));
+        if is_wary_of_the_link(record, link) {
+            // On a clean link it would have driven at the best route's keys a cell, but for its
+            // blind keys. So its bumps and recoveries are the link's too.
+            let cells_off_the_path = trail.cells_walked().saturating_sub(kept_cells);
+            let wrong_branches = take(on_detours.min(at_best(cells_off_the_path)));
+            let other = take(
+                record.progress.blind_frames.saturating_sub(at_best(record.progress.blind_cells)),
+            );
+            return Some(Self {
+                wrong_branches,
+                link: Some(rest),
+                bumps: 0,
+                recovery: Some(0),
+                other,
+            });
+        }
+        let (wrong_branches, bumps) = (take(on_detours), take(on_the_path.bumps));
+        let recovery = record.recoveries().map(|_| take(on_the_path.recovery));
+        let link = link.is_faultless().then_some(0);
         Some(Self { wrong_branches, link, bumps, recovery, other: rest })
     }
 
-    pub fn total(self) -> u64 {
-        self.wrong_branches + self.link + self.steering()
+    pub(super) fn total(self) -> u64 {
+        self.wrong_branches + self.link.unwrap_or(0) + self.steering()
     }
 
     /// The keys by which the pilot fell short of the best, on the way that was kept.
@@ -54,33 +92,48 @@ impl Waste {
     }
 }
 
-/// The keys of the best route on the run's own map, from its start to where it has got.
-fn best_keys(run: &Mapper) -> Option<u64> {
-    let stride = run.tracker().motion().stride;
-    fewest_keys(run.map(), run.trail().start()?, run.trail().head()?, stride)
-        .map(|keys| keys as u64)
-}
-
-/// Whether the link alone kept the pilot from the best keys. Its wary driving, its bumps and its
-/// recoveries are then the link's too.
-fn would_be_exact(run: &Run, link: &Link) -> bool {
-    let Player::Mazebot(bot) = run.player else { return false };
+/// Whether the link's faults, and nothing else, kept the default pilot from the best keys.
+fn is_wary_of_the_link(record: &Record, link: &LinkFigures) -> bool {
     let faults = f64::from(link.faults().iter().sum::<f32>());
-    let is_wary = bot.pilot == PilotKind::Reckon && faults > bot.params.ignored_loss;
-    is_wary && run.mapper.tracker().is_exact() && !run.mapper.goes_by_camera()
+    let bot = record.bot().filter(|bot| bot.pilot == PilotKind::Reckon);
+    let could_be_exact = record.mapper.tracker().is_exact() && !record.mapper.goes_by_camera();
+    could_be_exact && bot.is_some_and(|bot| faults > bot.params.ignored_loss)
 }
 
-/// The keys for the cells of the detours, at the best route's keys a cell.
-fn detours_when_exact(run: &Mapper, best: u64) -> u64 {
-    let kept = run.trail().kept().count() as u64;
-    (run.trail().cells_walked().saturating_sub(kept) * best).checked_div(kept).unwrap_or(u64::MAX)
+/// The run's detours, the longest first. One within another is not listed.
+pub fn detours(record: &Record) -> impl Iterator<Item = Detour> {
+    let searched = MOST_CELLS_SEARCHED / record.mapper.map().cells_known().max(1);
+    let detours = record.mapper.trail().detours().into_iter();
+    detours.enumerate().map(move |(rank, detour)| {
+        let (from, first_frame, last_frame) = (detour.from, detour.first_frame, detour.last_frame);
+        let keys = record.keys().map(|_| last_frame - first_frame);
+        let found = Detour { from, first_frame, dead_frame: None, last_frame, keys };
+        Detour {
+            dead_frame: (rank < searched).then(|| dead_frame(record, found)).flatten(),
+            ..found
+        }
+    })
 }
 
-/// The keys that faults took directly: those that drew a frame, and those that drew none. A doubled
-/// key takes one to undo it.
-fn keys_struck(run: &Run, link: &Link) -> (u64, u64) {
-    let keys = run.mapper.ledger().answered() as f32;
-    let [lost, dropped, repeated] = link.faults().map(|share| (share * keys).round() as u64);
-    let probes = link::silences(run).iter().map(|silence| silence.probes).sum::<u64>();
-    (lost + repeated + probes, dropped)
+/// The first frame of `detour` after which the exit was out of its reach, even if every unknown
+/// cell were floor. A dead branch stays dead, so a binary search over the sightings finds it.
+fn dead_frame(record: &Record, detour: Detour) -> Option<u64> {
+    let sightings = &record.progress.sightings;
+    let before = |frame| sightings.partition_point(|sighting| sighting.0 < frame);
+    let is_alive = |&latest: &usize| {
+        let mut map = Map::default();
+        sightings[..=latest].iter().for_each(|(_, gps)| map.merge(gps));
+        let here = sightings[latest].1.position;
+        let spread = |from, passable: &dyn Fn(Cell) -> bool| {
+            DistanceField::over(map.grid(), from, None, passable)
+        };
+        let reach = spread(here, &|cell| map.is_floor(cell));
+        let branch = spread(here, &|cell| map.is_floor(cell) && cell != detour.from);
+        let beyond =
+            spread(map.exit(), &|cell| !map.is_wall(cell) && reach.distance(cell).is_none());
+        let mut edge = branch.cells().iter().flat_map(|cell| cell.neighbours());
+        edge.any(|cell| beyond.distance(cell).is_some())
+    };
+    let during: Vec<usize> = (before(detour.first_frame)..before(detour.last_frame)).collect();
+    during.get(during.partition_point(is_alive)).map(|&index| sightings[index].0)
 }

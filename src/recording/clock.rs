@@ -1,157 +1,181 @@
-//! Charges each moment of a run to what was being waited for. Live runs and replays share it.
+//! What a run has spent: its counts, and each stretch of time in which it waited for the server.
 
+use std::mem;
 use std::time::Duration;
 
 use crate::conversation::{Marker, Traffic};
 use crate::maze::mapper::Mapper;
 
-/// Bytes that are overdue by less than this, or by less than a round trip, are only slow.
+/// Bytes that are overdue by less than this are only slow.
 pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
-/// These keep memory constant. More waits would not move their quartile.
-const MOST_WAITS_KEPT: usize = 10_000;
-const MOST_SILENCES_KEPT: usize = 100_000;
+/// Bounds memory. A write makes about two waits, and a long run has 5,000 writes.
+const MOST_WAITS: usize = 1_000_000;
+/// The answers to the two prompts for the screen's size.
+const HANDSHAKE_WRITES: u64 = 2;
 
-/// The parts of a run's time. Every moment is in exactly one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spent {
-    /// From a write to the first bytes of its answer.
-    pub round_trips: Duration,
-    /// While bytes were overdue.
-    pub silences: Duration,
-    /// Between the bytes of an answer.
-    pub frames: Duration,
-    /// From an answer to the next write.
-    pub bot: Duration,
+/// The figures that take no screen to count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Bytes that the player sent after the handshake.
+    pub keys: u64,
+    /// The player's writes, those of the handshake and those that probe a silence included.
+    pub round_trips: u64,
+    /// Bytes that the server sent.
+    pub bytes_received: u64,
 }
 
-impl Spent {
-    pub fn total(self) -> Duration {
-        self.round_trips + self.silences + self.frames + self.bot
+impl Counts {
+    /// Counts `traffic`, in a game that is followed from its start.
+    pub fn note(&mut self, traffic: Traffic) {
+        self.add(traffic, self.round_trips >= HANDSHAKE_WRITES);
+    }
+
+    pub(super) fn add(&mut self, traffic: Traffic, is_in_the_maze: bool) {
+        match traffic {
+            Traffic::Received(bytes) => self.bytes_received += bytes.len() as u64,
+            Traffic::Sent(bytes) => {
+                self.round_trips += 1;
+                self.keys += if is_in_the_maze { bytes.len() as u64 } else { 0 };
+            }
+            Traffic::Marked(_) => {}
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Silence {
-    /// The frame that was awaited.
-    pub frame: u64,
-    /// How long that was overdue.
-    pub length: Duration,
-    /// How many keys were sent to probe it.
-    pub probes: u64,
-    /// Whether it ended within a round trip of the first probe, as after a dropped key.
-    pub ended_on_probe: bool,
+/// What a [`Wait`] was for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Awaited {
+    /// Whatever the server says before the player's first write.
+    #[default]
+    Greeting,
+    /// The first bytes of the answer to a write.
+    Answer,
+    /// Further reads of an answer, each of which came soon after the one before.
+    Stream,
+    /// One further read, which took long or was probed for.
+    LateRead,
 }
 
-/// A format without times leaves everything here unknown.
+/// A stretch of time in which the player waited for the server's bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wait {
+    /// What it waited for.
+    pub awaited: Awaited,
+    /// The number of the frame that was due.
+    pub frame: u64,
+    /// How long it waited.
+    pub length: Duration,
+    /// The time that the player took over the reads before, while these bytes were on their way.
+    pub busy: Duration,
+    /// How many bytes came. None did if the run ended first.
+    pub bytes: u64,
+    /// If the player probed meanwhile, how long the wait went on after the first probe.
+    pub after_probe: Option<Duration>,
+    start: Duration,
+}
+
+/// Notes when the player waited. All other time is the player's own.
+///
+/// It judges nothing: whether a wait was a pause depends on the link's round trip and rate, which
+/// are known best once the run is over.
 #[derive(Default)]
 pub struct Clock {
-    spent: Spent,
-    silences: Vec<Silence>,
-    /// The time and the number of silences as of [`Self::confirm`].
-    confirmed: Option<(Spent, usize)>,
-    /// From a write to its answer, in ascending order.
-    waits: Vec<Duration>,
-    /// When the latest write was made that had no move in flight before it.
-    written_at: Option<Duration>,
-    /// Until that write is timed, how many keys came before it. Their frames are not its answer.
-    keys_before: Option<usize>,
-    /// Whether no bytes have come since that write.
-    has_asked: bool,
-    /// The first write since the latest bytes that was made with keys in flight.
+    waits: Vec<Wait>,
+    /// The time up to which all is accounted for, if the recording has times.
+    latest: Option<Duration>,
+    /// When the game last showed something. A terminal's recording goes on after that.
+    end: Option<Duration>,
+    awaited: Awaited,
+    /// How many keys came before the latest write. Their frames are not its answer.
+    keys_before: usize,
+    /// Whether the last of the `waits` goes on, if the next is for the same.
+    is_open: bool,
+    busy: Duration,
     probed_at: Option<Duration>,
-    probes: u64,
-    /// Whether the bot has taken the present wait for a silence.
-    is_quiet: bool,
-    has_times: bool,
 }
 
 impl Clock {
-    /// Takes note of `traffic` at `time` since the start. `run` knows of a write already, and of
-    /// received bytes not yet.
-    pub fn note(&mut self, traffic: Traffic, time: Duration, run: &Mapper) {
-        let gap = time.saturating_sub(self.spent.total());
-        self.has_times = true;
+    /// The time from the start to the last thing that the game showed.
+    pub fn time(&self) -> Option<Duration> {
+        self.end
+    }
+
+    /// The waits up to [that time](Self::time), or `None` if there were too many to keep.
+    pub(crate) fn waits(&self) -> Option<Vec<Wait>> {
+        let end = self.end.filter(|_| self.waits.len() < MOST_WAITS)?;
+        let cut_short = |wait: &Wait| Wait { length: wait.length.min(end - wait.start), ..*wait };
+        Some(self.waits.iter().take_while(|wait| wait.start <= end).map(cut_short).collect())
+    }
+
+    /// Takes note of `traffic` at `time` since the start, before `mapper` is told of it.
+    pub(super) fn note(&mut self, time: Duration, traffic: Traffic, mapper: &Mapper) {
         match traffic {
-            Traffic::Received(_) => self.received(time, gap, run),
-            Traffic::Sent(keys) if self.is_quiet || run.ledger().is_pipelined() => {
-                self.probes += if self.is_quiet { keys.len() as u64 } else { 0 };
-                self.probed_at.get_or_insert(time);
+            Traffic::Received(bytes) => self.end_wait(time, bytes.len() as u64, mapper),
+            Traffic::Sent(_) if self.probed_at.is_some() => {}
+            Traffic::Sent(_) if mapper.ledger().has_moves_in_flight() => {
+                self.probed_at = Some(time)
             }
-            Traffic::Sent(_) if self.has_asked => {}
-            Traffic::Sent(keys) => {
-                self.spent.bot += gap;
-                self.keys_before = Some(run.ledger().sent().saturating_sub(keys.len()));
-                (self.written_at, self.has_asked) = (Some(time), true);
+            Traffic::Sent(_) => {
+                self.lap(time);
+                self.awaited = Awaited::Answer;
+                self.keys_before = mapper.ledger().sent();
+                self.is_open = false;
+                self.busy = Duration::ZERO;
             }
-            Traffic::Marked(Marker::Quiet) => self.is_quiet = true,
+            Traffic::Marked(Marker::Quiet) => self.probed_at = self.probed_at.or(Some(time)),
             Traffic::Marked(Marker::Busy) => {
-                self.spent.bot += gap;
-                (self.keys_before, self.has_asked, self.is_quiet) = (None, false, false);
+                self.busy = self.busy.saturating_add(self.lap(time));
+                self.probed_at = None;
+                if self.awaited == Awaited::Answer {
+                    self.awaited = Awaited::Stream;
+                }
             }
             Traffic::Marked(_) => {}
         }
     }
 
-    /// Says that the bytes so far were the game's. A terminal's recording goes on after them.
-    pub fn confirm(&mut self) {
-        self.confirmed = self.has_times.then_some((self.spent, self.silences.len()));
+    /// Says that all so far was part of the game.
+    pub(super) fn confirm(&mut self) {
+        self.end = self.latest;
     }
 
-    /// When the game last showed something, since the start.
-    pub fn now(&self) -> Option<Duration> {
-        self.spent().map(Spent::total)
-    }
-
-    pub fn spent(&self) -> Option<Spent> {
-        Some(self.confirmed?.0)
-    }
-
-    pub fn silences(&self) -> &[Silence] {
-        &self.silences[..self.confirmed.map_or(0, |(_, count)| count)]
-    }
-
-    /// The lower quartile of the waits for an answer. A busy server or machine only lengthens them.
-    pub fn round_trip(&self) -> Option<Duration> {
-        self.waits.get(self.waits.len().checked_sub(1)? / 4).copied()
-    }
-
-    /// Whether the bot has probed a silence that no bytes have ended.
-    pub fn is_quiet(&self) -> bool {
-        self.is_quiet
-    }
-
-    fn received(&mut self, now: Duration, gap: Duration, run: &Mapper) {
-        let (was_quiet, probed_at) = (std::mem::take(&mut self.is_quiet), self.probed_at.take());
-        let probes = std::mem::take(&mut self.probes);
-        let had_asked = std::mem::take(&mut self.has_asked);
-        let Some(written_at) = self.written_at else {
-            // The greeting takes the connection's own round trips.
-            return self.spent.round_trips += gap;
-        };
-        let is_its_answer =
-            self.keys_before.take_if(|keys| run.ledger().answered() >= *keys).is_some();
-        if is_its_answer && self.waits.len() < MOST_WAITS_KEPT {
-            let wait = now.saturating_sub(written_at);
-            self.waits.insert(self.waits.partition_point(|&other| other < wait), wait);
+    /// Ends a run that was not won at `time`, with the wait that it ended in.
+    pub(super) fn stop(&mut self, time: Duration, mapper: &Mapper) {
+        let is_probing = self.probed_at.is_some();
+        if is_probing || self.awaited == Awaited::Answer || mapper.ledger().has_moves_in_flight() {
+            self.end_wait(time, 0, mapper);
         }
-        // Frames of the batch before may come first, so a round trip is counted from its write.
-        let round_trip = self.round_trip().unwrap_or_default();
-        let on_time = written_at.saturating_add(round_trip).saturating_sub(now - gap).min(gap);
-        let (overdue, margin) = (gap - on_time, SHORTEST_PAUSE.max(round_trip));
-        self.spent.round_trips += on_time;
-        let tolerated = if was_quiet { Duration::ZERO } else { margin };
-        if overdue > tolerated {
-            self.spent.silences += overdue;
-            let ended_on_probe = probed_at
-                .is_some_and(|probe| now.saturating_sub(probe).saturating_sub(round_trip) < margin);
-            if self.silences.len() < MOST_SILENCES_KEPT {
-                let frame = run.counters().frames + 1;
-                self.silences.push(Silence { frame, length: overdue, probes, ended_on_probe });
-            }
-        } else if had_asked || is_its_answer {
-            self.spent.round_trips += overdue;
-        } else {
-            self.spent.frames += overdue;
+        self.lap(time);
+        self.confirm();
+    }
+
+    /// The time since the last lap.
+    fn lap(&mut self, time: Duration) -> Duration {
+        time.saturating_sub(self.latest.replace(time).unwrap_or_default())
+    }
+
+    fn end_wait(&mut self, time: Duration, bytes: u64, mapper: &Mapper) {
+        let length = self.lap(time);
+        let after_probe = self.probed_at.take().map(|probe| time.saturating_sub(probe));
+        let is_late = length > SHORTEST_PAUSE || after_probe.is_some();
+        let awaited = match self.awaited {
+            Awaited::Stream if is_late => Awaited::LateRead,
+            awaited => awaited,
+        };
+        let goes_on = self.is_open && self.waits.last().is_some_and(|it| it.awaited == awaited);
+        if !goes_on && self.waits.len() < MOST_WAITS {
+            let frame = mapper.counters().frames + 1;
+            self.waits.push(Wait { awaited, frame, start: time - length, ..Wait::default() });
+        }
+        if let Some(wait) = self.waits.last_mut() {
+            wait.length = wait.length.saturating_add(length);
+            wait.busy = wait.busy.saturating_add(mem::take(&mut self.busy));
+            wait.bytes += bytes;
+            wait.after_probe = wait.after_probe.or(after_probe);
+        }
+        self.is_open = awaited != Awaited::LateRead;
+        if awaited == Awaited::Answer && mapper.ledger().answered() >= self.keys_before {
+            self.awaited = Awaited::Stream;
         }
     }
 }

@@ -27,6 +27,12 @@ pub struct Header {
     /// Whether the game made it. It then has no reasons, and cannot tell the link from the player.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub game_side: bool,
+    /// Whether the game ran in the player's own process, so that no link carried its frames.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_process: bool,
+    /// Whether the run had an atlas.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub atlas: bool,
 }
 
 /// The built-in game's settings. With the seed, they give the same game again.
@@ -78,6 +84,8 @@ impl Header {
             settings,
             built_in: None,
             game_side: false,
+            in_process: false,
+            atlas: false,
         }
     }
 

@@ -2,14 +2,14 @@
 
 mod asciicast;
 mod capture;
-pub mod clock;
+mod clock;
 mod dump;
 mod event;
 mod fault;
 mod header;
 mod label;
-pub mod replay;
-mod tape;
+mod record;
+pub(crate) mod replay;
 mod writer;
 
 use std::io::{self, BufReader, Cursor, Read};
@@ -18,12 +18,15 @@ use std::time::Duration;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::compression;
+pub use clock::Counts;
+pub(crate) use clock::{Awaited, SHORTEST_PAUSE, Wait};
 use event::Events;
 pub use event::{Event, Format};
 pub use fault::Fault;
 pub use header::{BuiltInGame, GameKind, Header};
-pub use tape::Tape;
-pub use writer::Writer;
+pub use record::Record;
+pub use replay::{Choice, Replay, Verification};
+pub use writer::{Feed, Tape, Writer};
 
 /// Enough of a file to tell its format by.
 const HEAD_SIZE: u64 = 4096;

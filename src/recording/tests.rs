@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::*;
 use crate::compression::Compression;
+use crate::conversation::Traffic;
 use crate::testing::seeded;
 
 /// All that a recording holds, however it was split into events.
@@ -50,10 +51,10 @@ fn record(compression: Compression, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new(), compression, (80, 24), &header()).unwrap();
     for (n, bytes) in reads.iter().enumerate() {
         let time = Duration::from_micros(400 * n as u64);
-        writer.output(time, bytes.as_ref()).unwrap();
-        writer.input(time, b"w").unwrap();
+        writer.note(time, Traffic::Received(bytes.as_ref())).unwrap();
+        writer.note(time, Traffic::Sent(b"w")).unwrap();
     }
-    writer.finish(Duration::ZERO, "won").unwrap()
+    writer.finish(Duration::ZERO, "won", None).unwrap()
 }
 
 #[test]
@@ -68,8 +69,8 @@ fn a_recording_gives_back_its_header_and_events() {
 #[test]
 fn a_character_split_between_reads_stays_text() {
     let mut writer = Writer::new(Vec::new(), Compression::None, (80, 24), &header()).unwrap();
-    "█".bytes().for_each(|byte| writer.output(Duration::ZERO, &[byte]).unwrap());
-    let file = String::from_utf8(writer.finish(Duration::ZERO, "won").unwrap()).unwrap();
+    "█".bytes().for_each(|byte| writer.note(Duration::ZERO, Traffic::Received(&[byte])).unwrap());
+    let file = String::from_utf8(writer.finish(Duration::ZERO, "won", None).unwrap()).unwrap();
     assert_eq!(file.lines().nth(1), Some(r#"[0.0,"o","█"]"#));
 }
 
@@ -185,7 +186,9 @@ fn every_event_flushed_before_a_cut_is_read() {
         let reads = ["one", "two", "three"];
         let mut flushed = Vec::new();
         let mut writer = Writer::new(&mut flushed, compression, (80, 24), &header()).unwrap();
-        reads.iter().for_each(|read| writer.output(Duration::ZERO, read.as_bytes()).unwrap());
+        reads.iter().for_each(|read| {
+            writer.note(Duration::ZERO, Traffic::Received(read.as_bytes())).unwrap()
+        });
         drop(writer);
         // After a power cut, a file may end in zeros.
         for tail in [&[][..], &[0; 512]] {
@@ -203,7 +206,9 @@ fn damage_in_a_compressed_file_costs_at_most_one_buffer_of_what_came_before() {
     let reads: Vec<_> = (0..2000).map(|number| format!("{number:100}")).collect();
     let mut flushed = Vec::new();
     let mut writer = Writer::new(&mut flushed, Compression::Zstd, (80, 24), &header()).unwrap();
-    reads.iter().for_each(|read| writer.output(Duration::ZERO, read.as_bytes()).unwrap());
+    reads
+        .iter()
+        .for_each(|read| writer.note(Duration::ZERO, Traffic::Received(read.as_bytes())).unwrap());
     drop(writer);
     let contents = read(&[&flushed[..], b"\xff\xff\xff\xff"].concat());
     assert!(reads.concat().as_bytes().starts_with(&contents.output));

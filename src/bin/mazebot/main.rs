@@ -6,11 +6,10 @@ mod completions;
 mod export;
 mod files;
 mod flags;
+mod frame_table;
 mod map;
-mod maze_run;
 mod observer;
 mod output;
-mod play;
 mod reaper;
 mod replay;
 mod run;
@@ -41,7 +40,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
-    Play(play::Args),
+    Play(run::PlayArgs),
     Replay(replay::Args),
     Bench(bench::Args),
     Map(map::Args),

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::export::{Exports, MapPng, Request, SavedMap};
 use crate::flags::maze::MazeArgs;
-use crate::output::ForceArgs;
-use crate::status::{BadInput, Ending};
+use crate::output::{self, ForceArgs, Kind};
+use crate::status::{BadInput, Ending, Status};
 use crate::streams;
 use mazebot::maze::file::Reading;
 use mazebot::maze::geometry::Cell;
 use mazebot::rng::random_seed;
-use mazebot::view::{Overlays, Plan};
+use mazebot::view::Plan;
 
 /// Show a maze as it is read: its kind, size, ends and shortest route
 #[derive(clap::Args)]
@@ -55,11 +54,8 @@ struct Summary {
 impl Args {
     pub fn execute(self) -> Ending {
         let file = self.file.as_deref().or(self.maze.map.as_deref());
-        let requests = [
-            Request::with(&self.png, MapPng::new(Overlays::default())),
-            Request::of::<SavedMap>(&self.save_map),
-        ];
-        let exports = Exports::open(requests.into_iter().flatten(), None, self.force.places(file))?;
+        let places = self.force.places(file).with_outputs(Kind::Picture, self.png.as_deref());
+        places.with_outputs(Kind::Irreplaceable, self.save_map.as_deref()).check()?;
         let seed = self.maze.seed.unwrap_or_else(random_seed);
         let reading = match file {
             Some(path) => self.maze.ends.reading_of(path)?,
@@ -84,10 +80,15 @@ impl Args {
             notes: reading.notes(),
             seed: file.is_none().then_some(seed),
         };
-        let status = exports.save_plan(&plan);
+        if let Some(path) = &self.png {
+            output::write(path, &plan.png()?)?;
+        }
+        if let Some(path) = &self.save_map {
+            output::write(path, reading.maze().map_err(fault)?.to_string().as_bytes())?;
+        }
         if self.json {
             streams::print_json(&summary)?;
         }
-        Ok(status)
+        Ok(Status::Done)
     }
 }

@@ -1,29 +1,23 @@
-//! Shows a live run of the maze bot, frame by frame: progress, the terminal view and exports.
+//! Shows a live run of the maze bot, frame by frame: its progress, or the terminal view.
 
 use std::future::pending;
-use std::time::Instant;
 
 use indicatif::ProgressBar;
 
-use crate::export::Exports;
 use crate::streams;
-use mazebot::conversation::{Conversation, Hangup, Traffic};
+use mazebot::conversation::{Conversation, Hangup};
 use mazebot::maze::bot::Bot;
 use mazebot::reaper::{Decoder, Message};
-use mazebot::recording::clock::Clock;
 use mazebot::transport::Observer;
 use mazebot::view::terminal::{Driver, Leaving, LiveView, Request};
 use mazebot::view::{Overlays, Scene};
 
-pub struct MazeObserver<'a> {
-    pub exports: Exports<'a>,
+pub struct MazeObserver {
     overlays: Overlays,
-    began: Instant,
-    pub clock: Clock,
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
     /// Whether the server turned out to be MazeReaper's.
-    pub met_the_reaper: bool,
+    met_the_reaper: bool,
     reaper: Decoder,
     view: Option<LiveView>,
     /// The view opens on the first frame. Until then, a command may need the terminal for a password.
@@ -33,18 +27,10 @@ pub struct MazeObserver<'a> {
     progress: ProgressBar,
 }
 
-impl<'a> MazeObserver<'a> {
-    pub fn new(
-        exports: Exports<'a>,
-        overlays: Overlays,
-        wants_a_view: bool,
-        is_shared: bool,
-    ) -> Self {
+impl MazeObserver {
+    pub fn new(overlays: Overlays, wants_a_view: bool, is_shared: bool) -> Self {
         Self {
-            exports,
             overlays,
-            began: Instant::now(),
-            clock: Clock::default(),
             leaving: None,
             met_the_reaper: false,
             reaper: Decoder::default(),
@@ -53,6 +39,12 @@ impl<'a> MazeObserver<'a> {
             is_shared,
             progress: if wants_a_view { ProgressBar::hidden() } else { streams::progress(None) },
         }
+    }
+
+    /// Why the run was lost, if the bot itself cannot tell.
+    pub fn defeat(&self) -> Option<String> {
+        let words = "this is a MazeReaper server: `mazebot reaper run` plays it";
+        self.met_the_reaper.then(|| words.to_owned())
     }
 
     fn open_view(&mut self, bot: &mut Bot) {
@@ -72,7 +64,7 @@ impl<'a> MazeObserver<'a> {
     }
 }
 
-impl Observer<Bot> for MazeObserver<'_> {
+impl Observer<Bot> for MazeObserver {
     fn receive(&mut self, bot: &mut Bot, mut bytes: &[u8]) {
         let asks_to_start = |&byte: &u8| self.reaper.feed(byte) == Ok(Some(Message::StartPrompt));
         // The other game waits for a word that this bot will never send.
@@ -81,25 +73,19 @@ impl Observer<Bot> for MazeObserver<'_> {
             bot.receive(bytes);
             return bot.hang_up(Hangup::Closed);
         }
-        self.clock.confirm();
         while bot.next_frame(&mut bytes).is_some() {
             if std::mem::take(&mut self.wants_a_view) {
                 self.open_view(bot);
             }
-            self.exports.offer(&bot.mapper, self.clock.now());
-            if let Some(view) = &mut self.view {
-                Scene::of(&bot.mapper, self.overlays)
-                    .into_iter()
-                    .for_each(|scene| view.push(scene));
+            if let Some(view) = &mut self.view
+                && let Some(scene) = Scene::of(&bot.mapper, self.overlays)
+            {
+                view.push(scene);
             }
         }
         if let Some(position) = bot.mapper.position() {
             self.progress.set_message(format!("at {position} after {} keys", bot.report().keys));
         }
-    }
-
-    fn note(&mut self, bot: &Bot, traffic: Traffic) {
-        self.clock.note(traffic, self.began.elapsed(), &bot.mapper);
     }
 
     fn awaited(&self, bot: &Bot) -> String {
@@ -129,7 +115,8 @@ impl Observer<Bot> for MazeObserver<'_> {
                 // A run that was only watched goes on at full speed.
                 Request::Leave(Leaving::Quit) if !self.is_shared => self.view = None,
                 Request::Leave(leaving) => {
-                    (self.view, self.leaving) = (None, Some(leaving));
+                    self.view = None;
+                    self.leaving = Some(leaving);
                     return Err(Hangup::Interrupted);
                 }
             }

@@ -1,10 +1,29 @@
-//! `mazebot run`
+//! `mazebot run` and `mazebot play`: a game of "Lost in Maze", by the bot alone or beside a person.
+
+use std::{panic, thread};
 
 use clap::Arg;
+use serde::Serialize;
+use serde_json::Value;
 
+use crate::export::{Exports, Shot};
+use crate::flags::bot::BotArgs;
+use crate::flags::map_outputs::MapOutputArgs;
+use crate::flags::maze::MazeArgs;
+use crate::flags::original::OriginalArgs;
+use crate::flags::record::RecordArgs;
+use crate::flags::server::{ServerArgs, TimeoutArgs};
 use crate::flags::show::ShowArgs;
-use crate::maze_run::MazeRunArgs;
-use crate::status::Ending;
+use crate::observer::MazeObserver;
+use crate::session::{GameResult, Session, quote_end};
+use crate::status::{Ending, Status};
+use mazebot::maze::bot::{Bot, Outcome, Report};
+use mazebot::maze::geometry::ScreenSize;
+use mazebot::recording::{Counts, Feed, GameKind, Header, Record, Replay};
+use mazebot::summary::{Source, Summary};
+use mazebot::transport::Target;
+use mazebot::view::Overlays;
+use mazebot::view::terminal::Leaving;
 
 /// The flags that `-h` lists, each in words that fit one line of 80 columns.
 const COMMON_FLAGS: [(&str, &str); 8] = [
@@ -17,6 +36,10 @@ const COMMON_FLAGS: [(&str, &str); 8] = [
     ("classic", "Play as the write-up's bot did"),
     ("json", "Print one JSON object instead of the flag"),
 ];
+/// The GPS box, and a little of the camera above it.
+const LINES_QUOTED: usize = 16;
+/// For a person to look at. The bot's own size saves bytes, and hides most of the camera.
+const SCENIC_SIZE: ScreenSize = ScreenSize { width: 80, height: 32 };
 
 /// Play "Lost in Maze" and print the flag
 #[derive(clap::Args)]
@@ -37,15 +60,171 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    run: MazeRunArgs,
+    game: GameArgs,
     #[command(flatten)]
     show: ShowArgs,
 }
 
+/// Drive through the maze yourself, with the map and an autopilot
+#[derive(clap::Args)]
+#[command(after_help = "Keys:
+  w a s d, or the arrows, drive. Space hands over to the bot and takes control back. q quits.
+
+Examples:
+  mazebot play --rooms 10                          a small built-in maze
+  mazebot play 127.0.0.1:1225 --record mine.cast   against a server, recorded")]
+// A person takes longer than the bot.
+#[command(mut_arg("timeout", |timeout| timeout.default_value("86400")))]
+pub struct PlayArgs {
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("server").args(["target", "exec", "original"])))]
+struct GameArgs {
+    #[command(flatten)]
+    server: ServerArgs,
+    #[command(flatten)]
+    original: OriginalArgs,
+    #[command(flatten)]
+    timeouts: TimeoutArgs,
+    #[command(flatten)]
+    record: RecordArgs,
+    #[command(flatten)]
+    bot: BotArgs,
+    #[command(flatten)]
+    maze: MazeArgs,
+    #[command(flatten)]
+    maps: MapOutputArgs,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    /// The name of the atlas's entry for this maze.
+    recognised: Option<&'a str>,
+}
+
 impl Args {
     pub fn execute(self) -> Ending {
-        self.run.execute(&self.show, false, self.json)
+        self.show.check_terminal("--watch")?;
+        self.game.execute(&self.show, false, self.json)
     }
+}
+
+impl PlayArgs {
+    pub fn execute(self) -> Ending {
+        let show = ShowArgs { watch: true, ..ShowArgs::default() };
+        show.check_terminal("play")?;
+        self.game.execute(&show, true, false)
+    }
+}
+
+impl GameArgs {
+    fn execute(&self, show: &ShowArgs, by_hand: bool, as_json: bool) -> Ending {
+        let original = self.original.prepare(&self.maze)?;
+        let (target, seed) = match &original {
+            Some((_, command)) => (Target::Original(command.clone()), self.maze.seed.unwrap_or(0)),
+            None => self.maze.target(self.server.target()?)?,
+        };
+        let mut settings = self.bot.settings(seed)?;
+        self.bot.warn_of_idle_params(&settings);
+        if (show.watch || show.gif.is_some()) && !self.bot.classic && self.bot.size.is_none() {
+            settings.size = SCENIC_SIZE;
+        }
+        let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
+        let atlas = self.maps.atlas()?;
+        let places = self.record.places(inputs);
+        let mut exports = Exports::open(show.requests(&self.maps), atlas.as_ref(), places)?;
+        // No settings can reproduce a person's keys.
+        let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };
+        let mut header = Header::new(GameKind::Maze, Some(seed), stated);
+        header.in_process = matches!(target, Target::BuiltIn(_));
+        header.built_in = header.in_process.then(|| self.maze.noted());
+        header.atlas = atlas.is_some();
+        let (feed, recording) = Feed::new(header.clone());
+        let mut recorder = self.record.start(header, (settings.size.width, settings.size.height));
+        recorder.feed = Some(feed);
+
+        let mut bot = Bot::new(settings);
+        if let Some(folder) = &atlas {
+            bot = bot.with_atlas(folder.atlas());
+        }
+        if by_hand {
+            bot.controller.stand_by();
+        }
+        let mut observer = MazeObserver::new(Overlays::of(&settings), show.watch, by_hand);
+        let source = Source { path: self.record.path(), ..Source::default() };
+        let shot =
+            Shot { source, frame: None, is_for_a_page: show.html.is_some(), is_compared: false };
+        // The run is replayed as it goes, on a thread of its own so that the bot need not wait.
+        let mut replay = Replay::new(recording);
+        let (session, report, snapshot) = thread::scope(|scope| {
+            let replaying = scope.spawn(|| exports.follow(&mut replay, shot));
+            let timeouts = self.timeouts.limits();
+            let mut session = Session::play(target, timeouts, recorder, &mut bot, &mut observer)?;
+            let mut report = bot.report().clone();
+            report.reason = observer.defeat().or(report.reason).or(session.link.trouble.clone());
+            let outcome = *report.outcome.get_or_insert(Outcome::Closed);
+            session.recorder.close(&outcome.to_string(), report.reason.as_deref());
+            let snapshot = replaying.join().unwrap_or_else(|panic| panic::resume_unwind(panic))?;
+            anyhow::Ok((session, report, snapshot))
+        })?;
+        drop(original);
+
+        let record = replay.record();
+        let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&record.mapper));
+        let ending = conclude(session, report, record, &snapshot.summary, recognised, as_json);
+        let saved = exports.save(record, &snapshot, None);
+        let has_quit = observer.leaving == Some(Leaving::Quit);
+        ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
+    }
+}
+
+/// Prints how the game ended, as the bot's `report` has it, with the figures of its `record`.
+fn conclude(
+    mut session: Session,
+    report: Report,
+    record: &Record,
+    summary: &Summary,
+    recognised: Option<&str>,
+    as_json: bool,
+) -> Ending {
+    let Counts { keys, round_trips, bytes_received } = record.counts;
+    let (trail, recoveries) = (record.mapper.trail(), record.recoveries().unwrap_or(0));
+    let (position, cells_walked) = (trail.head().map(Into::into), trail.cells_walked());
+    let report = Report { keys, round_trips, cells_walked, recoveries, position, ..report };
+    session.link.bytes_received = bytes_received;
+    session.link.elapsed = record.time().unwrap_or(session.link.elapsed);
+
+    let header = record.header.as_ref().expect("a live run has a header");
+    let is_won = report.outcome == Some(Outcome::Won);
+    let mut sentence = format!(
+        "{} after {keys} keys, {round_trips} round trips and {cells_walked} cells \
+         ({:.1} MB, {:.2} s, seed {}).",
+        if is_won { "Escaped" } else { "Stopped" },
+        bytes_received as f64 / 1e6,
+        session.link.elapsed.as_secs_f64(),
+        header.seed.unwrap_or(0)
+    );
+    // The built-in game has no link but for the faults that its flags give it.
+    let has_a_link = !header.in_process || summary.figures.link.faults() != [0.0; 3];
+    if summary.verdict.is_urgent && has_a_link {
+        sentence += &format!("\n{}", summary.verdict);
+    }
+    let result = GameResult {
+        report: Json { report: &report, recognised },
+        seed: header.seed,
+        outcome: report.outcome.unwrap_or(Outcome::Closed).to_string(),
+        is_won,
+        flag: report.flag.as_deref().or(report.reward.as_deref()),
+        summary: position.and(Some(sentence)),
+        reason: report.reason.as_deref(),
+        details: quote_end("The last screen", &record.mapper.screen().text(), LINES_QUOTED),
+    };
+    session.conclude(result, as_json)
 }
 
 /// Leaves all but the common flags to `--help`, so that `-h` fits one screen.

@@ -12,7 +12,7 @@ use mazebot::transport::{self, Gate, LinkReport, Observer, Target, Timeouts};
 /// A game that has been played, and has yet to be reported.
 pub struct Session {
     pub link: LinkReport,
-    recorder: Recorder,
+    pub recorder: Recorder,
 }
 
 /// How a game went, in the terms that both games share.
@@ -22,6 +22,7 @@ pub struct GameResult<'a, R> {
     pub seed: Option<u64>,
     pub outcome: String,
     pub is_won: bool,
+    /// What stdout gets: the flag, or else the whole reward.
     pub flag: Option<&'a str>,
     /// One sentence, unless the game never began.
     pub summary: Option<String>,
@@ -58,10 +59,10 @@ impl Session {
     }
 
     /// Prints the result, and only then reports a failed recording, so that no flag is lost to it.
-    pub fn conclude(self, result: GameResult<impl Serialize>, as_json: bool) -> Ending {
+    pub fn conclude(mut self, result: GameResult<impl Serialize>, as_json: bool) -> Ending {
         let GameResult { report, seed, outcome, is_won, flag, summary, reason, details } = result;
         let (bytes_received, seconds) = (self.link.bytes_received, self.link.elapsed.as_secs_f64());
-        let recorded = self.recorder.finish(&outcome, reason);
+        self.recorder.close(&outcome, reason);
         summary.iter().for_each(|sentence| streams::remark(sentence));
         streams::print_flag_or_json(
             flag,
@@ -73,22 +74,24 @@ impl Session {
         }
         // A gate may have echoed a password to the screen.
         let details = if self.link.ended_at_a_gate { String::new() } else { details };
-        let status = match self.link.hangup {
-            _ if is_won => Status::Done,
-            Some(Hangup::Interrupted) => Status::Interrupted,
+        if let Some(failure) = &self.recorder.failure {
+            streams::complain(&failure.to_string());
+        }
+        match self.link.hangup {
+            _ if is_won => Ok(self.recorder.failure.map_or(Status::Done, |_| Status::Failed)),
+            Some(Hangup::Interrupted) => Ok(Status::Interrupted),
             _ => anyhow::bail!("{} ({outcome}){details}", reason.unwrap_or("the run ended")),
-        };
-        recorded.map(|()| status)
+        }
     }
 }
 
 /// The last `count` lines of `text` under its `name`, on lines of their own; nothing if it is empty.
 pub fn quote_end(name: &str, text: &str, count: usize) -> String {
-    let lines = Vec::from_iter(text.lines());
+    let lines: Vec<&str> = text.lines().collect();
     if lines.is_empty() {
         return String::new();
     }
     let indent = |line| format!("\n  {line}").trim_end().to_owned();
-    let quoted = lines[lines.len().saturating_sub(count)..].iter().map(indent);
-    format!("\n{name} ended with:{}", String::from_iter(quoted))
+    let quoted: String = lines[lines.len().saturating_sub(count)..].iter().map(indent).collect();
+    format!("\n{name} ended with:{quoted}")
 }

@@ -1,7 +1,7 @@
 //! Estimates a server's motion from the mapper's frame events.
 
 use super::{Calibration, FEWEST_PRESSES, NoMotion, View, blend};
-use crate::analysis::Link;
+use crate::analysis::LinkFigures;
 use crate::maze::geometry::{Key, Motion, Pose};
 use crate::maze::mapper::FrameEvent;
 use crate::recording::replay::Replay;
@@ -52,7 +52,7 @@ impl Estimator {
     }
 
     /// The key faults are the `link`'s.
-    pub fn finish(self, link: Link, damage: Option<String>) -> Calibration {
+    pub fn finish(self, link: LinkFigures, damage: Option<String>) -> Calibration {
         let [lost_keys, dropped_keys, repeated_keys] = link.faults();
         let motion =
             self.motion().map(|motion| Motion { lost_keys, dropped_keys, repeated_keys, ..motion });

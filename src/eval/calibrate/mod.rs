@@ -6,7 +6,7 @@ mod views;
 
 use std::fmt;
 
-use crate::analysis::{Link, Run};
+use crate::analysis::LinkFigures;
 use crate::maze::geometry::{Key, Motion, Stride};
 use crate::maze::pilot::PilotKind;
 use crate::recording::replay::Replay;
@@ -23,7 +23,7 @@ const SAME_STRIDE: f32 = 0.1;
 pub struct Calibration {
     pub frames: usize,
     pub motion: Result<Motion, NoMotion>,
-    pub link: Link,
+    pub link: LinkFigures,
     /// If it was mazebot that played.
     pub pilot: Option<PilotKind>,
     /// The fault at which the reading stopped.
@@ -52,8 +52,9 @@ impl Calibration {
     }
 
     fn of_game(replay: &mut Replay) -> Result<Self, Fault> {
-        let noted = replay.header().and_then(|header| header.built_in.as_ref()?.motion());
-        let pilot = replay.header().and_then(Header::bot).map(|bot| bot.pilot);
+        let noted =
+            replay.record().header.as_ref().and_then(|header| header.built_in.as_ref()?.motion());
+        let pilot = replay.record().header.as_ref().and_then(Header::bot).map(|bot| bot.pilot);
         let mut estimator = Estimator::default();
         // After a gap, no key can be matched with its frame.
         while !estimator.has_enough()
@@ -62,7 +63,7 @@ impl Calibration {
         {
             estimator.follow(&frame, replay);
         }
-        let link = Link::of(&Run::of(replay, None));
+        let link = LinkFigures::of(replay.record());
         let estimated = estimator.finish(link, replay.warnings().first().cloned());
         Ok(Self { motion: noted.map_or(estimated.motion, Ok), pilot, ..estimated })
     }
@@ -93,7 +94,7 @@ impl fmt::Display for Calibration {
         if let Some(damage) = &self.damage {
             write!(f, ", up to a fault ({damage})")?;
         }
-        if let Some(link) = self.link.in_words() {
+        if let Some(link) = crate::summary::link_in_words(&self.link) {
             write!(f, "; {link}")?;
         }
         match self.motion {

@@ -9,6 +9,7 @@ use super::*;
 use crate::compression::Compression;
 use crate::conversation::Conversation;
 use crate::conversation::Game;
+use crate::conversation::Traffic;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::pilot::Params;
 use crate::maze::sim::{Family, MazeGame};
@@ -34,20 +35,20 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
     let mut output = Vec::new();
     game.greet(&mut output);
     while !game.is_over() {
-        writer.output(Duration::ZERO, &output).unwrap();
+        writer.note(Duration::ZERO, Traffic::Received(&output)).unwrap();
         bot.receive(&output);
         dump.append(&mut output);
         let (mapper, pose) = (bot.mapper(), game.pose());
         views.extend(mapper.seen().and_then(|s| View::of(s.camera.clone(), pose, mapper.map())));
         if keys.is_empty() {
             keys = bot.take_reply();
-            writer.input(Duration::ZERO, &keys).unwrap();
+            writer.note(Duration::ZERO, Traffic::Sent(&keys)).unwrap();
         }
         let mut unread = &keys[..];
         game.answer(&mut unread, &mut output);
         keys = unread.to_vec();
     }
-    let cast = String::from_utf8(writer.finish(Duration::ZERO, "won").unwrap()).unwrap();
+    let cast = String::from_utf8(writer.finish(Duration::ZERO, "won", None).unwrap()).unwrap();
     Tape { cast, dump, views }
 }
 
@@ -132,7 +133,7 @@ fn recordings_are_weighed_by_length_unless_they_are_of_different_servers() {
     let calibrate = |frames, motion| Calibration {
         frames,
         motion,
-        link: Link::default(),
+        link: LinkFigures::default(),
         pilot: None,
         damage: None,
         views: Vec::new(),

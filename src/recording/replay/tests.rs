@@ -45,16 +45,16 @@ pub fn replay_to_the_end(file: &[u8]) -> Replay {
 
 #[cfg(feature = "cli")]
 pub fn last_scene(file: &[u8]) -> Scene {
-    Scene::of(&replay_to_the_end(file).mapper, Overlays::default()).unwrap()
+    Scene::of(&replay_to_the_end(file).mapper(), Overlays::default()).unwrap()
 }
 
 #[test]
 fn a_dump_may_begin_and_end_mid_frame() {
     let output = walk("19x14", b"dddddddd");
-    let starts = Vec::from_iter(memchr::memmem::find_iter(&output, b"\x1b[2J"));
+    let starts = memchr::memmem::find_iter(&output, b"\x1b[2J").collect::<Vec<_>>();
     let replay = replay_to_the_end(&output[starts[1] + 100..starts[7] + 100]);
-    assert_eq!(replay.mapper.counters().frames, 5);
-    assert_eq!(replay.warnings, ["it ends in the middle of a frame (after frame 5)"]);
+    assert_eq!(replay.mapper().counters().frames, 5);
+    assert_eq!(replay.warnings(), ["it ends in the middle of a frame (after frame 5)"]);
 }
 
 #[test]
@@ -65,14 +65,14 @@ fn halves_of_two_frames_are_not_joined_across_damage() {
     let middle_of_second = lines.len() - 2 * 14 - 7;
     lines.splice(middle_of_second..middle_of_second + 14, ["lost".to_owned()]);
     let replay = replay_to_the_end(format!("{{\"version\":2}}\n{}", lines.join("\n")).as_bytes());
-    assert_eq!((replay.mapper.counters().frames, replay.warnings.len()), (2, 1));
+    assert_eq!((replay.mapper().counters().frames, replay.warnings().len()), (2, 1));
 }
 
 #[test]
 fn endless_output_without_a_frame_is_given_up_on() {
     let mut replay = Replay::new(Recording::open(std::io::repeat(0)).unwrap());
     assert!(replay.next().is_none());
-    assert!(replay.warnings[0].contains("limit of 32 MiB"));
+    assert!(replay.warnings()[0].contains("limit of 32 MiB"));
 }
 
 proptest! {
@@ -86,7 +86,7 @@ proptest! {
         let (before, after) = output.split_at(place.index(output.len()));
         let jump = format!("pos: {:<3} {:<3}", digits[0], digits[1]);
         let after = String::from_utf8_lossy(after).replacen("pos: 01 01  ", &jump, 1);
-        let run = replay_to_the_end(&[before, &noise, after.as_bytes()].concat()).mapper;
+        let run = replay_to_the_end(&[before, &noise, after.as_bytes()].concat()).record.mapper;
         prop_assert!(run.counters().frames as usize >= crate::testing::frames(before).len());
         #[cfg(feature = "cli")]
         prop_assert!(picture::Animation::default().gif(&run).is_ok());

@@ -1,28 +1,41 @@
 //! Compares a recording's keys with those that the bot would send on the same frames.
+//!
+//! It needs no clock: what the time made the recorded bot do is in the recording's markers.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use serde::Serialize;
 
-use crate::conversation::{Conversation, Marker};
+use crate::conversation::{Conversation, Marker, Outcome};
 use crate::maze::atlas::Entry;
-use crate::maze::bot::{Bot, Outcome, Settings};
+use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Cell;
 use crate::recording::Event;
 
-/// Keeps memory constant. A run with an atlas of thousands uses about ten.
+/// Bounds memory. A run with an atlas of thousands uses about ten.
 const MOST_ATLAS_ENTRIES: usize = 500;
+
+/// How the bot's keys compare with those recorded so far.
+#[derive(Clone, Debug, Serialize)]
+pub struct Verification {
+    /// Whether they are the same.
+    pub verified: bool,
+    /// How many came before the first difference.
+    pub keys_matched: u64,
+    /// That difference.
+    pub difference: Option<Difference>,
+}
 
 /// The first key on which a run and a bot disagree.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Difference {
     /// Counted from 1. The answers to the size prompts are all key 0.
-    pub key: u64,
+    key: u64,
     /// Where the player stood when the key was chosen.
-    pub position: Option<Cell>,
+    position: Option<Cell>,
     /// Either may be missing, if its batch of keys was over.
-    pub recorded: Option<char>,
-    pub bot: Option<char>,
+    recorded: Option<char>,
+    bot: Option<char>,
 }
 
 impl fmt::Display for Difference {
@@ -36,73 +49,59 @@ impl fmt::Display for Difference {
     }
 }
 
-/// How the bot's keys compare with those recorded so far.
-#[derive(Serialize)]
-pub struct Verification {
-    pub verified: bool,
-    pub keys_matched: u64,
-    pub difference: Option<Difference>,
-}
-
 /// A bot of its own, with its own mapper, so that nothing but the recording's traffic reaches it.
-pub struct Verifier {
+pub(super) struct Verifier {
     bot: Bot,
-    keys_matched: u64,
-    difference: Option<Difference>,
+    pub verification: Verification,
+    /// The end of a recorded batch that the bot has yet to send. It may send the same keys in two.
+    owed: Vec<u8>,
     atlas_entries: usize,
 }
 
 impl Verifier {
-    pub(super) fn new(settings: Settings) -> Self {
-        Self { bot: Bot::new(settings), keys_matched: 0, difference: None, atlas_entries: 0 }
+    pub fn new(settings: Settings) -> Self {
+        let verification = Verification { verified: true, keys_matched: 0, difference: None };
+        Self { bot: Bot::new(settings), verification, owed: Vec::new(), atlas_entries: 0 }
     }
 
-    pub(super) fn verification(&self) -> Verification {
-        let (keys_matched, difference) = (self.keys_matched, self.difference.clone());
-        Verification { verified: difference.is_none(), keys_matched, difference }
-    }
-
-    pub(super) fn follow(&mut self, event: &Event) {
+    pub fn follow(&mut self, event: &Event) {
         // After a difference the frames no longer answer the bot's keys.
-        if self.difference.is_some() {
+        if !self.verification.verified {
             return;
         }
         match event {
             Event::Output(bytes) => self.bot.receive(bytes),
             Event::Input(keys) => self.compare(keys),
             Event::Marker(Marker::Quiet) => self.bot.probe(),
-            Event::Marker(label) => self.add_atlas_entry(label),
-            Event::Restart(..) => {}
-            Event::Outcome(name) => {
-                // Unless the run was stopped from outside, the bot had nothing left to send.
-                if let Some(Outcome::Won | Outcome::NoRoute | Outcome::BadScreen) =
-                    Outcome::named(name)
-                {
-                    self.compare(&[]);
+            Event::Marker(marker) if self.atlas_entries < MOST_ATLAS_ENTRIES => {
+                if let Some(entry) = Entry::from_marker(marker) {
+                    self.bot.remember(&[entry.into()]);
+                    self.atlas_entries += 1;
                 }
             }
+            // Unless the run was stopped from outside, the bot had nothing left to send.
+            Event::Outcome(name) => match Outcome::named(name) {
+                None | Some(Outcome::Timeout | Outcome::Closed | Outcome::Interrupted) => {}
+                Some(_) => self.compare(&[]),
+            },
+            Event::Marker(_) | Event::Restart(..) => {}
         }
         self.bot.take_markers();
     }
 
-    fn add_atlas_entry(&mut self, label: &Marker) {
-        if self.atlas_entries < MOST_ATLAS_ENTRIES
-            && let Some(entry) = Entry::from_marker(label)
-        {
-            self.bot.remember(&[entry.into()]);
-            self.atlas_entries += 1;
-        }
-    }
-
-    fn compare(&mut self, recorded: &[u8]) {
+    fn compare(&mut self, batch: &[u8]) {
         let (own, position) = (self.bot.take_reply(), self.bot.mapper().position());
+        let owed = mem::take(&mut self.owed);
+        let recorded = [&owed, batch].concat();
         let same = recorded.iter().zip(&own).take_while(|(a, b)| a == b).count();
-        let in_maze = u64::from(position.is_some());
-        self.keys_matched += in_maze * same as u64;
-        if recorded != own {
-            let [recorded, bot] = [recorded, &own].map(|keys| keys.get(same).map(|&b| b.into()));
-            let key = self.keys_matched + in_maze;
-            self.difference = Some(Difference { key, position, recorded, bot });
+        let in_the_maze = u64::from(position.is_some());
+        self.verification.keys_matched += in_the_maze * same as u64;
+        self.owed = recorded[same..].to_vec();
+        if same < own.len() || same < owed.len() {
+            let [recorded, bot] = [recorded, own].map(|keys| keys.get(same).map(|&b| b.into()));
+            let key = self.verification.keys_matched + in_the_maze;
+            self.verification.verified = false;
+            self.verification.difference = Some(Difference { key, position, recorded, bot });
         }
     }
 }

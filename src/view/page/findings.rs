@@ -1,13 +1,11 @@
 //! The page's words about a whole run.
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 
-use crate::analysis::{Summary, Verdict};
+use crate::analysis::{Analysis, Silence};
 use crate::maze::bot::Outcome;
 use crate::maze::mapper::{Circles, Detour, Mapper};
-use crate::recording::clock::Silence;
+use crate::summary::{Summary, Verdict, link_in_words};
 use crate::text::{counted, printable};
 
 /// The script's `Findings`.
@@ -33,26 +31,26 @@ pub struct Span {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(name: &str, summary: &'a Summary, warnings: &[String]) -> Self {
+    pub fn new(name: &str, summary: &'a Summary, verdict: &'a Verdict) -> Self {
         let circles = |Circles { place, first_frame: first, last_frame: last }| Span {
             first,
             last,
             text: format!("At {place}: frames {first} to {last}"),
         };
-        let silence = |Silence { frame, length, .. }| Span {
+        let silence = |Silence { frame, seconds, .. }| Span {
             first: frame,
             last: frame,
-            text: format!("{:.2} s before frame {frame}", length.as_secs_f64()),
+            text: format!("{seconds:.2} s before frame {frame}"),
         };
-        let mut silences = summary.silences.clone();
-        silences.sort_by_key(|silence| Reverse(silence.length));
+        let mut silences = summary.figures.silences.clone();
+        silences.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         Self {
             name: printable(name),
-            verdict: &summary.verdict,
-            link: summary.link.in_words(),
+            verdict,
+            link: link_in_words(&summary.figures.link),
             flag: summary.flag.as_deref().map(printable),
-            warnings: warnings.iter().map(|warning| printable(warning)).collect(),
-            circles: summary.circles.into_iter().map(circles).collect(),
+            warnings: summary.warnings.iter().map(|warning| printable(warning)).collect(),
+            circles: summary.figures.circles.into_iter().map(circles).collect(),
             silences: silences.into_iter().map(silence).collect(),
             summary,
         }
@@ -60,7 +58,9 @@ impl<'a> Findings<'a> {
 
     /// The headline of a page with this run alone, and the line under it.
     pub fn heading(&self) -> (String, String) {
-        let Summary { position, frames, keys, round_trips, reason, .. } = self.summary;
+        let Summary {
+            reason, figures: Analysis { position, frames, keys, round_trips, .. }, ..
+        } = self.summary;
         let spent = match keys.zip(*round_trips) {
             Some((keys, trips)) => {
                 format!("{} and {}", counted(keys, "key"), counted(trips, "round trip"))
@@ -89,7 +89,7 @@ pub fn detours(run: &Mapper) -> Vec<Span> {
 
 /// Rows of a label and each run's figure, without those that no run tells.
 pub fn table(runs: &[&Findings]) -> Vec<Vec<String>> {
-    let columns = Vec::from_iter(runs.iter().map(|run| run.summary.figures()));
+    let columns = Vec::from_iter(runs.iter().map(|run| run.summary.rows()));
     let row = |(index, (label, _)): (usize, &(&str, _))| {
         let figures = columns.iter().map(|column| column[index].1.as_deref());
         let row = [*label].into_iter().chain(figures.clone().map(|it| it.unwrap_or("–")));

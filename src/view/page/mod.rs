@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::terminal::{SPEEDS, USUAL_LEVEL};
 use super::theme;
-use crate::analysis::Comparison;
+use crate::summary::Comparison;
 pub use findings::Findings;
 pub use track::Track;
 

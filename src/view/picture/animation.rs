@@ -136,7 +136,7 @@ mod tests {
         let (mut run, mut animation) =
             (replay(&walk("19x14", &[b'd'; 1300])), Animation::default());
         while run.next().is_some() {
-            animation.offer(&run.mapper);
+            animation.offer(&run.mapper());
         }
         assert!(animation.scenes.iter().map(Scene::frame).eq((1..=1301).step_by(4)));
     }

@@ -37,12 +37,12 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn recovery_frames(&self) -> &'a [u64] {
-        &self.whole_run.recovery_frames
+        &self.whole_run.record().recovery_frames
     }
 
     /// The frames at which detours begin, in order.
     pub fn detour_frames(&self) -> Vec<u64> {
-        let detours = self.whole_run.mapper.trail().detours().into_iter();
+        let detours = self.whole_run.mapper().trail().detours().into_iter();
         let mut frames = Vec::from_iter(detours.map(|detour| detour.first_frame));
         frames.sort();
         frames
@@ -59,11 +59,11 @@ impl<'a> Timeline<'a> {
         }
         // No scene takes much more memory than the last.
         let room = ((MOST_BYTES_KEPT / self.last.bytes()) as u64).clamp(1, MOST_SCENES_KEPT);
-        while self.replay.mapper.counters().frames < frame
+        while self.replay.mapper().counters().frames < frame
             && self.replay.next().transpose()?.is_some()
         {
-            if self.replay.mapper.counters().frames + room > frame {
-                self.recent.extend(Scene::of(&self.replay.mapper, self.last.overlays));
+            if self.replay.mapper().counters().frames + room > frame {
+                self.recent.extend(Scene::of(&self.replay.mapper(), self.last.overlays));
                 self.recent.retain(|scene| scene.frame() + room > frame);
             }
         }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use crate::atlas::AtlasFolder;
-use crate::export::{Request, SavedMap};
 use crate::status::BadInput;
 
 #[derive(clap::Args)]
@@ -14,14 +13,10 @@ pub struct MapOutputArgs {
     atlas: Option<PathBuf>,
     /// Save the explored map as text, which `--map` opens
     #[arg(long, value_name = "FILE")]
-    save_map: Option<PathBuf>,
+    pub save_map: Option<PathBuf>,
 }
 
 impl MapOutputArgs {
-    pub fn requests(&self) -> impl Iterator<Item = Request<'_>> {
-        Request::of::<SavedMap>(&self.save_map).into_iter()
-    }
-
     pub fn has_atlas(&self) -> bool {
         self.atlas.is_some()
     }

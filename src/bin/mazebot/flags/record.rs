@@ -1,12 +1,12 @@
 //! `--record`: writes a run down as it happens.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::output::{ForceArgs, Kind, Places, begin_recording};
-use crate::status::BadInput;
 use mazebot::conversation::Traffic;
-use mazebot::recording::{Header, Tape};
+use mazebot::recording::{Feed, Header, Tape};
 
 #[derive(clap::Args)]
 pub struct RecordArgs {
@@ -28,43 +28,53 @@ impl RecordArgs {
     }
 
     /// Claims the file, for a terminal with that many columns and rows. Without `--record`, the
-    /// recorder does nothing.
-    pub fn start(&self, header: Header, terminal: (usize, usize)) -> Result<Recorder, BadInput> {
-        let Some(path) = self.record.clone() else { return Ok(Recorder(None)) };
-        let (force, began) = (self.force.force, Instant::now());
-        Ok(Recorder(Some(Claim { path, force, header, terminal, began, tape: None })))
+    /// recorder writes none.
+    pub fn start(&self, header: Header, terminal: (usize, usize)) -> Recorder {
+        let force = self.force.force;
+        let claim =
+            self.record.clone().map(|path| Claim { path, force, header, terminal, tape: None });
+        Recorder { began: Instant::now(), claim, feed: None, failure: None }
     }
 }
 
-pub struct Recorder(Option<Claim>);
+/// Gives each event one time, for the file and for any replay that follows the run live.
+pub struct Recorder {
+    began: Instant,
+    claim: Option<Claim>,
+    pub feed: Option<Feed>,
+    /// Why the file stops short, once it is closed.
+    pub failure: Option<io::Error>,
+}
 
 struct Claim {
     path: PathBuf,
     force: bool,
     header: Header,
     terminal: (usize, usize),
-    began: Instant,
     /// Made on the first traffic, so that a server that never answers costs no old recording.
     tape: Option<Tape>,
 }
 
 impl Recorder {
     pub fn note(&mut self, traffic: Traffic) {
-        let Some(Claim { path, force, header, terminal, began, tape }) = &mut self.0 else {
-            return;
-        };
-        let tape = tape.get_or_insert_with(|| {
-            Tape::new(path, begin_recording(path, *force), *terminal, header)
-        });
-        tape.note(began.elapsed(), traffic);
+        let time = self.began.elapsed();
+        if let Some(Claim { path, force, header, terminal, tape }) = &mut self.claim {
+            let begin = || Tape::new(path, begin_recording(path, *force), *terminal, header);
+            tape.get_or_insert_with(begin).note(time, traffic);
+        }
+        if let Some(feed) = &mut self.feed {
+            feed.note(time, traffic);
+        }
     }
 
-    /// Closes the recording with the run's `outcome`, and reports any failure along the way.
-    /// Print the run's result before passing that failure on, so that no flag is lost to it.
-    pub fn finish(self, outcome: &str, reason: Option<&str>) -> anyhow::Result<()> {
-        if let Some(Claim { tape: Some(tape), began, .. }) = self.0 {
-            tape.finish(began.elapsed(), outcome, reason)?;
+    /// Ends the recording with the run's `outcome` and the `reason` for it, unless it has ended.
+    pub fn close(&mut self, outcome: &str, reason: Option<&str>) {
+        let time = self.began.elapsed();
+        if let Some(tape) = self.claim.take().and_then(|claim| claim.tape) {
+            self.failure = tape.finish(time, outcome, reason).err();
         }
-        Ok(())
+        if let Some(feed) = self.feed.take() {
+            feed.finish(time, outcome, reason);
+        }
     }
 }

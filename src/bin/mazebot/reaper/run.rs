@@ -94,7 +94,7 @@ impl Args {
         let (target, seed) = self.target()?;
         let header = Header::new(GameKind::Reaper, seed, serde_json::to_value(&self.solver)?);
         self.record.places([]).check()?;
-        let recorder = self.record.start(header, TERMINAL)?;
+        let recorder = self.record.start(header, TERMINAL);
         let timeouts = self.timeouts.limits();
         let mut player =
             Player::new(self.solver.solver().cancelled_by(watchdog::alarm(timeouts.whole)));

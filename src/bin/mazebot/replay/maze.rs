@@ -1,86 +1,102 @@
 //! Replays a run of "Lost in Maze".
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
-use super::file::{RecordingFile, check_for_frames};
-use super::rival::{Rival, RivalFile};
-use super::{Args, warn};
-use crate::atlas::AtlasFolder;
-use crate::export::{Exports, RunEnd};
+use super::{Args, RecordingFile, no_recording, warn};
+use crate::export::{Exports, Shot, Snapshot};
 use crate::flags::bot::read_params;
 use crate::flags::server::block_on;
 use crate::status::{BadInput, Ending, Status};
-use crate::streams;
-use mazebot::analysis::{Comparison, FileSummary, Run, Summary};
+use crate::{streams, table};
 use mazebot::maze::bot::Settings;
-use mazebot::recording::replay::{Choice, Replay, Verification};
-use mazebot::recording::{Fault, Header, Recording};
+use mazebot::maze::decisions::Decision;
+use mazebot::maze::pilot::{Params, PilotKind};
+use mazebot::recording::{Choice, Fault, Format, Record, Recording, Replay, Verification};
+use mazebot::summary::{Comparison, Source, Summary};
+use mazebot::text::counted;
 use mazebot::view::terminal::{Leaving, Timeline, watch_recording};
 use mazebot::view::{Overlays, Scene};
 
 #[derive(Serialize)]
 struct Findings<'a> {
     #[serde(flatten)]
-    run: &'a FileSummary,
+    summary: &'a Summary,
+    /// `None` unless mazebot played.
+    decisions: Option<DecisionCounts>,
     #[serde(flatten)]
     verification: Option<Verification>,
     #[serde(flatten)]
-    comparison: Option<&'a Comparison>,
+    comparison: Option<&'a Comparison<'a>>,
 }
 
-/// What has been kept of going through one game.
-struct Pass<'a> {
-    exports: Exports<'a>,
-    rival: Option<Rival<'a>>,
-    as_of_the_frame: Option<(Summary, Option<Comparison>)>,
+#[derive(Serialize)]
+struct DecisionCounts {
+    total: usize,
+    #[serde(flatten)]
+    changes: Option<Changes>,
+}
+
+/// The decisions that other parameters would change.
+#[derive(Serialize)]
+struct Changes {
+    changed: usize,
+    first_changed: Option<u64>,
+    /// How many of them were followed by a move that missed its cell.
+    #[serde(skip)]
+    missed: usize,
 }
 
 pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
-    let against = args.against.as_deref().map(|path| RivalFile::open(args, path)).transpose()?;
     let atlas = args.maps.atlas()?;
+    let source =
+        Source { path: Some(&args.file), game: args.game, is_in_an_atlas: atlas.is_some() };
+    let shot = Shot {
+        source,
+        frame: args.frame,
+        is_for_a_page: args.show.html.is_some(),
+        is_compared: args.against.is_some(),
+    };
     let choice = Replay::new(recording).choose(args.game, |replay| {
-        // A game that cannot be verified is no fault, unless it turns out to be the chosen one.
-        match verify(args, replay) {
-            Ok(()) => Pass::through(replay, args, against.as_ref(), atlas.as_ref()).map(Ok),
-            Err(refusal) => Ok(Err(refusal)),
-        }
+        // A game that does not suit the flags is no fault, unless it turns out to be the chosen one.
+        let tried = prepare(args, replay);
+        let inputs = args.params.iter().chain(&args.against).chain([&args.file]);
+        let places = args.force.places(inputs.map(AsRef::as_ref));
+        let mut exports = Exports::open(args.requests(), atlas.as_ref(), places)?;
+        anyhow::Ok((tried, exports.follow(replay, shot)?, exports))
     });
     let name_the_file = |error: anyhow::Error| match error.downcast::<Fault>() {
         Ok(refusal) => args.bad_file(refusal).into(),
         Err(other) => other,
     };
     let Choice { game, games } = choice.map_err(name_the_file)?;
-    let (replay, pass) = game.ok_or_else(|| args.no_such_game(games))?;
-    let Pass { exports, rival, as_of_the_frame } = pass?;
-    check_for_frames(&args.file, &replay)?;
-    args.name_the_game(replay.game(), games);
-    if let (Some(frame), None) = (args.frame, &as_of_the_frame) {
-        let last = replay.mapper.counters().frames;
+    let (replay, (tried, mut run, exports)) = game.ok_or_else(|| args.no_such_game(games))?;
+    let (record, tried) = (replay.record(), tried?);
+    check_for_frames(&args.file, record)?;
+    args.name_the_game(record.game, games);
+    run.summary.games = games;
+    let last = run.summary.figures.frames;
+    if let Some(frame) = args.frame.filter(|&frame| frame > last) {
         return Err(BadInput(format!("there is no frame {frame}: the last is {last}")).into());
     }
-    warn(&args.file, replay.warnings());
-    rival.iter().for_each(Rival::warn);
-    let (summary, comparison) =
-        as_of_the_frame.unwrap_or_else(|| conclude(args, &replay, rival.as_ref()));
+    warn(&args.file, &record.warnings);
+    let rival = args.against.as_deref().map(|path| rival(path, shot)).transpose()?;
+    let comparison = rival.as_ref().map(|rival| Comparison {
+        against: &rival.summary,
+        likeness: run.footprints.compare(&rival.footprints),
+        up_to: args.frame,
+    });
     let findings = Findings {
-        run: &FileSummary::new(summary, &replay, games),
+        summary: &run.summary,
+        decisions: DecisionCounts::of(record, tried.as_ref(), last),
         verification: replay.verification(),
         comparison: comparison.as_ref(),
     };
 
     let leaving = args.show.watch.then(|| watch(file, &replay, args.frame)).transpose();
-    let printed = findings.print(args, replay.mapper.flag());
-    let saved = exports.save(&RunEnd {
-        run: &replay.mapper,
-        summary: &findings.run.summary,
-        names: [&args.file]
-            .into_iter()
-            .chain(&args.against)
-            .map(|it| it.display().to_string())
-            .collect(),
-        warnings: replay.warnings(),
-        rival: rival.as_ref().map(Rival::mapper).zip(findings.comparison),
-    });
+    let printed = findings.print(args, record, source);
+    let saved = exports.save(record, &run, rival.as_ref().zip(findings.comparison));
     let was_interrupted = leaving? == Some(Leaving::Interrupted);
     printed?;
     if let Some(difference) = findings.verification.and_then(|checked| checked.difference) {
@@ -89,70 +105,24 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     Ok(if was_interrupted && saved == Status::Done { Status::Interrupted } else { saved })
 }
 
-impl<'a> Pass<'a> {
-    fn through(
-        replay: &mut Replay,
-        args: &'a Args,
-        against: Option<&'a RivalFile>,
-        atlas: Option<&'a AtlasFolder>,
-    ) -> anyhow::Result<Self> {
-        let requests = args.requests(Overlays::recorded_in(replay.header()));
-        let mut exports = Exports::open(requests, atlas, args.places())?;
-        let (mut rival, mut as_of_the_frame) = (against.map(RivalFile::begin).transpose()?, None);
-        while let Some(frame) = replay.next().transpose()? {
-            exports.offer(&replay.mapper, replay.clock.now());
-            if let Some(rival) = rival.as_mut().filter(|_| as_of_the_frame.is_none()) {
-                rival.follow(Some(&frame), &mut exports)?;
-            }
-            if args.frame == Some(frame.number) {
-                as_of_the_frame = Some(conclude(args, replay, rival.as_ref()));
-                exports.choose(&replay.mapper);
-            }
-        }
-        if let Some(rival) = rival.as_mut().filter(|_| args.frame.is_none()) {
-            while rival.follow(None, &mut exports)? {}
-        }
-        Ok(Self { exports, rival, as_of_the_frame })
+/// Has the recorded bot follow `replay` if the flags ask for that, and returns the parameters that
+/// they ask to try.
+fn prepare(args: &Args, replay: &mut Replay) -> Result<Option<Params>, BadInput> {
+    if !args.verify && !args.tries_params() {
+        return Ok(None);
     }
-}
-
-fn conclude(args: &Args, replay: &Replay, rival: Option<&Rival>) -> (Summary, Option<Comparison>) {
-    let summary = Summary::of(&Run::of(replay, Some(args.source())));
-    (summary, rival.map(|rival| rival.comparison(replay.mapper(), args.frame)))
-}
-
-impl Findings<'_> {
-    /// Without JSON, the result on stdout is the comparison, or else the run's `flag`.
-    fn print(&self, args: &Args, flag: Option<&str>) -> anyhow::Result<()> {
-        let table = self.comparison.zip(args.against.as_ref()).map(|(comparison, against)| {
-            let names = [&args.file, against].map(|path| path.display().to_string());
-            comparison.table(&self.run.summary, names)
-        });
-        if table.is_none() {
-            streams::remark(&self.run.to_string());
-        }
-        if let Some(Verification { verified: true, keys_matched, .. }) = self.verification {
-            streams::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
-        }
-        streams::print_flag_or_json(table.as_deref().or(flag), self, args.json)
+    let attempt = if args.verify { "verify" } else { "try parameters" };
+    let bot = recorded_settings(replay.record());
+    let bot = bot.map_err(|why| args.bad_file(format!("cannot {attempt}: {why}")))?;
+    let params = read_params(args.params.as_deref(), &args.set, bot.params)?;
+    if args.verify {
+        replay.verify(Settings { params, ..bot });
     }
+    Ok(args.tries_params().then_some(params))
 }
 
-/// Has the recorded bot follow `replay`, if the flags ask for that.
-fn verify(args: &Args, replay: &mut Replay) -> Result<(), BadInput> {
-    if args.verify || args.params.is_some() || !args.set.is_empty() {
-        let recorded = recorded_settings(replay.header());
-        let bot = recorded.map_err(|why| args.bad_file(format!("cannot verify: {why}")))?;
-        replay.verify(Settings {
-            params: read_params(args.params.as_deref(), &args.set, bot.params)?,
-            ..bot
-        });
-    }
-    Ok(())
-}
-
-fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
-    let header = header.ok_or("it was not made by `mazebot run --record`")?;
+fn recorded_settings(record: &Record) -> Result<Settings, String> {
+    let header = record.header.as_ref().ok_or("it was not made by `mazebot run --record`")?;
     if header.settings.is_null() {
         return Err("its player was a person or another program".to_owned());
     }
@@ -161,9 +131,124 @@ fn recorded_settings(header: Option<&Header>) -> Result<Settings, String> {
     })
 }
 
+/// The second run: the game that `replay` would choose in the file at `path`.
+fn rival(path: &Path, shot: Shot) -> Result<Snapshot, BadInput> {
+    let shot = Shot { source: Source { path: Some(path), ..Source::default() }, ..shot };
+    let first = Replay::new(RecordingFile::new(path, false)?.open()?);
+    let choice = first.choose(None, |replay| Exports::default().follow(replay, shot));
+    let Choice { game, games } = choice.map_err(|fault| BadInput::in_file(path, fault))?;
+    let (replay, mut rival) = game.expect("with no number given, some game is chosen");
+    check_for_frames(path, replay.record())?;
+    if games > 1 {
+        let (name, game) = (path.display(), replay.game());
+        streams::remark(&format!("{name} holds {games} games. The second run is game {game}."));
+    }
+    warn(path, replay.warnings());
+    rival.summary.games = games;
+    Ok(rival)
+}
+
+/// Refuses a file that has been gone through and had no frame, with what it held instead.
+fn check_for_frames(path: &Path, record: &Record) -> Result<(), BadInput> {
+    if record.mapper.frame().is_some() {
+        return Ok(());
+    }
+    let screen = record.mapper.screen().text();
+    let has_a_box = screen.contains("[ GPS ]") && screen.contains("end:");
+    if has_a_box && !screen.contains(['▄', '▀', '█']) {
+        let cause = "the GPS box has lost its block characters, so the capture was saved in another \
+                     code page than UTF-8; save the raw bytes, or convert it with `iconv`";
+        return Err(BadInput::in_file(path, cause));
+    }
+    let found = match &record.format {
+        Format::Dump { looks_like } => looks_like.clone(),
+        format @ Format::Asciicast { .. } => format!("an {format}"),
+        format => format!("a {format}"),
+    };
+    let faults: String = record.warnings.iter().take(3).map(|it| format!("\n  {it}")).collect();
+    Err(no_recording(path, format!("found {found}, but no frame of the maze game{faults}")))
+}
+
+impl Findings<'_> {
+    /// Without JSON, the result on stdout is the comparison, or else the whole run's reward.
+    fn print(&self, args: &Args, record: &Record, source: Source) -> anyhow::Result<()> {
+        let table = self.comparison.zip(args.against.as_ref()).map(|(comparison, against)| {
+            let names = [Path::new(""), &args.file, against].map(|path| path.display().to_string());
+            let pairs = self.summary.rows().into_iter().zip(comparison.against.rows());
+            let cell = |figure: Option<String>| figure.unwrap_or("-".into());
+            let rows = pairs.map(|((label, a), (_, b))| vec![label.into(), cell(a), cell(b)]);
+            let rows: Vec<Vec<String>> = [names.to_vec()].into_iter().chain(rows).collect();
+            format!("{}\n\n{}", table::aligned(&rows), comparison.finding())
+        });
+        if table.is_none() {
+            streams::remark(&self.summary.to_string());
+        }
+        if let Some(words) =
+            self.decisions.as_ref().and_then(|it| it.in_words(args, record, source))
+        {
+            streams::remark(&words);
+        }
+        if let Some(Verification { verified: true, keys_matched, .. }) = self.verification {
+            streams::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
+        }
+        let reward = record.reward();
+        let result = table.as_deref().or(reward.flag()).or(reward.text());
+        streams::print_flag_or_json(result, self, args.json)
+    }
+}
+
+impl DecisionCounts {
+    /// Up to `last_frame`. Returns `None` unless mazebot played.
+    fn of(record: &Record, tried: Option<&Params>, last_frame: u64) -> Option<Self> {
+        record.bot()?;
+        let decisions = || record.decisions.list(tried).filter(|it| it.frame <= last_frame);
+        let changes = tried.map(|params| {
+            let changed: Vec<&Decision> =
+                decisions().filter(|it| it.is_changed_by(params)).collect();
+            Changes {
+                changed: changed.len(),
+                first_changed: changed.first().map(|decision| decision.frame),
+                missed: changed.iter().filter(|decision| decision.arrived == Some(false)).count(),
+            }
+        });
+        Some(Self { total: decisions().count(), changes })
+    }
+
+    /// What the parameters that are tried would change, or else where a drunk pilot's user goes on.
+    fn in_words(&self, args: &Args, record: &Record, source: Source) -> Option<String> {
+        let total = counted(self.total as u64, "alignment decision");
+        let next = |what: &str, command: Option<String>| {
+            command.map_or(String::new(), |command| format!("\n{what}:\n  {command}"))
+        };
+        let is_drunk = record.bot()?.pilot == PilotKind::Drunk;
+        let Some(Changes { changed, first_changed, missed }) = self.changes else {
+            let see = next("See each one, and try other values", source.replay("--watch"));
+            let tune = next("Search for better values", source.tune());
+            return is_drunk.then(|| format!("The drunk pilot made {total}.{see}{tune}"));
+        };
+        let detail = first_changed.map_or(String::new(), |frame| {
+            format!(
+                ", the first at frame {frame}; after {missed} of those, the move missed its cell"
+            )
+        });
+        let file = args.params.iter().map(|path| ["--params".into(), path.display().to_string()]);
+        let set = args.set.iter().map(|assignment| ["--set".into(), assignment.to_string()]);
+        let words: Vec<String> = file.chain(set).flatten().collect();
+        let flags = shlex::try_join(words.iter().map(String::as_str)).ok();
+        let bench = flags.and_then(|flags| source.bench(&flags));
+        Some(format!(
+            "{changed} of {total} would change{detail}.\nThat is about the recorded frames only.{}",
+            next("`bench` tells what the whole run would cost", bench)
+        ))
+    }
+}
+
 fn watch(file: &RecordingFile, run: &Replay, paused_at: Option<u64>) -> anyhow::Result<Leaving> {
-    let overlays = Overlays::recorded_in(run.header());
-    let Some(last) = Scene::of(&run.mapper, overlays) else { return Ok(Leaving::Quit) };
-    let rewind = || Replay::new(file.open()?).skip_to_game(run.game());
+    let overlays = Overlays::recorded_in(run.record().header.as_ref());
+    let Some(last) = Scene::of(run.mapper(), overlays) else { return Ok(Leaving::Quit) };
+    let rewind = || {
+        let recording = file.open().map_err(|error| Fault::Refused(error.to_string()))?;
+        Replay::new(recording).skip_to_game(run.game())
+    };
     block_on(watch_recording(Timeline::new(run, last, rewind)?, paused_at))?
 }

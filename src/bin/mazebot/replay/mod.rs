@@ -1,28 +1,27 @@
 //! `mazebot replay`
 
-mod exports;
-mod file;
 mod maze;
 mod reaper;
-mod rival;
 
+use std::fmt::Display;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::export::Request;
+use crate::export::{Content, Requests};
 use crate::flags::map_outputs::MapOutputArgs;
 use crate::flags::show::ShowArgs;
-use crate::output::{ForceArgs, Places};
+use crate::output::ForceArgs;
 use crate::status::{BadInput, Ending};
-use crate::streams;
-use exports::ExportArgs;
-use file::RecordingFile;
-use mazebot::analysis::Source;
-use mazebot::recording::GameKind;
+use crate::{files, streams};
+use mazebot::maze::pilot::Assignment;
+use mazebot::recording::{GameKind, Recording};
 use mazebot::text::counted;
-use mazebot::view::Overlays;
 
 const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's output, a `script` \
                         typescript, or a pcap or pcapng capture; each plain, gzip or zstd.";
+/// The most of a pipe that is kept in memory, so that a viewer can go back.
+const MOST_MIB_KEPT: u64 = 512;
 
 /// Go through a recording offline
 #[derive(clap::Args)]
@@ -30,6 +29,7 @@ const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's 
   mazebot run --record run.cast.zst
   mazebot replay run.cast.zst                        where did the time and the keys go?
   mazebot replay run.cast.zst --watch --frame 900    why did it turn there?
+  mazebot replay run.cast.zst --set dead_band=0.3    which decisions would that change?
   mazebot replay run.cast.zst --against new.cast     what changed?
   mazebot replay run.cast.zst --verify               would the bot send the same keys today?")]
 pub struct Args {
@@ -50,18 +50,25 @@ pub struct Args {
     /// Drive the bot from the recording, and name the first key that differs
     #[arg(long)]
     verify: bool,
-    /// Verify with the parameters in this TOML file, to see where they would first act differently
+    /// Try the parameters in this TOML file: count the alignment decisions that they would change
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
     /// The same for one parameter, over the file's; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<mazebot::maze::pilot::Assignment>,
+    set: Vec<Assignment>,
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
     show: ShowArgs,
-    #[command(flatten)]
-    exports: ExportArgs,
+    /// Write a row a frame: the time, the key and its reason, the pose, and the alignment
+    #[arg(long, value_name = "FILE", help_heading = "Showing")]
+    csv: Option<PathBuf>,
+    /// Save the pixel buffer of `--frame`, or of the last frame, as a picture
+    #[arg(long, value_name = "FILE", help_heading = "Showing")]
+    frame_png: Option<PathBuf>,
+    /// Save the frames as a cast that `asciinema play` shows properly
+    #[arg(long, value_name = "FILE", help_heading = "Showing")]
+    cast: Option<PathBuf>,
     #[command(flatten)]
     maps: MapOutputArgs,
 }
@@ -69,15 +76,17 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Ending {
         self.show.check_terminal("--watch")?;
+        if self.file == Path::new("-") && self.against.as_ref() == Some(&self.file) {
+            return Err(BadInput("only one of the two runs can come from stdin".to_owned()).into());
+        }
         let file = RecordingFile::new(&self.file, self.show.watch)?;
-        let recording = file.open().map_err(|fault| no_recording(&self.file, fault))?;
+        let recording = file.open()?;
         let is_for_mazes = self.show.watch
-            || self.params.is_some()
-            || !self.set.is_empty()
+            || self.tries_params()
             || self.frame.is_some()
             || self.against.is_some()
             || self.maps.has_atlas()
-            || self.requests(Overlays::default()).next().is_some();
+            || self.requests().iter().any(|(_, path)| path.is_some());
         match recording.header.as_ref().map_or(GameKind::Maze, |header| header.game) {
             GameKind::Maze => maze::replay(&self, &file, recording),
             GameKind::Reaper if is_for_mazes => Err(self
@@ -87,17 +96,17 @@ impl Args {
         }
     }
 
-    fn requests(&self, overlays: Overlays) -> impl Iterator<Item = Request<'_>> {
-        self.maps.requests().chain(self.exports.requests()).chain(self.show.requests(overlays))
+    fn requests(&self) -> Requests<'_> {
+        let own = vec![
+            (Content::Table, self.csv.as_deref()),
+            (Content::FramePicture, self.frame_png.as_deref()),
+            (Content::Cast, self.cast.as_deref()),
+        ];
+        [self.show.requests(&self.maps), own].concat()
     }
 
-    fn places(&self) -> Places<'_> {
-        let inputs = self.params.iter().chain(&self.against).chain([&self.file]);
-        self.force.places(inputs.map(AsRef::as_ref))
-    }
-
-    fn source(&self) -> Source<'_> {
-        Source { path: &self.file, game: self.game }
+    fn tries_params(&self) -> bool {
+        self.params.is_some() || !self.set.is_empty()
     }
 
     fn name_the_game(&self, game: u64, games: u64) {
@@ -108,20 +117,43 @@ impl Args {
     }
 
     fn no_such_game(&self, games: u64) -> BadInput {
-        let wanted = self.game.unwrap_or(1);
-        self.bad_file(format!(
-            "there is no game {wanted}: the file holds {}",
-            counted(games, "game")
-        ))
+        let (wanted, games) = (self.game.unwrap_or(1), counted(games, "game"));
+        self.bad_file(format!("there is no game {wanted}: the file holds {games}"))
     }
 
-    fn bad_file(&self, cause: impl std::fmt::Display) -> BadInput {
+    fn bad_file(&self, cause: impl Display) -> BadInput {
         BadInput::in_file(&self.file, cause)
     }
 }
 
+/// A recording that can be opened as often as a viewer who seeks backwards needs.
+struct RecordingFile<'a> {
+    path: &'a Path,
+    /// What came through a pipe, which can itself be read only once.
+    copy: Option<Arc<[u8]>>,
+}
+
+impl<'a> RecordingFile<'a> {
+    fn new(path: &'a Path, will_reopen: bool) -> Result<Self, BadInput> {
+        if !will_reopen || path.is_file() {
+            return Ok(Self { path, copy: None });
+        }
+        let (mut pipe, mut copy) = (files::open(path)?.take((MOST_MIB_KEPT << 20) + 1), Vec::new());
+        pipe.read_to_end(&mut copy).map_err(|error| BadInput::in_file(path, error))?;
+        Ok(Self { path, copy: Some(files::within_limit(copy, path, MOST_MIB_KEPT)?.into()) })
+    }
+
+    fn open(&self) -> Result<Recording, BadInput> {
+        let opened = match &self.copy {
+            Some(copy) => Recording::open(Cursor::new(copy.clone())),
+            None => Recording::open(files::open(self.path)?),
+        };
+        opened.map_err(|fault| no_recording(self.path, fault))
+    }
+}
+
 /// Says what was `found` in place of a recording, and what would do.
-fn no_recording(path: &Path, found: impl std::fmt::Display) -> BadInput {
+fn no_recording(path: &Path, found: impl Display) -> BadInput {
     BadInput::in_file(path, format!("{found}\n{ACCEPTED}"))
 }
 

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use crate::files;
 use crate::status::BadInput;
-use mazebot::analysis::Link;
 use mazebot::eval::calibrate::{Calibration, TurnCounts};
 use mazebot::eval::tune::Validation;
 use mazebot::maze::geometry::Motion;
@@ -49,7 +48,19 @@ impl<'a> Recordings<'a> {
 
     /// The link that the recordings show, if any has times.
     pub fn delays(&self) -> Option<Delays> {
-        Link::delays(&Vec::from_iter(self.calibrations.iter().map(|it| it.link)))
+        let timed: Vec<_> =
+            self.calibrations.iter().filter(|it| it.link.rtt_ms.is_some()).collect();
+        let rtt_ms: f64 = timed.iter().filter_map(|it| it.link.rtt_ms).sum();
+        let paused: f64 = timed.iter().filter_map(|it| it.link.paused_seconds).sum();
+        let pauses: u64 = timed.iter().filter_map(|it| it.link.pauses).sum();
+        let keys: u64 = timed.iter().map(|it| it.frames as u64).sum();
+        let millis = |millis: f64| std::time::Duration::from_millis(millis.round() as u64);
+        (!timed.is_empty()).then(|| Delays {
+            round_trip: millis(rtt_ms / timed.len() as f64),
+            pause_every: keys.checked_div(pauses).and_then(|keys| keys.max(1).try_into().ok()),
+            pause: millis(1e3 * paused / pauses.max(1) as f64),
+            ..Delays::NONE
+        })
     }
 
     pub fn were_played_by(&self, pilot: PilotKind) -> bool {

@@ -1,0 +1,246 @@
+//! A run's figures in words. The command prints them, and the page shows the same.
+
+mod verdict;
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::analysis::{Analysis, Detour, Likeness, LinkFigures, Waste};
+use crate::maze::mapper::Circles;
+use crate::recording::{BuiltInGame, Record, Replay};
+use crate::text::counted;
+pub use verdict::{Source, Verdict};
+
+/// Where a run's keys and time went, what its link did, and what would help.
+///
+/// It displays as `mazebot replay` prints it, and serializes with the same fields as its `--json`.
+/// What the recording does not tell is `None`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// How the run ended, or `unfinished`.
+    pub outcome: String,
+    /// Why it was lost.
+    pub reason: Option<String>,
+    /// The flag, if the reward holds one.
+    pub flag: Option<String>,
+    /// All that the server said after the win.
+    pub reward: Option<String>,
+    /// The figures.
+    #[serde(flatten)]
+    pub figures: Analysis,
+    /// The largest cost, and what would help.
+    pub verdict: Verdict,
+    /// What is damaged or missing in the recording, and where.
+    pub warnings: Vec<String>,
+    /// How many games the file is known to hold.
+    pub games: u64,
+    game: u64,
+    format: String,
+    seed: Option<u64>,
+    built_in: Option<BuiltInGame>,
+}
+
+impl Replay {
+    /// What the frames so far have cost, and why.
+    ///
+    /// ```
+    /// let file = std::fs::File::open("recordings/default.cast.zst")?;
+    /// let mut replay = mazebot::Replay::open(file)?;
+    /// replay.by_ref().try_for_each(|frame| frame.map(drop))?;
+    /// let summary = replay.summary();
+    /// assert!(summary.wasted_keys() < summary.keys());
+    /// assert!(summary.verdict().starts_with("Wrong branches took"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn summary(&self) -> Summary {
+        Summary::of(self.record(), Source::default())
+    }
+}
+
+impl Summary {
+    /// As of the frame that `record` has reached. The verdict's command reads it from `source`.
+    pub fn of(record: &Record, source: Source) -> Self {
+        let (figures, header) = (Analysis::of(record), record.header.as_ref());
+        let reward = record.reward();
+        Self {
+            outcome: figures.outcome.map_or("unfinished".to_owned(), |known| known.to_string()),
+            reason: record.defeat().map(Into::into),
+            flag: reward.flag().map(Into::into),
+            reward: reward.text().map(Into::into),
+            verdict: Verdict::of(record, &figures, source),
+            figures,
+            warnings: record.warnings.clone(),
+            games: record.game,
+            game: record.game,
+            format: record.format.to_string(),
+            seed: header.and_then(|header| header.seed),
+            built_in: header.and_then(|header| header.built_in.clone()),
+        }
+    }
+
+    /// Keys sent.
+    pub fn keys(&self) -> Option<u64> {
+        self.figures.keys
+    }
+
+    /// Keys beyond those of the best route on the run's own map.
+    pub fn wasted_keys(&self) -> Option<u64> {
+        self.figures.wasted_keys
+    }
+
+    /// Times that the player sent something, the two of the handshake included.
+    pub fn round_trips(&self) -> Option<u64> {
+        self.figures.round_trips
+    }
+
+    /// The time from the start to the last thing that the game showed, or to a lost run's end.
+    pub fn seconds(&self) -> Option<f64> {
+        self.figures.seconds
+    }
+
+    /// One sentence on the largest cost.
+    pub fn verdict(&self) -> &str {
+        &self.verdict.text
+    }
+
+    /// The rows of a table: a label, and the figure if the run tells it. A part is indented.
+    pub fn rows(&self) -> Vec<(&'static str, Option<String>)> {
+        let count = |count: Option<u64>| count.map(|count| count.to_string());
+        let seconds = |seconds: Option<f64>| seconds.map(|seconds| format!("{seconds:.2}"));
+        let figures @ Analysis { time, waste, .. } = &self.figures;
+        vec![
+            ("outcome", Some(self.ending())),
+            ("last position", figures.position.map(|cell| cell.to_string())),
+            ("frames", count(Some(figures.frames))),
+            ("keys", count(figures.keys)),
+            ("round trips", count(figures.round_trips)),
+            ("seconds", seconds(figures.seconds)),
+            ("  in round trips", seconds(time.round_trips)),
+            ("  in silences", seconds(time.silences)),
+            ("  for frames", seconds(time.frames)),
+            ("  for thinking", seconds(time.bot)),
+            ("cells walked", count(Some(figures.cells_walked))),
+            ("wasted keys", count(figures.wasted_keys)),
+            ("  wrong branches", count(waste.map(|it| it.wrong_branches))),
+            ("  the link", count(waste.and_then(|it| it.link))),
+            ("  bumps", count(waste.map(|it| it.bumps))),
+            ("  recovery", count(waste.and_then(|it| it.recovery))),
+            ("  other", count(waste.map(|it| it.other))),
+        ]
+    }
+
+    fn ending(&self) -> String {
+        self.figures.as_of.map_or(self.outcome.clone(), |frame| format!("as of frame {frame}"))
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let figures @ Analysis { frames, cells_walked, cells_known, time, .. } = &self.figures;
+        let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(" ({reason})"));
+        let last_seen = figures.position.map_or(String::new(), |cell| format!(", last at {cell}"));
+        let recoveries =
+            figures.recoveries.map_or(String::new(), |it| format!(", {it} recoveries"));
+        writeln!(
+            f,
+            "Outcome: {}{reason}. {frames} frames{last_seen}; {cells_walked} cells walked, \
+             {cells_known} known{recoveries} ({}).",
+            self.ending(),
+            self.format
+        )?;
+        let keys = figures.keys.zip(figures.round_trips);
+        let spent = [
+            keys.map(|(keys, trips)| format!("{keys} keys in {trips} round trips")),
+            figures.seconds.map(|seconds| format!("{seconds:.2} s")),
+        ];
+        let parts = [
+            (time.round_trips, "in round trips"),
+            (time.silences, "in silences"),
+            (time.frames, "for frames on their way"),
+            (time.bot, "for thinking"),
+        ];
+        let parts = parts.map(|(seconds, what)| Some(format!("{:.2} s {what}", seconds?)));
+        for (label, words) in [
+            ("Spent", listed(spent)),
+            ("Link", link_in_words(&figures.link)),
+            ("Time", listed(parts)),
+            ("Wasted", figures.wasted_keys.zip(figures.waste).map(waste_in_words)),
+        ] {
+            words.map_or(Ok(()), |words| writeln!(f, "{label}: {words}."))?;
+        }
+        if let Some(Circles { place, first_frame, last_frame }) = figures.circles {
+            writeln!(f, "Circles at {place}: frames {first_frame} to {last_frame}.")?;
+        }
+        for Detour { from, first_frame, dead_frame, last_frame, keys } in &figures.detours {
+            let cost = keys.map_or(String::new(), |keys| format!(", {keys} keys"));
+            let dead = dead_frame.map_or(String::new(), |it| format!("; seen to be dead at {it}"));
+            writeln!(f, "Detour from {from}: frames {first_frame} to {last_frame}{cost}{dead}.")?;
+        }
+        write!(f, "{}", self.verdict)
+    }
+}
+
+/// A second run, and how it relates to the first.
+#[derive(Serialize)]
+pub struct Comparison<'a> {
+    /// The second run.
+    pub against: &'a Summary,
+    /// Where they part.
+    #[serde(flatten)]
+    pub likeness: Likeness,
+    /// The frame after which nothing was compared.
+    #[serde(skip)]
+    pub up_to: Option<u64>,
+}
+
+impl Comparison<'_> {
+    /// How the runs relate, as a sentence.
+    pub fn finding(&self) -> String {
+        match (self.likeness.parting_frame, self.up_to) {
+            _ if self.likeness.same_maze == Some(false) => {
+                "The runs are in different mazes, so their figures say little of the players."
+                    .into()
+            }
+            (Some(frame), _) => format!("The runs part at frame {frame}."),
+            (None, Some(frame)) => format!("The runs are the same up to frame {frame}."),
+            (None, None) => "The runs are the same in every frame.".into(),
+        }
+    }
+}
+
+/// What the link did, as a phrase. Returns `None` if nothing is known of it.
+pub fn link_in_words(link: &LinkFigures) -> Option<String> {
+    let fault = |share: Option<f32>, what| {
+        share.filter(|&it| it > 0.0).map(|it| format!("{} of keys {what}", verdict::percent(it)))
+    };
+    let pauses = |(count, seconds): (u64, f64)| match count {
+        0 => "no pause".to_owned(),
+        _ => format!("{} of {seconds:.1} s in all", counted(count, "pause")),
+    };
+    listed([
+        link.rtt_ms.map(|millis| format!("{millis} ms a round trip")),
+        link.mbits.map(verdict::rate),
+        fault(link.lost_keys, "lost"),
+        fault(link.dropped_keys, "dropped"),
+        fault(link.repeated_keys, "doubled"),
+        link.is_faultless().then(|| "no key lost, dropped or doubled".to_owned()),
+        link.pauses.zip(link.paused_seconds).map(pauses),
+    ])
+}
+
+fn waste_in_words((total, waste): (u64, Waste)) -> String {
+    let parts = [
+        (Some(waste.wrong_branches), "on wrong branches"),
+        (waste.link.filter(|&keys| keys > 0), "to the link"),
+        (Some(waste.bumps), "on bumps"),
+        (waste.recovery, "on recovery"),
+        (Some(waste.other), "otherwise"),
+    ];
+    let parts = listed(parts.map(|(keys, what)| Some(format!("{} {what}", keys?))));
+    format!("{total} keys; {}", parts.unwrap_or_default())
+}
+
+fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    parts.into_iter().flatten().reduce(|list, part| format!("{list}, {part}"))
+}
