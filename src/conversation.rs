@@ -157,6 +157,8 @@ pub enum Marker {
     CameraOnly,
     /// The bot has thrown away the map that it made by camera.
     NewMap,
+    /// The bot has taken the walls that close its way off that map, to look at them again.
+    Reopened,
     /// The bot first uses an atlas entry. This holds its name, a line end, and its saved map.
     Atlas(String),
     /// From here on, the bot takes a wait to be worth so many keys.

@@ -1,5 +1,7 @@
 //! What the unit tests share.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -42,6 +44,12 @@ pub fn frames(mut bytes: &[u8]) -> Vec<Observation> {
     let mut reader = Reader::default();
     let events = std::iter::from_fn(|| reader.next_event(&mut bytes));
     events
-        .filter_map(|event| if let ScreenEvent::Frame(seen) = event { Some(*seen) } else { None })
+        .filter_map(|event| {
+            if let ScreenEvent::Frame(seen) = event {
+                Some(Arc::unwrap_or_clone(seen))
+            } else {
+                None
+            }
+        })
         .collect()
 }

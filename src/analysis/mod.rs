@@ -82,7 +82,7 @@ impl Analysis {
         Self {
             outcome: record.outcome(),
             as_of: (!record.has_ended).then_some(mapper.counters().frames),
-            position: mapper.frame().and_then(|frame| frame.position()),
+            position: mapper.known_position(),
             frames: mapper.counters().frames,
             cells_known: mapper.map().cells_known(),
             cells_walked: mapper.trail().cells_walked(),

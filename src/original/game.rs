@@ -49,7 +49,7 @@ impl OriginalGame {
             while let Some(event) = self.reader.next_event(&mut unread) {
                 match event {
                     ScreenEvent::Frame(seen) => {
-                        self.position = seen.gps.map(|gps| gps.position).or(self.position);
+                        self.position = seen.shown_position().or(self.position);
                         (self.exit, is_answered) = (Some(seen.exit), true);
                     }
                     ScreenEvent::Won => {

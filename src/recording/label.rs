@@ -4,12 +4,13 @@ use serde::Deserialize;
 
 use crate::conversation::{Marker, Reason};
 
-const PLAIN: [(Marker, &str); 6] = [
+const PLAIN: [(Marker, &str); 7] = [
     (Marker::Quiet, "quiet"),
     (Marker::Holding, "holding"),
     (Marker::Busy, "busy"),
     (Marker::CameraOnly, "camera only"),
     (Marker::NewMap, "new map"),
+    (Marker::Reopened, "reopened"),
     (Marker::Won, "won"),
 ];
 

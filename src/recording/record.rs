@@ -8,8 +8,9 @@ use super::{Event, Format, Header};
 use crate::conversation::{Marker, Outcome, Reason, Traffic};
 use crate::maze::bot::Settings;
 use crate::maze::decisions::Decisions;
-use crate::maze::mapper::{self, Config, Mapper};
+use crate::maze::mapper::{Config, Mapper};
 use crate::maze::perception::Gps;
+use crate::maze::perception::ScreenEvent;
 use crate::reward::{Reward, has_a_flag};
 use crate::text::printable;
 
@@ -187,12 +188,13 @@ impl Record {
     }
 
     /// Consumes the server's `bytes` up to the end of the next thing that the game shows.
-    pub(super) fn read(&mut self, bytes: &mut &[u8]) -> Option<mapper::Event> {
+    pub(super) fn read(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         let revision = self.mapper.map().revision();
         let cells_walked = self.mapper.trail().cells_walked();
         let shown = self.mapper.next_event(bytes)?;
         self.clock.confirm();
-        if let Some(frame) = self.mapper.frame().filter(|_| shown == mapper::Event::Frame) {
+        if let Some(frame) = self.mapper.frame().filter(|_| matches!(shown, ScreenEvent::Frame(_)))
+        {
             let Progress { sightings, blind_frames, blind_cells } = &mut self.progress;
             let is_news = self.mapper.map().revision() != revision;
             if is_news && sightings.len() < MOST_MOMENTS_KEPT {
@@ -250,6 +252,7 @@ impl Record {
             Marker::Reason(reason) => self.notes.reason = Some(*reason),
             Marker::Defeat(words) => self.notes.defeat = Some(printable(words)),
             Marker::NewMap => self.mapper.start_over(),
+            Marker::Reopened => _ = self.mapper.reopen_the_way(),
             Marker::CameraOnly => {
                 self.mapper.configure(Config { ignores_gps: true, ..self.mapper.config() });
             }

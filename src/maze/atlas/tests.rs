@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::conversation::{Conversation, Game, Hangup};
 use crate::maze::bot::{Bot, Outcome, Report, Settings};
+use crate::maze::explore::{Explorer, ExplorerKind};
 use crate::maze::file::Ends;
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
 use crate::maze::map::{Map, Terrain};
@@ -102,6 +103,37 @@ fn every_bot_gets_by_with_a_wrong_entry_and_with_inexact_moves() {
 
 #[test]
 fn a_batch_stops_where_two_entries_disagree() {
+    // A corridor of 200 cells, of which the screen has shown the first 60 columns.
+    let corridor =
+        |row: String| Map::from_picture(&format!("{0} {row} {0}", "#".repeat(row.len())));
+    let entry = |row| {
+        let map = corridor(row);
+        MazeFile {
+            terrain: map.grid().clone(),
+            colours: None,
+            start: Cell::START,
+            exit: map.exit(),
+        }
+    };
+    let open = entry(format!("#{}E#", ".".repeat(199)));
+    let walled = entry(format!("#{}#{}E#", ".".repeat(89), ".".repeat(109)));
+    let stop = |mazes: &[MazeFile]| {
+        let is_shown = |&(cell, _): &(Cell, Terrain)| cell.x < 60;
+        let mut map = Map::default();
+        map.set_exit(open.exit);
+        map.extend(known_cells(&open.terrain).into_iter().filter(is_shown));
+        let mut explorer = AtlasExplorer::around(ExplorerKind::Scout.build());
+        explorer.add(&atlas(mazes.to_vec()).entries);
+        let leg = explorer.next_leg(Cell::START, &mut map).unwrap();
+        leg.cells[leg.look_after].x
+    };
+    // The 180 cells that agree earn (180 - 45) / 2 steps into the unseen.
+    assert_eq!(stop(std::slice::from_ref(&open)), 59 + 67);
+    assert_eq!(stop(&[open.clone(), walled]), 89);
+}
+
+#[test]
+fn of_two_entries_that_disagree_neither_leads_into_a_wall() {
     let pair = [maze(2), rerouted(&maze(2), 0.6)];
     for real in &pair {
         let report = won(&play(&atlas(pair.clone()), real)).clone();

@@ -12,7 +12,8 @@ use super::report::Report;
 use super::wire::{IDLE_KEY, Wire, may_have_won};
 use crate::conversation::{Marker, Outcome, Phase, Reason};
 use crate::maze::geometry::{Key, ScreenSize};
-use crate::maze::mapper::{Event, Mapper};
+use crate::maze::mapper::Mapper;
+use crate::maze::perception::ScreenEvent;
 
 /// Sent keys cannot be called back, so few are sent ahead of a person who may want control.
 const BURST_BESIDE_A_PERSON: usize = 4;
@@ -100,31 +101,31 @@ impl Controller {
     }
 
     /// Answers the `event` that `mapper` has just taken in.
-    pub(super) fn react(&mut self, event: Event, mapper: &mut Mapper) {
+    pub(super) fn react(&mut self, event: &ScreenEvent, mapper: &mut Mapper) {
         match (event, self.stage) {
             (_, Stage::Over) => return,
-            (Event::WidthPrompt, Stage::AwaitingWidthPrompt) => {
+            (ScreenEvent::WidthPrompt, Stage::AwaitingWidthPrompt) => {
                 if mapper.config().ignores_gps {
                     self.markers.push(Marker::CameraOnly);
                 }
                 self.wire.answer(self.size.width, mapper);
                 self.stage = Stage::AwaitingHeightPrompt;
             }
-            (Event::HeightPrompt, Stage::AwaitingHeightPrompt) => {
+            (ScreenEvent::HeightPrompt, Stage::AwaitingHeightPrompt) => {
                 self.wire.answer(self.size.height, mapper);
                 self.stage = Stage::Walking;
             }
-            (Event::WidthPrompt | Event::HeightPrompt, _) => {
+            (ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt, _) => {
                 self.give_up(Defeat::bad_screen("the server refused the screen size"));
             }
-            (Event::Frame, _) | (Event::Garbled, Stage::Walking) => {
+            (ScreenEvent::Frame(_), _) | (ScreenEvent::Garbled, Stage::Walking) => {
                 self.stage = Stage::Walking;
                 self.wire.follow(mapper);
                 self.navigator.follow(mapper);
                 self.carry_on(mapper);
             }
-            (Event::Garbled, _) => {}
-            (Event::Won, _) => {
+            (ScreenEvent::Garbled, _) => {}
+            (ScreenEvent::Won, _) => {
                 info!(keys = self.report.keys, "reached the exit");
                 // A doubled key may win in the same read as the frame that called for more keys.
                 self.wire.take_unsent();
@@ -220,9 +221,12 @@ impl Controller {
 
     /// Asks the navigator for keys. If they are a recovery, it returns which.
     fn make_a_plan(&mut self, mapper: &mut Mapper) -> Result<Option<Reason>, Defeat> {
-        let fresh_starts = mapper.counters().fresh_starts;
+        let before = mapper.counters();
         let (batch, reason) = self.navigator.steer(mapper)?;
-        if mapper.counters().fresh_starts != fresh_starts {
+        if mapper.counters().reopenings != before.reopenings {
+            self.markers.push(Marker::Reopened);
+        }
+        if mapper.counters().fresh_starts != before.fresh_starts {
             self.markers.push(Marker::NewMap);
         }
         self.explain(reason);

@@ -14,7 +14,8 @@ use std::time::Duration;
 
 use super::atlas::{Atlas, Entry};
 use super::explore::Explorer;
-use super::mapper::{Config, Event, FrameEvent, Mapper};
+use super::mapper::{Config, FrameEvent, Mapper};
+use super::perception::ScreenEvent;
 use super::pilot::Pilot;
 use crate::conversation::{Conversation, Hangup, Marker, Phase, Time};
 use controller::Controller;
@@ -110,8 +111,8 @@ impl Bot {
             self.bytes_since_event += allowed - unread.len();
             if let Some(event) = event {
                 self.bytes_since_event = 0;
-                self.controller.react(event, &mut self.mapper);
-                if event == Event::Frame {
+                self.controller.react(&event, &mut self.mapper);
+                if let ScreenEvent::Frame(_) = event {
                     return self.mapper.frame();
                 }
             } else if self.bytes_since_event == MOST_BYTES_BETWEEN_EVENTS {
@@ -169,8 +170,8 @@ impl Conversation for Bot {
             return;
         }
         let is_foreign = self.mapper.is_another_game();
-        if self.mapper.finish() == Some(Event::Won) {
-            self.controller.react(Event::Won, &mut self.mapper);
+        if self.mapper.finish() == Some(ScreenEvent::Won) {
+            self.controller.react(&ScreenEvent::Won, &mut self.mapper);
         }
         self.controller.collect_reward(&self.mapper);
         if is_foreign && why != Hangup::Interrupted {

@@ -27,11 +27,12 @@ pub struct FrameEvent {
     pub(super) position: Option<Cell>,
     /// The GPS arrow, or the one that a blank box would have shown.
     pub arrow: Direction,
+    /// All that the frame showed.
     pub seen: Arc<Observation>,
 }
 
 impl FrameEvent {
-    /// The player's cell, if the frame tells it.
+    /// The player's cell, if the frame tells it. By camera it is a belief, in the map's coordinates.
     pub fn position(&self) -> Option<Cell> {
         self.position
     }

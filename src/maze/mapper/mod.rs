@@ -1,54 +1,82 @@
 //! From the traffic of a run to its map, pose and trail. Live runs and replays share it.
+//!
+//! ```text
+//! bytes ─▶ screen ─▶ perception ─▶ map ─▶ tracking ─▶ FrameEvent
+//!          pixels    GPS, depths   grid   key, pose
+//! ```
+//!
+//! With the GPS, each frame's window goes on the map, and the pose is then found on that. A frame
+//! that jumps or contradicts the map is not believed, and three such in a row start a new map. By
+//! the camera alone, the pose comes first.
+//!
+//! A [`Mapper`] needs no bot. Tell it what was sent, and give it what came back:
+//!
+//! ```
+//! use mazebot::{Cell, Game, Layout, Mapper, MazeGame, Motion};
+//!
+//! let corridor: Layout = "######\n#S..E#\n######".parse()?;
+//! let mut game = MazeGame::new(corridor, Motion::EXACT, 0);
+//! let mut mapper = Mapper::default();
+//! let mut output = Vec::new();
+//! game.greet(&mut output);
+//! for write in ["19\n", "20\n", "wwww"] {
+//!     let mut input = write.as_bytes();
+//!     mapper.sent(input, None);
+//!     while !input.is_empty() {
+//!         game.answer(&mut input, &mut output);
+//!     }
+//!     let mut unread = &output[..];
+//!     while mapper.next_event(&mut unread).is_some() {}
+//!     output.clear();
+//! }
+//! assert_eq!(mapper.position(), Some(Cell::new(2, 1)));
+//! assert_eq!(mapper.pose().map(|pose| pose.x), Some(2.5));
+//! assert!(mapper.map().is_wall(Cell::new(2, 0)));
+//! # Ok::<(), mazebot::BadMap>(())
+//! ```
 
 mod camera;
+mod chart;
 mod event;
 mod findings;
-mod frames;
 mod trail;
 
+use std::fmt;
 use std::sync::Arc;
+
+use tracing::info;
 
 use super::geometry::{Cell, Direction, Key, Pose};
 use super::map::Map;
-use super::perception::{Observation, Reader, ScreenEvent};
+use super::perception::{Gps, Observation, Reader, ScreenEvent};
 use super::tracking::{Ledger, Tracker};
 use crate::conversation::Reason;
 use crate::reward::Reward;
 use crate::screen::Screen;
-use camera::CameraMap;
+use camera::CameraMapper;
+use chart::Chart;
+pub use chart::Movement;
 pub use event::FrameEvent;
 pub use trail::{Circles, Detour, Tally, Trail};
 
-/// What the server has just shown. The details are in the [`Mapper`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    WidthPrompt,
-    HeightPrompt,
-    Frame,
-    Garbled,
-    Won,
-}
-
-/// How the player's cell changed with the latest frame.
-#[derive(Clone, Default)]
-pub enum Movement {
-    #[default]
-    Stayed,
-    /// Along these cells, both ends included. A cut corner counts as the two steps round it.
-    Walked(Vec<Cell>),
-    /// To a cell that no known floor leads to.
-    Jumped,
-}
+/// One odd frame is a glitch. This many in a row are the truth, and the map was wrong.
+const ODD_FRAMES_TO_START_OVER: u32 = 3;
 
 /// What has become of the frames so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counters {
+    /// Frames that could be read.
     pub frames: u64,
+    /// Frames that could not.
     pub garbled: u64,
+    /// Frames that were read, but not believed.
     pub disbelieved: u64,
     /// Frames since the last one that was believed.
     pub unseen: u32,
+    /// Times that the map was thrown away.
     pub fresh_starts: u32,
+    /// Times that walls were taken off it, to be looked at again.
+    pub reopenings: u32,
     /// Frames whose keys followed an atlas entry.
     pub by_atlas: u64,
 }
@@ -66,178 +94,76 @@ pub struct Config {
 
 /// All that the screen and the keys have told so far: the map, the pose and the latest frame.
 ///
-/// ```
-/// use mazebot::{Cell, Replay};
-///
-/// let mut replay = Replay::open(std::fs::File::open("recordings/default.cast.zst")?)?;
-/// replay.next().unwrap()?;
-/// let mapper = replay.mapper();
-/// assert_eq!(mapper.position(), Some(Cell::new(1, 1)));
-/// assert!(mapper.map().is_wall(Cell::new(1, 0)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// The [module](self) has an example.
 #[derive(Default)]
 pub struct Mapper {
     config: Config,
     reader: Reader,
-    ledger: Ledger,
-    map: Map,
-    tracker: Tracker,
-    trail: Trail,
-    movement: Movement,
-    counters: Counters,
-    won: bool,
+    chart: Chart,
+    /// Present once the camera has added to the present map.
+    camera: Option<CameraMapper>,
     frame: Option<FrameEvent>,
-    /// The last frame that was believed.
-    seen: Option<Arc<Observation>>,
-    position: Option<Cell>,
-    camera: CameraMap,
+    counters: Counters,
     /// Frames in a row that jumped or contradicted the map.
     odd_frames: u32,
-    frames_are_missing: bool,
 }
 
-impl std::fmt::Debug for Mapper {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Mapper")
-            .field("position", &self.position())
-            .field("pose", &self.pose())
-            .finish_non_exhaustive()
-    }
-}
-
-impl Mapper {
-    /// The maze, as far as it has been seen.
-    pub fn map(&self) -> &Map {
-        &self.map
-    }
-
-    /// The player's cell, once a frame has been believed.
-    pub fn position(&self) -> Option<Cell> {
-        self.position
-    }
-
-    /// Where the player stands and faces, if that is tracked and fits the latest frame.
-    pub fn pose(&self) -> Option<Pose> {
-        self.tracker.fits().then(|| self.tracker.pose())
-    }
-
-    /// The latest frame that could be read.
-    pub fn frame(&self) -> Option<&FrameEvent> {
-        self.frame.as_ref()
-    }
-
-    pub fn seen(&self) -> Option<&Observation> {
-        self.seen.as_deref()
-    }
-
-    /// For an explorer's virtual walls.
-    pub fn map_mut(&mut self) -> &mut Map {
-        &mut self.map
-    }
-
-    pub fn screen(&self) -> &Screen {
-        self.reader.screen()
-    }
-
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
-    }
-
-    pub fn tracker(&self) -> &Tracker {
-        &self.tracker
-    }
-
-    pub fn trail(&self) -> &Trail {
-        &self.trail
-    }
-
-    pub fn movement(&self) -> &Movement {
-        &self.movement
-    }
-
-    pub fn counters(&self) -> Counters {
-        self.counters
-    }
-
-    pub fn has_won(&self) -> bool {
-        self.won
-    }
-
-    /// What the server has said since the win.
-    pub fn reward(&self) -> &Reward {
-        self.reader.reward()
-    }
-
-    pub fn flag(&self) -> Option<&str> {
-        self.reward().flag()
-    }
-
-    /// The keys of the latest frame's batch that have yet to draw theirs.
-    pub fn keys_ahead(&self) -> impl Iterator<Item = Key> {
-        self.ledger.keys_ahead().filter_map(Key::from_byte)
-    }
-
-    /// Whether the server has shown words that this game would not have, and no frame.
-    pub fn is_another_game(&self) -> bool {
-        self.frame.is_none() && self.reader.shows_something_else()
-    }
-
-    /// The GPS arrow of the last frame that was believed, or the one that it would have shown.
-    pub fn arrow(&self) -> Direction {
-        match self.seen().and_then(|seen| seen.gps.as_ref()) {
-            Some(gps) => gps.arrow,
-            None => Direction::of_arrow(self.tracker.pose().heading),
-        }
-    }
-
-    /// Whether the latest frame came without the GPS.
-    pub fn goes_by_camera(&self) -> bool {
-        self.frame().is_some_and(|frame| frame.seen.gps.is_none())
-    }
-
-    /// Whether anything has come after the first frame, which needs no key.
-    pub fn has_had_an_answer(&self) -> bool {
-        self.counters.frames + self.counters.garbled > 1
+impl fmt::Debug for Mapper {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Mapper").field("position", &self.position()).finish_non_exhaustive()
     }
 }
 
 /// Taking in the traffic.
 impl Mapper {
+    /// A mapper that has seen nothing yet.
     pub fn new(config: Config) -> Self {
         let mut mapper = Self::default();
         mapper.configure(config);
         mapper
     }
 
+    /// What it was last configured with.
     pub fn config(&self) -> Config {
         self.config
     }
 
+    /// Changes how the traffic is taken in from here on.
     pub fn configure(&mut self, config: Config) {
         self.config = config;
         self.reader.ignores_gps = config.ignores_gps;
-        self.tracker.configure(config.seed, config.needs_pose);
+        self.chart.tracker.seed = config.seed;
+        self.chart.tracker.needs_pose = config.needs_pose;
     }
 
-    /// Consumes the server's `bytes` up to the end of the next event, or all of them.
-    pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<Event> {
-        loop {
-            let shown = self.reader.next_event(bytes)?;
-            if let Some(event) = self.take_in(shown) {
-                return Some(event);
-            }
-        }
+    /// Takes note of one write to the server.
+    ///
+    /// Before the first frame, a write answers a prompt or is meant for a shell. But a capture may
+    /// begin in the middle of a game: with keys, before the server has shown anything.
+    pub fn sent(&mut self, bytes: &[u8], reason: Option<Reason>) {
+        let is_blank = self.screen().cursor_row() == 0 && self.screen().row(0).is_empty();
+        let are_keys = self.frame.is_some() || (is_blank && !bytes.iter().any(u8::is_ascii_digit));
+        self.chart.tracker.ledger.enter(if are_keys { bytes } else { &[] }, reason);
+    }
+
+    /// Consumes the server's `bytes` up to the end of the next event, and takes that in. Returns
+    /// `None` if the bytes run out first.
+    pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
+        self.reader.next_event(bytes).inspect(|event| self.take_in(event))
     }
 
     /// Says that no more bytes will come, which may complete one more event.
-    pub fn finish(&mut self) -> Option<Event> {
-        self.reader.finish().and_then(|shown| self.take_in(shown))
+    pub fn finish(&mut self) -> Option<ScreenEvent> {
+        self.reader.finish().inspect(|event| self.take_in(event))
     }
 
-    /// Takes note of one write to the server. Before the first frame, it answers a prompt.
-    pub fn sent(&mut self, bytes: &[u8], reason: Option<Reason>) {
-        self.ledger.enter(if self.frame.is_some() { bytes } else { &[] }, reason);
+    /// Says that bytes are missing here, so that halves of two frames are not taken for one.
+    pub fn skip(&mut self) {
+        if !self.has_won() {
+            self.reader.skip();
+            self.chart.has_gap = true;
+            self.chart.tracker.ledger.skip();
+        }
     }
 
     /// Goes on with the terminal of the game before, as a multiplexer's redrawing needs.
@@ -245,39 +171,230 @@ impl Mapper {
         self.reader.take_screen_from(&mut before.reader);
     }
 
-    /// Says that bytes are missing here, so that halves of two frames are not taken for one.
-    pub fn skip(&mut self) {
-        if !self.won {
-            (self.reader, self.frames_are_missing) = (Reader::default(), true);
-            self.configure(self.config);
-            self.ledger.skip();
-        }
+    /// Forgets the map. The next frame begins a new one.
+    pub fn start_over(&mut self) {
+        self.chart.start_over();
+        self.camera = None;
+        self.odd_frames = 0;
+        self.counters.fresh_starts += 1;
     }
 
-    fn take_in(&mut self, shown: ScreenEvent) -> Option<Event> {
-        self.movement = Movement::Stayed;
-        Some(match shown {
-            ScreenEvent::WidthPrompt => Event::WidthPrompt,
-            ScreenEvent::HeightPrompt => Event::HeightPrompt,
-            ScreenEvent::Frame(seen) => {
-                self.take_frame(seen.into());
-                Event::Frame
-            }
+    fn take_in(&mut self, event: &ScreenEvent) {
+        self.chart.movement = Movement::Stayed;
+        match event {
+            ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt => {}
+            ScreenEvent::Frame(seen) => self.take_frame(seen),
             ScreenEvent::Garbled => {
                 self.counters.garbled += 1;
                 self.counters.unseen += 1;
-                self.tracker.follow(None, &self.map, &mut self.ledger);
-                Event::Garbled
+                self.chart.tracker.follow(None, &self.chart.map);
             }
-            ScreenEvent::Won => {
-                self.won = true;
-                if self.goes_by_camera() && self.position.is_some() {
-                    self.anchor_at_the_exit();
-                }
-                // The winning key draws no frame.
-                self.move_to(self.map.exit());
-                Event::Won
-            }
-        })
+            ScreenEvent::Won => self.take_win(),
+        }
+    }
+
+    fn take_frame(&mut self, seen: &Arc<Observation>) {
+        let gps = seen.gps.as_ref();
+        let believed = gps.map_or(seen.camera.size().suits_the_camera(), |gps| self.believes(gps));
+        let key = match gps {
+            _ if !believed => self.chart.tracker.follow(None, &self.chart.map),
+            Some(gps) => self.chart.follow_gps(gps, seen),
+            None => self.camera.get_or_insert_default().follow(seen, &mut self.chart),
+        };
+        if believed {
+            self.chart.seen = Some(seen.clone());
+            self.chart.has_gap = false;
+        }
+        let write = key.and(self.ledger().latest_write());
+        let mut frame = FrameEvent {
+            number: self.counters.frames + 1,
+            key: key.map(char::from),
+            batch: write.map(|write| write.number),
+            reason: write.and_then(|write| write.reason),
+            pose: self.pose(),
+            believed,
+            bumped: false,
+            position: gps.map(|gps| gps.position).or(self.position().filter(|_| believed)),
+            arrow: gps.map_or_else(|| self.arrow(), |gps| gps.arrow),
+            seen: seen.clone(),
+        };
+        let is_bump = |before| frame.is_bump(before, self.tracker().motion(), self.map());
+        frame.bumped = self.frame().is_some_and(is_bump);
+        self.counters.frames += 1;
+        self.counters.disbelieved += u64::from(!believed);
+        self.counters.unseen = if believed { 0 } else { self.counters.unseen + 1 };
+        self.counters.by_atlas += u64::from(frame.reason == Some(Reason::Atlas));
+        self.chart.trail.count(&frame, !matches!(self.chart.movement, Movement::Stayed));
+        self.frame = Some(frame);
+    }
+
+    fn believes(&mut self, gps: &Gps) -> bool {
+        let is_odd = self.chart.is_at_odds_with(gps, self.counters.unseen);
+        self.odd_frames = if is_odd { self.odd_frames + 1 } else { 0 };
+        if self.odd_frames == ODD_FRAMES_TO_START_OVER {
+            info!(position = %gps.position, "the screen contradicts the map: starting over");
+            self.start_over();
+        }
+        self.odd_frames == 0
+    }
+
+    /// The winning key draws no frame, so its step is added here.
+    fn take_win(&mut self) {
+        if let (Some(camera), Some(frame)) = (&mut self.camera, &mut self.frame)
+            && frame.seen.gps.is_none()
+        {
+            camera.anchor_at_the_exit(&mut self.chart);
+            frame.position = self.chart.position;
+            frame.pose = frame.pose.map(|_| self.chart.tracker.pose());
+        }
+        self.chart.walk_to(self.chart.map.exit());
     }
 }
+
+/// What is known.
+impl Mapper {
+    /// The maze, as far as it has been seen.
+    pub fn map(&self) -> &Map {
+        &self.chart.map
+    }
+
+    /// The same, for an explorer to put its virtual walls on.
+    pub fn map_mut(&mut self) -> &mut Map {
+        &mut self.chart.map
+    }
+
+    /// The player's cell on the map, once a frame has been believed.
+    pub fn position(&self) -> Option<Cell> {
+        self.chart.position
+    }
+
+    /// The player's cell in the latest frame, in the game's own coordinates. It is for reports: it
+    /// reads the GPS even where that is ignored. Returns `None` if the camera's belief is all that
+    /// there is, and nothing has confirmed it.
+    pub fn known_position(&self) -> Option<Cell> {
+        let frame = self.frame()?;
+        frame.seen.shown_position().or(frame.position.filter(|_| self.is_anchored()))
+    }
+
+    /// Where the player stands and faces, if that is tracked and fits the latest frame.
+    pub fn pose(&self) -> Option<Pose> {
+        self.tracker().fits().then(|| self.tracker().pose())
+    }
+
+    /// The GPS arrow of the last frame that was believed, or the one that it would have shown.
+    pub fn arrow(&self) -> Direction {
+        let gps = self.seen().and_then(|seen| seen.gps.as_ref());
+        gps.map_or_else(|| Direction::of_arrow(self.tracker().pose().heading), |gps| gps.arrow)
+    }
+
+    /// The latest frame that could be read.
+    pub fn frame(&self) -> Option<&FrameEvent> {
+        self.frame.as_ref()
+    }
+
+    /// What the last frame that was believed showed.
+    pub fn seen(&self) -> Option<&Observation> {
+        self.chart.seen.as_deref()
+    }
+
+    /// The terminal that the server's bytes draw on.
+    pub fn screen(&self) -> &Screen {
+        &self.reader.screen
+    }
+
+    /// The keys that were sent, and how far their frames have come.
+    pub fn ledger(&self) -> &Ledger {
+        &self.chart.tracker.ledger
+    }
+
+    /// The pose however vague it is, and what a key does.
+    pub fn tracker(&self) -> &Tracker {
+        &self.chart.tracker
+    }
+
+    /// Where the player has been.
+    pub fn trail(&self) -> &Trail {
+        &self.chart.trail
+    }
+
+    /// How the player's cell changed with the latest event.
+    pub fn movement(&self) -> &Movement {
+        &self.chart.movement
+    }
+
+    /// What has become of the frames so far.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// Whether the server has announced the win.
+    pub fn has_won(&self) -> bool {
+        self.reader.has_won()
+    }
+
+    /// What the server has said since the win.
+    pub fn reward(&self) -> &Reward {
+        self.reader.reward()
+    }
+
+    /// The flag in that.
+    pub fn flag(&self) -> Option<&str> {
+        self.reward().flag()
+    }
+
+    /// The keys of the latest frame's batch that have yet to draw theirs.
+    pub fn keys_ahead(&self) -> impl Iterator<Item = Key> {
+        self.ledger().keys_ahead()
+    }
+
+    /// Whether the server has shown words that this game would not have, and no frame.
+    pub fn is_another_game(&self) -> bool {
+        self.frame.is_none() && self.reader.shows_something_else()
+    }
+}
+
+/// Going by the camera, where the map and the position are beliefs.
+impl Mapper {
+    /// Whether the latest frame came without the GPS.
+    pub fn goes_by_camera(&self) -> bool {
+        self.frame().is_some_and(|frame| frame.seen.gps.is_none())
+    }
+
+    /// Whether every pose so far has followed from the keys alone, and fitted its frame.
+    pub fn has_reckoned_exactly(&self) -> bool {
+        self.chart.has_reckoned_exactly()
+    }
+
+    /// Whether the map's coordinates are known to be the game's.
+    pub fn is_anchored(&self) -> bool {
+        self.camera.as_ref().is_none_or(|camera| camera.is_anchored)
+    }
+
+    /// Whether what the map says of `cell` came from the GPS, from exact poses, or from many frames.
+    pub fn is_sure_of(&self, cell: Cell) -> bool {
+        self.has_reckoned_exactly()
+            || self.camera.as_ref().is_none_or(|camera| camera.occupancy.is_sure_of(cell))
+    }
+
+    /// Whether the player has surely been in `cell` by camera, so that it is not the exit.
+    pub fn has_stood_on(&self, cell: Cell) -> bool {
+        self.camera.as_ref().is_some_and(|camera| camera.stood_on.contains(&cell))
+    }
+
+    /// How many such cells the present map has.
+    pub fn cells_stood_on(&self) -> usize {
+        self.camera.as_ref().map_or(0, |camera| camera.stood_on.len())
+    }
+
+    /// Forgets walls that close the way to the exit, the least sure first, so that they are looked
+    /// at again from beside them. Says whether there were any.
+    pub fn reopen_the_way(&mut self) -> bool {
+        let were_any =
+            self.camera.as_mut().is_some_and(|it| it.reopen_the_way(&mut self.chart.map));
+        self.counters.reopenings += u32::from(were_any);
+        were_any
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView1, ArrayView2, s};
+use ndarray::{Array2, ArrayView2};
 
 use crate::maze::geometry::{ScreenSize, projection};
 use crate::screen::Pixel;
@@ -10,10 +10,10 @@ use crate::screen::Pixel;
 /// One frame's pixel buffer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    size: ScreenSize,
-    pixels: Array2<Pixel>,
+    pub(super) size: ScreenSize,
+    pub(super) pixels: Array2<Pixel>,
     /// Whether the colours are the server's own, and so tell depth.
-    has_exact_colours: bool,
+    pub(super) has_exact_colours: bool,
 }
 
 /// Which rows count towards the [`Balance`], and how much.
@@ -26,6 +26,7 @@ pub struct RowWeights {
 }
 
 impl RowWeights {
+    /// Every row counts, and all alike.
     pub const EVEN: Self = Self { rows: 0.0..1.0, horizon_bias: 0.0 };
 
     /// What a pixel counts for in that `row` of a screen of that `height`.
@@ -39,7 +40,9 @@ impl RowWeights {
 /// The weighted count of wall pixels in each half of the view.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Balance {
+    /// The count in the left half.
     pub left: f64,
+    /// The count in the right half.
     pub right: f64,
 }
 
@@ -95,14 +98,7 @@ impl Silhouette {
 }
 
 impl Camera {
-    pub(super) fn new(size: ScreenSize, pixels: Array2<Pixel>) -> Self {
-        Self { size, pixels, has_exact_colours: true }
-    }
-
-    pub(super) fn with_exact_colours(self, has_exact_colours: bool) -> Self {
-        Self { has_exact_colours, ..self }
-    }
-
+    /// The size of the screen.
     pub fn size(&self) -> ScreenSize {
         self.size
     }
@@ -131,11 +127,7 @@ impl Camera {
         let has_rows = |&column: &usize| !self.size.camera_rows(column).is_empty();
         let columns = (0..self.size.width).filter(has_rows);
         let spacing = columns.clone().count().div_ceil(most).max(1);
-        columns.step_by(spacing).map(|column| {
-            let rows = self.size.camera_rows(column);
-            let pixels = self.pixels.slice(s![rows.clone(), column]);
-            Depth::read(column, rows.start, pixels, self.size, self.has_exact_colours)
-        })
+        columns.step_by(spacing).map(|column| Depth::read(self, column))
     }
 }
 
@@ -145,6 +137,7 @@ const FURTHEST: f32 = 0.004;
 /// The range in which the inverse depth of one column's wall must lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Depth {
+    /// The column of the screen.
     pub column: usize,
     /// Which of red (1), green (2) and blue (4) the wall holds, if one shows. No tint changes that.
     pub hue: Option<u8>,
@@ -154,32 +147,26 @@ pub struct Depth {
 
 impl Depth {
     /// How far the server's arithmetic may put an inverse depth from ours.
-    pub const ROUNDING: f32 = 1e-3;
+    pub(crate) const ROUNDING: f32 = 1e-3;
 
-    /// Reads the visible `pixels` of a column, which begin at `first_row`.
-    pub(super) fn read(
-        column: usize,
-        first_row: usize,
-        pixels: ArrayView1<Pixel>,
-        size: ScreenSize,
-        has_exact_colours: bool,
-    ) -> Self {
+    /// Reads the depth back from the wall's height, its glyph and its tint.
+    fn read(camera: &Camera, column: usize) -> Self {
+        let (size, rows) = (camera.size, camera.size.camera_rows(column));
         let mut depth = Self { column, hue: None, least: 0.0, most: f32::INFINITY };
         let top_at = |row: usize| (size.height as f32 - 2.0 * row as f32) / size.width as f32;
-        let Some(blanks) = pixels.iter().position(|pixel| pixel.is_drawn()) else {
+        let Some(top) = rows.clone().find(|&row| camera.pixels[(row, column)].is_drawn()) else {
             // Too far off to rise above the GPS box, or to fill any row at all.
-            let lowest_top = (first_row + pixels.len()).min((size.height - 1) / 2);
-            depth.narrow(0.0, top_at(lowest_top));
+            depth.narrow(0.0, top_at(rows.end.min((size.height - 1) / 2)));
             return depth;
         };
-        let top = first_row + blanks;
-        depth.narrow(top_at(top + 1), if blanks > 0 { top_at(top) } else { f32::INFINITY });
-        let Pixel { glyph, colour } = pixels[blanks];
+        depth.narrow(top_at(top + 1), if top > rows.start { top_at(top) } else { f32::INFINITY });
+        let Pixel { glyph, colour } = camera.pixels[(top, column)];
         let [red, green, blue] = colour.unwrap_or([1; 3]).map(|channel| u8::from(channel > 0));
         depth.hue = Some(red + 2 * green + 4 * blue);
         depth.narrow_to_shade(projection::GLYPHS, u8::try_from(glyph).ok());
         // Every wall but a black one has a channel at full strength, which shows the tint itself.
-        let tint = colour.filter(|_| has_exact_colours).and_then(|rgb| rgb.into_iter().max());
+        let tint =
+            colour.filter(|_| camera.has_exact_colours).and_then(|rgb| rgb.into_iter().max());
         depth.narrow_to_shade(&projection::TINTS, tint);
         depth
     }
@@ -193,7 +180,8 @@ impl Depth {
     }
 
     fn narrow(&mut self, least: f32, most: f32) {
-        (self.least, self.most) = (self.least.max(least), self.most.min(most.max(FURTHEST)));
+        self.least = self.least.max(least);
+        self.most = self.most.min(most.max(FURTHEST));
     }
 
     /// The middle of the range, or its far end if it has no near one.
@@ -233,7 +221,7 @@ mod tests {
             glyph: if is_wall(row, column) { '@' } else { ' ' },
             colour: Some([0; 3]),
         });
-        Camera::new(ScreenSize::new(width, height).unwrap(), pixels)
+        Camera { size: ScreenSize::new(width, height).unwrap(), pixels, has_exact_colours: true }
     }
 
     #[test]

@@ -2,8 +2,9 @@
 
 use std::array;
 
-use ndarray::{ArrayView1, ArrayView2, s};
+use ndarray::{ArrayView2, s};
 
+use super::camera::Camera;
 use crate::maze::geometry::{Cell, Direction};
 use crate::screen::Pixel;
 
@@ -31,50 +32,63 @@ pub enum Terrain {
 /// What the GPS box says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gps {
+    /// The player's cell.
     pub position: Cell,
+    /// The cell that wins the game.
     pub exit: Cell,
+    /// Roughly where the player heads: see [`Direction::of_arrow`].
     pub arrow: Direction,
+    /// The cells around the player.
     pub local: LocalMap,
 }
 
-/// The cells around the player: the box's window, and one more row above and below it.
+/// A frame's GPS box, without its sides.
+pub(super) struct GpsBox<'a>(ArrayView2<'a, Pixel>);
+
+impl<'a> GpsBox<'a> {
+    pub fn of(camera: &'a Camera) -> Self {
+        let (top, left) = camera.size().gps_corner();
+        let columns = left + TEXT_LEFT..left + TEXT_LEFT + MAP_COLUMNS;
+        Self(camera.pixels().slice_move(s![top.., columns]))
+    }
+
+    /// Returns `None` if the box is garbled.
+    pub fn read(&self) -> Option<Gps> {
+        let (position, exit) = (self.position()?, self.exit()?);
+        let window = self.0.slice(s![MAP_TOP..MAP_TOP + MAP_ROWS, ..]);
+        let arrow = Direction::ALL.into_iter().find(|way| way.arrow() == window[PLAYER].glyph)?;
+        Some(Gps { position, exit, arrow, local: LocalMap::read(window, position)? })
+    }
+
+    /// Whether its map shows nothing, not even the arrow.
+    pub fn is_blank(&self) -> bool {
+        let is_blank = |row| (0..MAP_COLUMNS).all(|column| !self.0[(row, column)].is_drawn());
+        (MAP_TOP..POSITION_ROW).all(is_blank)
+    }
+
+    pub fn position(&self) -> Option<Cell> {
+        self.coordinates(POSITION_ROW, "pos:")
+    }
+
+    pub fn exit(&self) -> Option<Cell> {
+        self.coordinates(EXIT_ROW, "end:")
+    }
+
+    fn coordinates(&self, row: usize, label: &str) -> Option<Cell> {
+        let byte = |column| self.0[(row, column)].glyph.try_into().unwrap_or(b'?');
+        let text: [u8; MAP_COLUMNS] = array::from_fn(byte);
+        let mut words = str::from_utf8(&text).ok()?.strip_prefix(label)?.split_ascii_whitespace();
+        let cell = Cell::new(words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+        (cell.clamped() == cell).then_some(cell)
+    }
+}
+
+/// The cells around the player: the box's window, and one more row above and below it, which the
+/// half-block glyphs of the window's walls tell in part.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocalMap {
     corner: Cell,
     rows: [[Terrain; MAP_COLUMNS]; MAP_ROWS + 2],
-}
-
-impl Gps {
-    /// Reads the box's 14 rows of 19 pixels, unless they are garbled.
-    pub fn read(gps_box: ArrayView2<Pixel>) -> Option<Self> {
-        let text = gps_box.slice_move(s![.., TEXT_LEFT..TEXT_LEFT + MAP_COLUMNS]);
-        let position = coordinates(text.row(POSITION_ROW), "pos:")?;
-        let exit = coordinates(text.row(EXIT_ROW), "end:")?;
-        let window = text.slice_move(s![MAP_TOP..MAP_TOP + MAP_ROWS, ..]);
-        let arrow = Direction::ALL.into_iter().find(|way| way.arrow() == window[PLAYER].glyph)?;
-        Some(Self { position, exit, arrow, local: LocalMap::read(window, position)? })
-    }
-
-    /// Reads the exit, and the rest too unless the map is blank or `is_ignored`.
-    pub fn read_if_working(
-        gps_box: ArrayView2<Pixel>,
-        is_ignored: bool,
-    ) -> Option<(Option<Self>, Cell)> {
-        let text = gps_box.slice_move(s![.., TEXT_LEFT..TEXT_LEFT + MAP_COLUMNS]);
-        let is_blank = || !text.slice(s![MAP_TOP..POSITION_ROW, ..]).iter().any(|p| p.is_drawn());
-        match (!is_ignored).then(|| Self::read(gps_box)) {
-            Some(Some(gps @ Self { exit, .. })) => Some((Some(gps), exit)),
-            Some(None) if !is_blank() => None,
-            _ => Some((None, coordinates(text.row(EXIT_ROW), "end:")?)),
-        }
-    }
-}
-
-fn coordinates(row: ArrayView1<Pixel>, label: &str) -> Option<Cell> {
-    let text: [u8; MAP_COLUMNS] = array::from_fn(|at| row[at].glyph.try_into().unwrap_or(b'?'));
-    let mut numbers = str::from_utf8(&text).ok()?.strip_prefix(label)?.split_ascii_whitespace();
-    let mut next = || numbers.next()?.parse().ok().filter(|n| (0..Cell::LONGEST_SIDE).contains(n));
-    Some(Cell::new(next()?, next()?))
 }
 
 impl LocalMap {
@@ -143,7 +157,7 @@ mod tests {
     fn read(text: &str) -> Option<Gps> {
         let mut screen = Screen::default();
         screen.feed(&text.as_bytes()[1..]);
-        Gps::read(screen.pixels(0..14, 0..19).view())
+        GpsBox(screen.pixels(0..14, TEXT_LEFT..TEXT_LEFT + MAP_COLUMNS).view()).read()
     }
 
     #[test]

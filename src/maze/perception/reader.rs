@@ -6,9 +6,9 @@
 //! bytes decide, and not the reads.
 
 use std::mem;
+use std::sync::Arc;
 
-use super::Observation;
-use super::frame::{Area, BORDER, LABEL, find};
+use super::{Area, BORDER, LABEL, Observation, find};
 use crate::reward::{Reward, has_a_flag};
 use crate::screen::{Screen, Stroke, text_of};
 
@@ -21,11 +21,15 @@ const LOOK_AHEAD: usize = 1024;
 /// Something that the server has shown.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScreenEvent {
+    /// `width:`, which the server also asks again after refusing a size.
     WidthPrompt,
+    /// `height:`
     HeightPrompt,
-    Frame(Box<Observation>),
+    /// A whole frame.
+    Frame(Arc<Observation>),
     /// A frame that was cut short, or whose GPS box makes no sense.
     Garbled,
+    /// The message of the win. All that follows is the reward.
     Won,
 }
 
@@ -33,10 +37,10 @@ pub enum ScreenEvent {
 enum Stage {
     #[default]
     BetweenFrames,
-    /// The server has cleared the screen, and perhaps begun the GPS box.
-    InFrame {
-        in_box: bool,
-    },
+    /// The server has cleared the screen.
+    InView,
+    /// It has then drawn the top border of the GPS box.
+    InBox,
     Won,
 }
 
@@ -45,8 +49,9 @@ enum Stage {
 pub struct Reader {
     /// Whether to read nothing inside the GPS box but its `end:` line.
     pub ignores_gps: bool,
-    screen: Screen,
+    pub(crate) screen: Screen,
     stage: Stage,
+    /// How many of the screen's clears have been taken note of.
     clears: u64,
     /// Where the latest frame lay. Until there is one, a prompt may be still to come.
     area: Option<Area>,
@@ -58,16 +63,22 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn screen(&self) -> &Screen {
-        &self.screen
-    }
-
     /// What the server has said since the win.
     pub fn reward(&self) -> &Reward {
         &self.reward
     }
 
-    pub fn take_screen_from(&mut self, other: &mut Self) {
+    /// Whether the server has announced the win.
+    pub fn has_won(&self) -> bool {
+        self.stage == Stage::Won
+    }
+
+    /// Says that bytes are missing here, and starts on a blank screen.
+    pub(crate) fn skip(&mut self) {
+        *self = Self { ignores_gps: self.ignores_gps, ..Self::default() };
+    }
+
+    pub(crate) fn take_screen_from(&mut self, other: &mut Self) {
         self.screen = mem::take(&mut other.screen);
         self.clears = self.screen.clears();
     }
@@ -76,7 +87,7 @@ impl Reader {
     pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         while !bytes.is_empty() {
             let event = match self.area {
-                Some(_) if self.stage == Stage::Won => {
+                Some(_) if self.has_won() => {
                     self.read_reward(bytes);
                     None
                 }
@@ -97,7 +108,7 @@ impl Reader {
     }
 
     /// Whether the screen holds finished lines of words that this game would not have shown.
-    pub fn shows_something_else(&self) -> bool {
+    pub(crate) fn shows_something_else(&self) -> bool {
         let top = self.screen.line(0);
         let is_foreign = |line: String| {
             line.contains(|c: char| c.is_ascii_alphabetic()) && !line.starts_with("width:")
@@ -123,6 +134,7 @@ impl Reader {
         }
     }
 
+    /// The prompt that the cursor stands behind, if it does.
     fn prompt(&mut self) -> Option<ScreenEvent> {
         let shown = |screen: &Screen| screen.line(screen.cursor_row());
         for (prompt, _) in PROMPTS {
@@ -137,21 +149,21 @@ impl Reader {
         PROMPTS.iter().find(|(prompt, _)| line.starts_with(prompt))?;
         let (_, prompt) = PROMPTS.into_iter().find(|(prompt, _)| line.ends_with(prompt))?;
         // Any clear so far was the banner's.
-        (self.stage, self.clears) = (Stage::BetweenFrames, self.screen.clears());
+        self.clears = self.screen.clears();
+        self.stage = Stage::BetweenFrames;
         Some(prompt)
     }
 
+    /// Sees whether `stroke` has completed an event.
     #[inline]
     fn look_at(&mut self, stroke: &Stroke) -> Option<ScreenEvent> {
-        let mut cut_short = false;
-        if mem::replace(&mut self.clears, self.screen.clears()) != self.clears {
-            cut_short = self.stage != Stage::BetweenFrames;
-            self.stage = Stage::InFrame { in_box: false };
-        }
+        let was_cleared = mem::replace(&mut self.clears, self.screen.clears()) != self.clears;
+        let is_cut_short = was_cleared && self.stage != Stage::BetweenFrames;
         if self.screen.is_full_screen() {
-            (self.stage, cut_short) = (Stage::BetweenFrames, false);
+            self.stage = Stage::BetweenFrames;
+        } else if was_cleared {
+            self.stage = Stage::InView;
         }
-        let border = Area::up_to_border(&self.screen, stroke);
         // Anywhere in the line, since echoed typing may come first. Any text may quote the message,
         // but only a game has frames before it.
         let row = self.screen.row(stroke.row);
@@ -162,19 +174,18 @@ impl Reader {
             }
             return Some(ScreenEvent::Won);
         }
-        match (self.stage, border) {
-            (Stage::InFrame { in_box: true }, Some(area)) => {
+        match (self.stage, Area::up_to_border(&self.screen, stroke)) {
+            (Stage::InView | Stage::InBox, None) => {}
+            (Stage::InView, Some(_)) => self.stage = Stage::InBox,
+            (Stage::InBox, Some(area)) => {
                 let area = area.shrunk_to_frame(&self.screen);
                 let seen = area.observe(&self.screen, self.ignores_gps);
-                (self.stage, self.area, self.is_overdrawn) =
-                    (Stage::BetweenFrames, Some(area), false);
+                self.end_frame(area);
                 return Some(seen.map_or(ScreenEvent::Garbled, ScreenEvent::Frame));
             }
-            (Stage::InFrame { .. }, Some(_)) => self.stage = Stage::InFrame { in_box: true },
-            (Stage::InFrame { .. }, None) => {}
             (_, border) => return self.redrawn_frame(stroke, border),
         }
-        cut_short.then_some(ScreenEvent::Garbled)
+        is_cut_short.then_some(ScreenEvent::Garbled)
     }
 
     /// A frame that came with no clear. A multiplexer draws from the top down, so it is done when
@@ -189,6 +200,7 @@ impl Reader {
         (row >= area.rows.end || row < stroke.row).then(|| self.overdrawn_frame())?
     }
 
+    /// The frame where the latest one lay, if anything has been printed over that.
     fn overdrawn_frame(&mut self) -> Option<ScreenEvent> {
         let is_due = mem::take(&mut self.is_overdrawn) && self.stage == Stage::BetweenFrames;
         self.frame_ending_with(&self.area.clone().filter(|_| is_due)?)
@@ -201,8 +213,14 @@ impl Reader {
         let may_lack_label = self.screen.is_full_screen() || self.area.as_ref() == Some(&gps_box);
         let area = gps_box.extended_to_label(&self.screen).or(may_lack_label.then_some(gps_box))?;
         let seen = area.observe(&self.screen, self.ignores_gps)?;
-        (self.area, self.is_overdrawn) = (Some(area), false);
+        self.end_frame(area);
         Some(ScreenEvent::Frame(seen))
+    }
+
+    fn end_frame(&mut self, area: Area) {
+        self.stage = Stage::BetweenFrames;
+        self.area = Some(area);
+        self.is_overdrawn = false;
     }
 
     /// Consumes a stroke of what follows the win.

@@ -1,7 +1,7 @@
 //! Dead reckoning with the original's arithmetic, where a frame may show another key than the
 //! one that was due.
 //!
-//! While each frame is just as predicted, there is one hypothesis. When one is not, a beam search
+//! While each frame is just as predicted, there is one account of it. When one is not, a beam search
 //! (Viterbi's algorithm, pruned) finds the cheapest account of the last few frames.
 
 use std::collections::VecDeque;
@@ -12,11 +12,10 @@ use super::pairing::{Faults, Weights};
 use crate::maze::geometry::{Key, Pose, Shift, Stride};
 use crate::maze::map::Map;
 
-/// How many frames to explain afresh: first a few, which is cheap, and then all that are kept.
-const LOOK_BACK: [usize; 2] = [3, WINDOW];
+/// How many frames are kept, to be explained afresh.
 const WINDOW: usize = 24;
 const BEAM_WIDTH: usize = 12;
-/// How far a hypothesis may trail the best one.
+/// How far an account may trail the best one.
 const BEAM_MARGIN: u32 = 9;
 /// One wrong column may be a rounding tie, so it costs less than any fault of the link.
 const MISMATCH: u32 = 2;
@@ -32,9 +31,9 @@ const LIKELIHOODS: [f64; MOST_MISMATCHES as usize + 1] = [1.0, 0.1, 1e-3, 1e-5];
 /// After this many frames the game is taken to be exact, and a misfit to be the link's fault.
 const FRAMES_TO_TRUST: usize = 2 * WINDOW;
 
-/// One account of a frame.
+/// One way to explain a frame.
 #[derive(Clone, Copy)]
-struct Hypothesis {
+struct Account {
     pose: Pose,
     action: Option<Key>,
     /// Whether the action was one that the ledger did not expect.
@@ -42,28 +41,38 @@ struct Hypothesis {
     mismatches: u32,
 }
 
-pub struct Frame {
-    pub measurement: Option<Measurement>,
+/// An account in the beam search.
+struct Node {
+    /// Of this account and those that led to it.
+    cost: u32,
+    /// An index into the layer before.
+    parent: usize,
+    account: Account,
+}
+
+/// One of the last few frames, and the best account of it so far.
+struct Frame {
+    measurement: Option<Measurement>,
     /// The key that drew it, by the ledger.
-    pub key: Option<u8>,
+    key: Option<u8>,
     /// How likely the ledger thought each action, if it knows the keys.
     forecast: Option<Weights>,
     /// Whether it repeats the frame before. A step into an unknown cell has then met a wall.
     is_unchanged: bool,
-    account: Hypothesis,
+    account: Account,
 }
 
-pub struct ExactTracker {
+pub(super) struct Reckoning {
     pub stride: Stride,
     /// How things stood before the oldest frame of the window.
-    origin: Hypothesis,
+    origin: Account,
     window: VecDeque<Frame>,
     frames: usize,
 }
 
-impl ExactTracker {
+impl Reckoning {
     pub fn starting_at(pose: Pose, stride: Stride) -> Self {
-        let origin = Hypothesis { pose, action: None, is_fault: false, mismatches: 0 };
+        let origin = Account { pose, action: None, is_fault: false, mismatches: 0 };
         Self { stride, origin, window: VecDeque::new(), frames: 0 }
     }
 
@@ -93,14 +102,17 @@ impl ExactTracker {
         // With no camera, some fault could explain anything.
         let is_blind = self.window.iter().flat_map(|f| &f.measurement).any(Measurement::is_blind);
         let most_faults = if is_blind { 0 } else { WINDOW * 2 / 5 };
-        self.count(|it| it.mismatches > 1) > glitches
-            || self.count(|it| it.mismatches > 0) > ties
-            || self.count(|it| it.is_fault) > most_faults
+        let count =
+            |is: fn(&Account) -> bool| self.window.iter().filter(|f| is(&f.account)).count();
+        count(|it| it.mismatches > 1) > glitches
+            || count(|it| it.mismatches > 0) > ties
+            || count(|it| it.is_fault) > most_faults
     }
 
-    /// The last few frames and the pose before them, for another method to go through.
-    pub fn into_history(self) -> (Pose, impl Iterator<Item = Frame>) {
-        (self.origin.pose, self.window.into_iter())
+    /// The pose before the last few frames, and those with their keys, for another method to go
+    /// through.
+    pub fn into_history(self) -> (Pose, impl Iterator<Item = (Option<u8>, Option<Measurement>)>) {
+        (self.origin.pose, self.window.into_iter().map(|frame| (frame.key, frame.measurement)))
     }
 
     /// Takes in a frame, and lets `ledger` know what it shows. Returns the key that drew it.
@@ -119,14 +131,15 @@ impl ExactTracker {
         let is_routine = frame.account.mismatches == 0 && ledger.faults() == Faults::default();
         self.window.push_back(frame);
         self.frames += 1;
-        for frames in LOOK_BACK {
+        // First a few frames are explained afresh, which is cheap, and then all that are kept.
+        for frames in [3, WINDOW] {
             if self.latest().mismatches > 0 {
                 self.explain_again(self.window.len().saturating_sub(frames), map);
             }
         }
         let by_pose = if is_routine { Weights::EVEN } else { self.likelihoods(map) };
         let key = ledger.answer(plain_signs.times(by_pose));
-        self.window.back_mut().into_iter().for_each(|frame| frame.key = key);
+        self.window.back_mut().expect("the frame is in the window").key = key;
         if let Some(oldest) = self.window.pop_front_if(|_| self.frames > WINDOW) {
             self.origin = oldest.account;
         }
@@ -147,59 +160,57 @@ impl ExactTracker {
 
     /// Gives the window's frames from `first` on their cheapest accounts.
     fn explain_again(&mut self, first: usize, map: &Map) {
-        // Each entry is a total cost, an index into the layer before, and a hypothesis.
-        let mut layers = vec![vec![(0, 0, self.before(first))]];
+        let mut layers = vec![vec![Node { cost: 0, parent: 0, account: self.before(first) }]];
         for frame in self.window.range(first..) {
-            let (mut layer, mut best) = (Vec::new(), u32::MAX - BEAM_MARGIN);
-            for (parent, &(so_far, _, from)) in layers[layers.len() - 1].iter().enumerate() {
-                for action in Weights::ACTIONS {
-                    let prior = frame.prior_cost(action, from);
-                    if so_far + prior <= best + BEAM_MARGIN {
-                        let next = frame.account_of(action, from, self.stride, map);
-                        let cost = so_far + prior + MISMATCH * next.mismatches;
-                        best = best.min(cost);
-                        layer.push((cost, parent, next));
-                    }
-                }
-            }
-            layers.push(pruned(layer, best));
+            layers.push(frame.next_layer(&layers[layers.len() - 1], self.stride, map));
         }
         let mut index = 0;
         for (frame, layer) in self.window.range_mut(first..).rev().zip(layers.iter().rev()) {
-            (_, index, frame.account) = layer[index];
+            frame.account = layer[index].account;
+            index = layer[index].parent;
         }
     }
 
     /// How things stood before the window's frame with this index.
-    fn before(&self, index: usize) -> Hypothesis {
+    fn before(&self, index: usize) -> Account {
         index.checked_sub(1).map_or(self.origin, |index| self.window[index].account)
     }
 
-    fn latest(&self) -> Hypothesis {
+    fn latest(&self) -> Account {
         self.before(self.window.len())
     }
-
-    fn count(&self, test: impl Fn(&Hypothesis) -> bool) -> usize {
-        self.window.iter().filter(|frame| test(&frame.account)).count()
-    }
-}
-
-/// The best few of a layer, each pose once, cheapest first.
-fn pruned(mut layer: Vec<(u32, usize, Hypothesis)>, best: u32) -> Vec<(u32, usize, Hypothesis)> {
-    layer.sort_by_key(|&(cost, ..)| cost);
-    let mut kept: Vec<(u32, usize, Hypothesis)> = Vec::new();
-    for entry @ (cost, _, new) in layer {
-        let is_same = |(.., old): &(_, _, Hypothesis)| old.pose == new.pose;
-        if cost <= best + BEAM_MARGIN && kept.len() < BEAM_WIDTH && !kept.iter().any(is_same) {
-            kept.push(entry);
-        }
-    }
-    kept
 }
 
 impl Frame {
+    /// The best few accounts of this frame that follow from `parents`: each pose once, and the
+    /// cheapest first.
+    fn next_layer(&self, parents: &[Node], stride: Stride, map: &Map) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        let mut limit = u32::MAX;
+        for (parent, from) in parents.iter().enumerate() {
+            for action in Weights::ACTIONS {
+                let prior = from.cost + self.prior_cost(action, from.account);
+                if prior <= limit {
+                    let account = self.account_of(action, from.account, stride, map);
+                    let cost = prior + MISMATCH * account.mismatches;
+                    limit = limit.min(cost + BEAM_MARGIN);
+                    nodes.push(Node { cost, parent, account });
+                }
+            }
+        }
+        nodes.sort_by_key(|node| node.cost);
+        let mut kept: Vec<Node> = Vec::new();
+        for node in nodes.into_iter().filter(|node| node.cost <= limit) {
+            if kept.len() < BEAM_WIDTH && kept.iter().all(|it| it.account.pose != node.account.pose)
+            {
+                kept.push(node);
+            }
+        }
+        kept
+    }
+
     /// The negative log-odds of `action` against the likeliest one, rounded.
-    fn prior_cost(&self, action: Option<Key>, from: Hypothesis) -> u32 {
+    fn prior_cost(&self, action: Option<Key>, from: Account) -> u32 {
         // In a capture without its keys, any may have come: most likely the same again.
         let Some(forecast) = &self.forecast else { return u32::from(action != from.action) };
         let odds = forecast[forecast.heaviest()] / forecast[action];
@@ -208,17 +219,11 @@ impl Frame {
     }
 
     /// The account of this frame in which `action` follows `from`.
-    fn account_of(
-        &self,
-        action: Option<Key>,
-        from: Hypothesis,
-        stride: Stride,
-        map: &Map,
-    ) -> Hypothesis {
+    fn account_of(&self, action: Option<Key>, from: Account, stride: Stride, map: &Map) -> Account {
         let stops = |cell| map.is_wall(cell) || (self.is_unchanged && !map.is_floor(cell));
         let pose = action.map_or(from.pose, |key| from.pose.after(key, stride.of(key), stops));
         let count = |seen: &Measurement| seen.mismatches(pose, map, MOST_MISMATCHES);
         let mismatches = self.measurement.as_ref().map_or(0, count);
-        Hypothesis { pose, action, is_fault: self.prior_cost(action, from) >= LOST, mismatches }
+        Account { pose, action, is_fault: self.prior_cost(action, from) >= LOST, mismatches }
     }
 }

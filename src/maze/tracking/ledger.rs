@@ -1,7 +1,8 @@
 //! The ledger of keys: what was sent, why, and which of it has drawn its frames.
 //!
-//! A key leaves it when a frame accounts for it or later frames prove it gone, never because time
-//! has passed.
+//! The game draws one frame for each byte that arrives, but a link may pause, and a broken one may
+//! drop or repeat a key. A key is done with when a frame accounts for it or later frames prove it
+//! gone, never because time has passed.
 
 use std::collections::VecDeque;
 
@@ -21,12 +22,13 @@ const CHANCE_WORTH_AN_IDLE_FRAME: f64 = 0.02;
 pub struct Write {
     /// Counted from 1. The first two give the screen's size.
     pub number: u64,
+    /// Why its keys were sent, if that is known.
     pub reason: Option<Reason>,
     /// How many keys had been sent, this write's included.
     end: usize,
 }
 
-/// Keys are indexed from the start of the run.
+/// The keys of a run, indexed from its start, and how far their frames have come.
 #[derive(Default)]
 pub struct Ledger {
     keys: VecDeque<u8>,
@@ -41,7 +43,7 @@ pub struct Ledger {
 
 impl Ledger {
     /// Enters one write. An answer to a prompt has no `keys`.
-    pub fn enter(&mut self, keys: &[u8], reason: Option<Reason>) {
+    pub(crate) fn enter(&mut self, keys: &[u8], reason: Option<Reason>) {
         self.is_pipelined = self.has_moves_in_flight();
         let last_move = keys.iter().rposition(|&byte| Key::from_byte(byte).is_some());
         if last_move.is_some() && !self.is_pipelined {
@@ -56,10 +58,12 @@ impl Ledger {
         self.recoveries += u64::from(reason.is_some_and(Reason::is_recovery));
     }
 
+    /// How many keys have been sent.
     pub fn sent(&self) -> usize {
         self.sent
     }
 
+    /// How many writes there have been, the answers to the prompts included.
     pub fn writes(&self) -> u64 {
         self.writes.back().map_or(0, |write| write.number)
     }
@@ -81,9 +85,9 @@ impl Ledger {
     }
 
     /// The keys of that write that have yet to draw their frames.
-    pub fn keys_ahead(&self) -> impl Iterator<Item = u8> {
+    pub fn keys_ahead(&self) -> impl Iterator<Item = Key> {
         let end = self.latest_write().map_or(0, |write| write.end);
-        (self.answered()..end).filter_map(|index| self.get(index))
+        self.keys_in_flight().take(end.saturating_sub(self.answered())).filter_map(Key::from_byte)
     }
 
     /// All the keys that have yet to draw their frames.
@@ -96,11 +100,11 @@ impl Ledger {
     pub fn has_moves_in_flight(&self) -> bool {
         self.last_move.is_some_and(|index| {
             let chance = |index| self.pairing.chance_in_flight(index);
-            match index + 2 == self.sent {
-                // Its frame would otherwise pass for a quick answer to the next batch.
-                true => chance(index) > CHANCE_WORTH_AN_IDLE_FRAME || chance(index + 1) > 0.9,
-                false => chance(index) > 0.5,
+            if index + 2 != self.sent {
+                return chance(index) > 0.5;
             }
+            // The idle key's frame would otherwise pass for a quick answer to the next batch.
+            chance(index) > CHANCE_WORTH_AN_IDLE_FRAME || chance(index + 1) > 0.9
         })
     }
 
@@ -109,6 +113,7 @@ impl Ledger {
         self.is_pipelined
     }
 
+    /// What has become of the keys so far, on the likeliest account.
     pub fn faults(&self) -> Faults {
         self.pairing.faults()
     }
@@ -123,18 +128,23 @@ impl Ledger {
         self.share(self.faults().dropped + self.faults().repeated)
     }
 
-    /// For when the frames were judged by the wrong stride.
-    pub fn forget_lost_keys(&mut self) {
+    /// Clears the count of lost keys, for when the frames were judged by the wrong stride.
+    pub(super) fn forget_lost_keys(&mut self) {
         self.pairing.forget_lost_keys();
     }
 
     /// How likely the next frame is to show each action, if the keys are known.
-    pub fn forecast(&self) -> Option<Weights> {
+    pub(super) fn forecast(&self) -> Option<Weights> {
         (self.sent > 0).then(|| self.pairing.forecast(|index| self.get(index)))
     }
 
+    /// The action that the next frame is likeliest to show.
+    pub(crate) fn expected_move(&self) -> Option<Key> {
+        self.forecast()?.heaviest()
+    }
+
     /// Takes in a frame, given its likelihood under each action. Returns the key that drew it.
-    pub fn answer(&mut self, likelihoods: Weights) -> Option<u8> {
+    pub(super) fn answer(&mut self, likelihoods: Weights) -> Option<u8> {
         if self.sent > 0 {
             self.pairing = self.pairing.after(|index| self.get(index), likelihoods);
         }
@@ -142,7 +152,7 @@ impl Ledger {
     }
 
     /// Says that frames are missing here.
-    pub fn skip(&mut self) {
+    pub(crate) fn skip(&mut self) {
         self.pairing = self.pairing.after_a_gap(self.sent);
     }
 

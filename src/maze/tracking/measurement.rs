@@ -1,4 +1,6 @@
 //! How well a pose explains a frame.
+//!
+//! The *misfit* of a pose is the negative logarithm of the frame's likelihood there.
 
 use super::pairing::Weights;
 use crate::maze::geometry::projection::Projection;
@@ -16,11 +18,14 @@ const FURTHEST_EDGE: f32 = 0.16;
 const EDGE_TOLERANCE: f32 = 0.03;
 /// How near to a corner a ray must pass for rounding to decide its side, in radians.
 const TIE: f32 = 0.002;
+/// How far the server's arithmetic may put a heading from ours, in radians.
+const ROUNDING: f32 = 1e-3;
 /// An error in inverse depth of about one tint.
 const TOLERANCE: f32 = 0.025;
 /// A ray that grazes a corner can be far off for a pose that is nearly right.
 const WORST_COLUMN: f32 = 3.0;
-const WRONG_CELL_OR_ARROW: f32 = 15.0;
+/// A misfit that is too large for a pose that is even roughly right. A wrong cell or arrow has it.
+pub(super) const HOPELESS: f32 = 15.0;
 /// Routes keep to known floor, so an unknown cell is more likely a wall that was never in view.
 const OFF_THE_MAP: f32 = 3.0;
 /// What it costs a column to contradict a map that the camera made.
@@ -33,7 +38,7 @@ const IMPOSSIBLE: f64 = 1e-6;
 
 /// What one frame says about the pose.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Measurement {
+pub(super) struct Measurement {
     /// The GPS position and arrow, if there are any.
     pub fix: Option<(Cell, Direction)>,
     size: ScreenSize,
@@ -42,6 +47,30 @@ pub struct Measurement {
     spacing: usize,
     /// Without the GPS, only these tell how far along a corridor the player is.
     edges: Vec<Edge>,
+}
+
+/// What a frame shows of its key's effect, beside the frame before.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    /// The frames differ.
+    Moved,
+    /// They are the same, and nearly any move would have shifted an edge.
+    Still,
+    /// They are the same, but so may two views of a plain wall be.
+    SeemsStill,
+    /// A frame is missing, or the screen shows no camera.
+    Unknown,
+}
+
+impl Change {
+    pub fn between(before: Option<&Measurement>, now: Option<&Measurement>) -> Self {
+        match before.zip(now) {
+            Some((before, now)) if now != before => Self::Moved,
+            Some((_, now)) if !now.edges.is_empty() => Self::Still,
+            Some((_, now)) if !now.is_blind() => Self::SeemsStill,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// A change of colour between two columns. Each wall has one colour, so a corner lies there.
@@ -59,10 +88,6 @@ impl Edge {
         (left.hue? != right.hue? && inverse_depth > FURTHEST_EDGE).then_some(edge)
     }
 
-    fn error(&self, projection: &Projection) -> f32 {
-        projection.corner_error(self.columns, self.inverse_depth)
-    }
-
     /// Whether both of its columns would show the same wall.
     fn splits_a_wall(&self, projection: &Projection, map: &Map) -> bool {
         let first_stop = |column| projection.hit(column, |cell| !map.is_floor(cell)).0;
@@ -72,43 +97,41 @@ impl Edge {
 }
 
 impl Measurement {
-    pub fn from(seen: &Observation) -> Self {
+    pub fn of(seen: &Observation) -> Self {
         let fix = seen.gps.as_ref().map(|gps| (gps.position, gps.arrow));
         let size = seen.camera.size();
         if fix.is_some() {
             let depths = seen.camera.depths(COLUMNS).collect();
             return Self { fix, size, depths, spacing: 1, edges: Vec::new() };
         }
-        let depths = Vec::from_iter(seen.camera.depths(COLUMNS_FOR_EDGES));
+        let depths: Vec<Depth> = seen.camera.depths(COLUMNS_FOR_EDGES).collect();
         let edges = depths.array_windows().filter_map(Edge::between).collect();
         let spacing = depths.len().div_ceil(COLUMNS_WITHOUT_GPS).max(1);
         Self { fix, size, depths, spacing, edges }
     }
 
-    /// The negative logarithm of the frame's likelihood at `pose`: 0 for a perfect fit.
-    pub fn nll(&self, pose: Pose, map: &Map) -> f32 {
+    /// The misfit of `pose`, which is 0 for a perfect fit.
+    pub fn misfit(&self, pose: Pose, map: &Map) -> f32 {
         let projection = Projection::at(pose, self.size);
-        let nll = |error: f32| (error * error / 2.0).min(WORST_COLUMN);
-        let column_nll = |&depth: &Depth| {
-            let by = |map: &Map| nll(residual(depth, &projection, map) / TOLERANCE);
-            match by(map) {
-                // A map that the camera made may be wrong, but the lattice is not.
-                nll if nll > MAP_ERROR && self.fix.is_none() => {
-                    nll.min(by(&Map::default()) + MAP_ERROR)
-                }
-                nll => nll,
-            }
+        let of_error = |error: f32| (error * error / 2.0).min(WORST_COLUMN);
+        let of_column = |&depth: &Depth| {
+            let on = |map: &Map| of_error(residual(depth, &projection, map) / TOLERANCE);
+            let misfit = on(map);
+            // A map that the camera made may be wrong, but the lattice is not.
+            let doubts_map = misfit > MAP_ERROR && self.fix.is_none();
+            if doubts_map { misfit.min(on(&Map::default()) + MAP_ERROR) } else { misfit }
         };
-        let edge_nll = |edge: &Edge| nll(edge.error(&projection) / EDGE_TOLERANCE);
-        let camera: f32 =
-            self.weighed().map(column_nll).chain(self.edges.iter().map(edge_nll)).sum();
+        let of_edge = |&Edge { columns, inverse_depth }| {
+            of_error(projection.corner_error(columns, inverse_depth) / EDGE_TOLERANCE)
+        };
+        let camera: f32 = self.weighed().map(of_column).chain(self.edges.iter().map(of_edge)).sum();
         let place = match map.terrain(pose.cell()) {
             _ if self.fix.is_some() => 0.0,
             Terrain::Floor => 0.0,
             Terrain::Unknown => OFF_THE_MAP,
-            Terrain::Wall => WRONG_CELL_OR_ARROW,
+            Terrain::Wall => HOPELESS,
         };
-        camera + place + f32::from(self.gps_errors(pose)) * WRONG_CELL_OR_ARROW
+        camera + place + f32::from(self.gps_errors(pose)) * HOPELESS
     }
 
     /// How many columns differ from what `pose` would show, up to `most`. A wrong GPS fix is `most`.
@@ -120,9 +143,8 @@ impl Measurement {
         let differs = |&&depth: &&Depth| residual(depth, &projection, map) > Depth::ROUNDING;
         let columns = self.weighed().filter(differs).take(most as usize).count() as u32;
         // A ray through a corner may fall on either side of it, so a near miss is none.
+        let turned = |by| Projection::at(Pose { heading: pose.heading + by, ..pose }, self.size);
         let is_wrong = |edge: &&Edge| {
-            let turned =
-                |by| Projection::at(Pose { heading: pose.heading + by, ..pose }, self.size);
             edge.splits_a_wall(&projection, map)
                 && [-TIE, TIE].into_iter().all(|by| edge.splits_a_wall(&turned(by), map))
         };
@@ -132,10 +154,9 @@ impl Measurement {
 
     /// How likely each action is to lead from the frame `before` to this one, whatever the pose.
     pub fn plain_signs(&self, before: &Self) -> Weights {
-        let (has_moved, has_turned) = match self.fix.zip(before.fix) {
-            Some((now, before)) => (now.0 != before.0, now.1 != before.1),
-            None => (false, false),
-        };
+        let fixes = self.fix.zip(before.fix);
+        let has_moved = fixes.is_some_and(|((now, _), (before, _))| now != before);
+        let has_turned = fixes.is_some_and(|((_, now), (_, before))| now != before);
         // A GPS box that fails changes the frame by itself.
         let has_changed = self.fix.is_some() == before.fix.is_some() && self != before;
         let is_still = !self.is_blind() && self == before;
@@ -149,33 +170,23 @@ impl Measurement {
         })
     }
 
-    /// Whether nearly any move would change the frame.
-    pub fn has_landmarks(&self) -> bool {
-        !self.edges.is_empty()
-    }
-
     /// Whether the screen is too small to show the camera.
     pub fn is_blind(&self) -> bool {
         self.depths.is_empty()
-    }
-
-    /// Whether an nll is too large for a pose that is even roughly right.
-    pub fn is_hopeless(nll: f32) -> bool {
-        nll >= WRONG_CELL_OR_ARROW
     }
 
     fn weighed(&self) -> impl Iterator<Item = &Depth> {
         self.depths.iter().step_by(self.spacing)
     }
 
+    /// In how many of the cell and the arrow `pose` differs from the fix.
     fn gps_errors(&self, pose: Pose) -> u8 {
         let Some((cell, arrow)) = self.fix else { return 0 };
-        const ROUNDING: f32 = 1e-3;
         let shows = |error| Direction::of_arrow(pose.heading + error) == arrow;
         // The original may show `>` for any heading within rounding of a compass point.
-        let is_quirk =
-            || arrow == Direction::East && libm::sinf(2.0 * pose.heading).abs() < ROUNDING;
-        let fits_arrow = shows(ROUNDING) || shows(-ROUNDING) || is_quirk();
+        let is_square = || libm::sinf(2.0 * pose.heading).abs() < ROUNDING;
+        let fits_arrow =
+            shows(ROUNDING) || shows(-ROUNDING) || (arrow == Direction::East && is_square());
         u8::from(pose.cell() != cell) + u8::from(!fits_arrow)
     }
 }

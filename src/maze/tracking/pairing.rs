@@ -1,8 +1,9 @@
 //! Pairs frames with keys: the forward algorithm on a hidden Markov model of the link.
 //!
 //! The hidden state is the index of the next key to arrive. A frame is drawn by that key, by a later
-//! one if those between were dropped, or by the one before if that was doubled. Time is no evidence,
-//! so a pause changes nothing.
+//! one if those between were dropped, or by the one before if that was repeated. Time is no evidence,
+//! so a pause changes nothing, and a replay pairs them as the live run did. The rates of the faults
+//! are learned on the way.
 
 use std::ops::Index;
 
@@ -17,6 +18,7 @@ const MOST_DROPS_IN_A_ROW: usize = 4;
 /// likelier to show another kind.
 const PRIOR_FAULTS: [f64; 2] = [0.002, 0.05];
 const PRIOR_KEYS: f64 = 50.0;
+/// The least chance, when new moves go out, that all keys before them have been answered.
 const DRAINED: f64 = 1e-3;
 const HIGHEST_RATE: f64 = 0.25;
 /// A link's faults are known to hit moves. They may hit other bytes too, this much less often.
@@ -24,12 +26,12 @@ const IDLE_SHARE: f64 = 0.02;
 
 /// A weight for each thing that a frame can show: one of the four moves, or none.
 #[derive(Clone, Copy, Debug)]
-pub struct Weights([f64; 5]);
+pub(super) struct Weights(pub [f64; 5]);
 
 impl Weights {
     pub const EVEN: Self = Self([1.0; 5]);
     pub const ACTIONS: [Option<Key>; 5] =
-        [Some(Key::ALL[0]), Some(Key::ALL[1]), Some(Key::ALL[2]), Some(Key::ALL[3]), None];
+        [Some(Key::Forward), Some(Key::Back), Some(Key::Left), Some(Key::Right), None];
 
     pub fn by(weight: impl FnMut(Option<Key>) -> f64) -> Self {
         Self(Self::ACTIONS.map(weight))
@@ -44,7 +46,7 @@ impl Weights {
     }
 
     fn place(action: Option<Key>) -> usize {
-        Self::ACTIONS.iter().position(|&it| it == action).expect("every action is listed")
+        action.map_or(Key::ALL.len(), |key| key as usize)
     }
 }
 
@@ -88,7 +90,8 @@ struct Transition {
     faults: Faults,
 }
 
-pub struct Pairing {
+/// The belief about which key arrives next.
+pub(super) struct Pairing {
     /// The key index of `states[0]`.
     first: usize,
     states: Vec<State>,
@@ -97,11 +100,7 @@ pub struct Pairing {
 
 impl Default for Pairing {
     fn default() -> Self {
-        Self {
-            first: 0,
-            states: vec![State { probability: 1.0, ..State::default() }],
-            likeliest: 0,
-        }
+        Self::of(0, vec![State { probability: 1.0, ..State::default() }])
     }
 }
 
@@ -122,9 +121,8 @@ impl Pairing {
     /// The chance that the key with this index has yet to draw its last frame.
     pub fn chance_in_flight(&self, index: usize) -> f64 {
         let repeats = self.rate(self.faults().repeated);
-        let chance = |(next, state): (usize, &State)| match next <= index {
-            true => state.probability,
-            false => state.may_repeat * repeats,
+        let chance = |(next, state): (usize, &State)| {
+            if next <= index { state.probability } else { state.may_repeat * repeats }
         };
         (self.first..=index + 1).zip(&self.states).map(chance).sum()
     }
@@ -145,7 +143,8 @@ impl Pairing {
             state.probability += probability;
             state.may_repeat += if way.is_repeat { 0.0 } else { probability };
             if probability > state.best_way {
-                (state.best_way, state.faults) = (probability, way.faults);
+                state.best_way = probability;
+                state.faults = way.faults;
             }
         });
         Self::of(self.first, states)
@@ -161,18 +160,18 @@ impl Pairing {
     /// With a fair chance that every key before `sent` has been answered. Without it, idle keys that
     /// are wrongly thought to be in flight would take the next moves' frames, batch after batch.
     pub fn allowing_for_a_drained_link(&self, sent: usize) -> Self {
-        let mut states = self.states.clone();
+        let (mut states, faults) = (self.states.clone(), self.faults());
         if sent - self.next() < MOST_STATES {
             states.resize(sent + 1 - self.first, State::default());
             let drained = &mut states[sent - self.first];
             if drained.probability < DRAINED {
-                *drained =
-                    State { probability: DRAINED, faults: self.faults(), ..State::default() };
+                *drained = State { probability: DRAINED, faults, ..State::default() };
             }
         }
         Self::of(self.first, states)
     }
 
+    /// Visits each way in which the next frame can come. `keys` gives the key with an index.
     fn transitions(&self, keys: impl Fn(usize) -> Option<u8>, mut visit: impl FnMut(Transition)) {
         let Faults { lost, dropped, repeated } = self.faults();
         let [lost, dropped, repeated] = [lost, dropped, repeated].map(|count| self.rate(count));
@@ -191,9 +190,8 @@ impl Pairing {
             let State { mut probability, may_repeat, mut faults, .. } = *state;
             let last = next.checked_sub(1).and_then(&keys).and_then(Key::from_byte);
             let again = may_repeat * repeated * share(last);
-            let counted =
-                Faults { repeated: faults.repeated + u32::from(last.is_some()), ..faults };
-            arrive(next, last, true, again, counted);
+            let repeats = faults.repeated + u32::from(last.is_some());
+            arrive(next, last, true, again, Faults { repeated: repeats, ..faults });
             // Any state may meet a frame that no key drew, so that some state always survives.
             arrive(next, None, true, probability * NEGLIGIBLE, faults);
             probability -= again;
@@ -223,11 +221,9 @@ impl Pairing {
             state.probability /= total;
             state.may_repeat /= total;
         }
-        let by_probability =
-            |&a: &usize, &b: &usize| states[a].probability.total_cmp(&states[b].probability);
-        let likeliest = (0..states.len()).max_by(by_probability).expect("there is a state");
-        let counts = |&index: &usize| states[index].probability > NEGLIGIBLE;
-        let mut kept = (0..states.len()).filter(counts);
+        let (all, chance) = (0..states.len(), |index: usize| states[index].probability);
+        let likeliest = all.clone().max_by(|&a, &b| chance(a).total_cmp(&chance(b))).unwrap_or(0);
+        let mut kept = all.filter(|&index| chance(index) > NEGLIGIBLE);
         let start = kept.next().unwrap_or(likeliest).max(likeliest.saturating_sub(MOST_STATES));
         states.truncate(kept.next_back().unwrap_or(likeliest).min(likeliest + MOST_STATES) + 1);
         states.drain(..start);

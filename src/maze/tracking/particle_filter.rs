@@ -4,19 +4,19 @@ use std::f32::consts::{PI, TAU};
 
 use rand::RngExt;
 
-use super::measurement::Measurement;
+use super::measurement::{Change, HOPELESS, Measurement};
 use super::pairing::Weights;
 use crate::maze::geometry::{Key, Motion, Pose, Shift, Stride};
 use crate::maze::map::Map;
-use crate::rng::{Rng, nearly_normal};
+use crate::rng::{Rng, nearly_normal, seeded_rng};
 
 const PARTICLES: usize = 64;
-/// Poses tried in each round of a search of the whole cell, and how widely each round scatters.
+/// The poses that are tried in each round of a search.
 const SEARCH_POSES: usize = 600;
-const SEARCH_SCATTER: [f32; 3] = [0.1, 0.04, 0.015];
-/// With no GPS fix, the search covers about one key's move round the last pose.
-const SCATTER_WITHOUT_GPS: f32 = 0.15;
-/// How far off the last pose then usually is, as a standard deviation.
+/// How widely each round scatters. The first covers about one key's move round the last pose or,
+/// with a GPS fix, the whole cell.
+const SEARCH_SCATTER: [f32; 4] = [0.15, 0.1, 0.04, 0.015];
+/// How far off the last pose of a search usually is, as a standard deviation.
 const USUAL_LEAP: f32 = 0.1;
 /// Keeps the particles apart in the directions that no key moves them in.
 const JITTER: f32 = 0.006;
@@ -25,25 +25,12 @@ const MOTION_PRIOR: Motion = Motion { drift: 0.2, lost_keys: 0.05, ..Motion::EXA
 const LEAST_DRIFT: f32 = 0.01;
 const LEAST_LOST_KEYS: f32 = 0.002;
 
-/// The nll of a particle that moves when the frame shows that the player did not, or the reverse.
-const WRONG_EFFECT: f32 = 4.0;
+/// The misfit of a particle that moves when the frame shows that the player did not, or the reverse.
+const WRONG_CHANGE: f32 = 4.0;
 const UNSEEN_MOVE: f32 = 1.5;
-/// An nll above which a frame may well be another key's.
+/// A misfit above which a frame may well be another key's.
 const SURPRISE: f32 = 8.0;
 const LEAST_LIKELIHOOD: f64 = 0.005;
-
-/// What a frame shows of its key's effect, beside the frame before.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Effect {
-    /// The frames differ.
-    Some,
-    /// They are the same, and a move would have shown.
-    None,
-    /// They are the same, but so may two views of a plain wall be.
-    NoneSeen,
-    /// A frame is missing, or the screen shows no camera.
-    Unknown,
-}
 
 #[derive(Clone, Copy)]
 struct Particle {
@@ -51,29 +38,45 @@ struct Particle {
     motion: Motion,
 }
 
-pub struct ParticleFilter {
+impl Particle {
+    /// The misfit to `seen` after `action`, with the press scaled by the best of `scales`.
+    fn misfit_after(
+        self,
+        action: Option<Key>,
+        scales: &[f32],
+        seen: &Measurement,
+        map: &Map,
+    ) -> f32 {
+        let Some(key) = action else { return seen.misfit(self.pose, map) };
+        let after = |amount| self.pose.after(key, amount, |cell| map.is_wall(cell));
+        least(
+            scales.iter().map(|scale| seen.misfit(after(self.motion.stride.of(key) * scale), map)),
+        )
+    }
+}
+
+pub(super) struct ParticleFilter {
     particles: Vec<Particle>,
+    /// The best particle's, in the latest frame that was measured.
+    pub misfit: f32,
     rng: Rng,
-    steps_seen: u32,
-    turns_seen: u32,
+    /// How many steps and how many turns it has followed.
+    presses: [u32; 2],
 }
 
 impl ParticleFilter {
     /// A filter around a `pose` that may be a little off.
-    pub fn around(pose: Pose, rng: Rng) -> Self {
-        let particles = vec![Particle { pose, motion: MOTION_PRIOR }; PARTICLES];
-        let mut filter = Self { particles, rng, steps_seen: 0, turns_seen: 0 };
-        for particle in &mut filter.particles {
-            particle.pose = scattered(pose, 0.02, &mut filter.rng);
-        }
-        filter
+    pub fn around(pose: Pose, seed: u64) -> Self {
+        let mut rng = seeded_rng(seed, "cloud");
+        let particle = |_| Particle { pose: scattered(pose, 0.02, &mut rng), motion: MOTION_PRIOR };
+        let particles = (0..PARTICLES).map(particle).collect();
+        Self { particles, misfit: 0.0, rng, presses: [0; 2] }
     }
 
     /// The particle nearest the middle. Their mean might lie in a wall, or between two guesses.
     pub fn pose(&self) -> Pose {
-        let poses = || self.particles.iter().map(|particle| particle.pose);
-        let remoteness = |pose: Pose| poses().map(|other| pose.gap(other)).sum::<f32>();
-        let scored = poses().step_by(4).map(|pose| (remoteness(pose), pose));
+        let remoteness = |pose: Pose| self.poses().map(|other| pose.gap(other)).sum::<f32>();
+        let scored = self.poses().step_by(4).map(|pose| (remoteness(pose), pose));
         scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a filter is never empty").1
     }
 
@@ -96,40 +99,54 @@ impl ParticleFilter {
             self.particles.iter().map(|p| part(&p.motion)).sum::<f32>() / PARTICLES as f32
         };
         let stride = Stride { step: mean(|m| m.stride.step), turn: mean(|m| m.stride.turn) };
-        Motion {
-            stride,
-            drift: mean(|m| m.drift),
-            lost_keys: mean(|m| m.lost_keys),
-            ..Motion::EXACT
-        }
+        let (drift, lost_keys) = (mean(|m| m.drift), mean(|m| m.lost_keys));
+        Motion { stride, drift, lost_keys, ..Motion::EXACT }
     }
 
     /// Whether `action` would take a particle anywhere near where `seen` was seen.
     pub fn expects(&self, action: Option<Key>, seen: &Measurement, map: &Map) -> bool {
-        least_nll(self.particles[0], action, &[1.0], seen, map) < SURPRISE
+        self.particles[0].misfit_after(action, &[1.0], seen, map) < SURPRISE
     }
 
     /// The likelihood of `seen` under each action, tempered, since the pose may be wrong.
     pub fn likelihoods(&self, seen: &Measurement, map: &Map) -> Weights {
         let middle = Particle { pose: self.pose(), motion: self.motion() };
         let scales = [-1.5, 0.0, 1.5].map(|deviations| 1.0 + deviations * middle.motion.drift);
-        let nlls = Weights::by(|action| least_nll(middle, action, &scales, seen, map).into());
-        let least =
-            Weights::ACTIONS.map(|action| nlls[action]).into_iter().fold(f64::MAX, f64::min);
-        match Measurement::is_hopeless(least as f32) {
-            true => Weights::EVEN,
-            false => Weights::by(|it| libm::exp((least - nlls[it]) / 2.0).max(LEAST_LIKELIHOOD)),
+        let misfits = Weights::by(|action| middle.misfit_after(action, &scales, seen, map).into());
+        let best = misfits.0.into_iter().fold(f64::MAX, f64::min);
+        if best as f32 >= HOPELESS {
+            return Weights::EVEN;
+        }
+        Weights::by(|action| libm::exp((best - misfits[action]) / 2.0).max(LEAST_LIKELIHOOD))
+    }
+
+    /// Takes in the `key` that drew a frame, and the frame if it can be trusted.
+    pub fn follow(
+        &mut self,
+        key: Option<u8>,
+        change: Change,
+        seen: Option<&Measurement>,
+        map: &Map,
+    ) {
+        let press = |key| self.press(key, change, map);
+        let priors = key.and_then(Key::from_byte).map(press).unwrap_or_default();
+        let Some(seen) = seen else { return };
+        // With no key to go by, a pose that is roughly right is only the last one.
+        let is_stale = key.is_none() && change == Change::Moved;
+        self.misfit = if is_stale { HOPELESS } else { self.weigh(&priors, seen, map) };
+        if self.misfit >= HOPELESS {
+            self.misfit = self.relocate(seen, map);
         }
     }
 
-    /// Moves each particle by its own guess at what `key` did. Returns how unlikely each guess was.
+    /// Moves each particle by its own guess at what `key` did. Returns each guess's misfit.
     ///
     /// Only a key that left the frame unchanged may be lost, and half the particles then guess so.
-    pub fn press(&mut self, key: Key, effect: Effect, map: &Map) -> Vec<f32> {
-        *(if key.is_turn() { &mut self.turns_seen } else { &mut self.steps_seen }) += 1;
-        let same_kind = if key.is_turn() { self.turns_seen } else { self.steps_seen };
-        let rates = [same_kind, self.steps_seen + self.turns_seen].map(learning_rate);
-        let is_unchanged = matches!(effect, Effect::None | Effect::NoneSeen);
+    fn press(&mut self, key: Key, change: Change, map: &Map) -> Vec<f32> {
+        let kind = usize::from(key.is_turn());
+        self.presses[kind] += 1;
+        let rates = [self.presses[kind], self.presses.iter().sum()].map(learning_rate);
+        let is_unchanged = matches!(change, Change::Still | Change::SeemsStill);
         let is_wall = |cell| map.is_wall(cell) || (is_unchanged && !map.is_floor(cell));
         let guess = |(index, Particle { pose, motion }): (usize, &mut Particle)| {
             let is_lost = is_unchanged && index % 2 == 0;
@@ -139,12 +156,12 @@ impl ParticleFilter {
             learn(motion, key, amount, rates);
             let mut moved = pose.after(key, amount.unwrap_or(0.0), is_wall);
             let has_moved = moved != *pose;
-            let surprise = match (effect, has_moved) {
-                (Effect::None, true) | (Effect::Some, false) => WRONG_EFFECT,
-                (Effect::NoneSeen, true) => UNSEEN_MOVE,
+            let surprise = match (change, has_moved) {
+                (Change::Still, true) | (Change::Moved, false) => WRONG_CHANGE,
+                (Change::SeemsStill, true) => UNSEEN_MOVE,
                 _ => 0.0,
             };
-            if effect == Effect::Some && !has_moved {
+            if change == Change::Moved && !has_moved {
                 moved = slid(*pose, pose.after(key, amount.unwrap_or(0.0), |_| false), map);
             }
             let jittered = scattered(moved, JITTER, &mut self.rng);
@@ -154,58 +171,44 @@ impl ParticleFilter {
         self.particles.iter_mut().enumerate().map(guess).collect()
     }
 
-    /// Keeps the particles that explain `measurement`, given how unlikely each one was before it.
-    /// Returns the least negative log-likelihood (nll) among them.
-    pub fn weigh(&mut self, motion_costs: &[f32], measurement: &Measurement, map: &Map) -> f32 {
-        let mut costs = Vec::from_iter(self.particles.iter().map(|p| measurement.nll(p.pose, map)));
-        let best = costs.iter().copied().fold(f32::INFINITY, f32::min);
-        costs.iter_mut().zip(motion_costs).for_each(|(cost, motion_cost)| *cost += motion_cost);
-        self.resample(&costs);
+    /// Keeps the particles that explain `seen`, given each one's misfit before it, if there are
+    /// such `priors`. Returns the least misfit to the frame alone.
+    fn weigh(&mut self, priors: &[f32], seen: &Measurement, map: &Map) -> f32 {
+        let mut misfits: Vec<f32> = self.poses().map(|pose| seen.misfit(pose, map)).collect();
+        let best = least(misfits.iter().copied());
+        misfits.iter_mut().zip(priors).for_each(|(misfit, prior)| *misfit += prior);
+        self.resample(&misfits);
         best
     }
 
-    /// Searches the whole of the frame's cell, narrowing in round by round. Returns the least nll.
-    pub fn relocate(&mut self, measurement: &Measurement, map: &Map) -> f32 {
-        let anywhere = |last: Pose, rng: &mut Rng| match measurement.fix {
-            Some((cell, arrow)) => Pose {
-                x: cell.x as f32 + rng.random::<f32>(),
-                y: cell.y as f32 + rng.random::<f32>(),
-                heading: arrow.heading() + rng.random_range(-PI / 3.0..PI / 3.0),
-            },
-            None => scattered(last, SCATTER_WITHOUT_GPS, rng),
-        };
+    /// Searches the whole of the frame's cell, narrowing in round by round. Returns the least misfit.
+    pub fn relocate(&mut self, seen: &Measurement, map: &Map) -> f32 {
         let last = self.pose();
-        let mut best = self.try_poses(anywhere, last, measurement, map);
-        for spread in SEARCH_SCATTER {
-            best = self.try_poses(|pose, rng| scattered(pose, spread, rng), last, measurement, map);
+        // Many poses on a lattice look alike, and only the GPS could vouch for a far one.
+        let leaps = |pose: Pose| if seen.fix.is_some() { 0.0 } else { pose.gap(last) / USUAL_LEAP };
+        let mut best = HOPELESS;
+        for (round, scatter) in SEARCH_SCATTER.into_iter().enumerate() {
+            self.particles = self.particles.iter().copied().cycle().take(SEARCH_POSES).collect();
+            for Particle { pose, .. } in &mut self.particles {
+                *pose = match seen.fix {
+                    Some((cell, arrow)) if round == 0 => Pose {
+                        x: cell.x as f32 + self.rng.random::<f32>(),
+                        y: cell.y as f32 + self.rng.random::<f32>(),
+                        heading: arrow.heading() + self.rng.random_range(-PI / 3.0..PI / 3.0),
+                    },
+                    _ => scattered(*pose, scatter, &mut self.rng),
+                };
+            }
+            let priors: Vec<f32> = self.poses().map(leaps).map(|n| n * n / 2.0).collect();
+            best = self.weigh(&priors, seen, map);
         }
         best
     }
 
-    fn try_poses(
-        &mut self,
-        propose: impl Fn(Pose, &mut Rng) -> Pose,
-        last: Pose,
-        measurement: &Measurement,
-        map: &Map,
-    ) -> f32 {
-        let parents = self.particles.iter().cycle().take(SEARCH_POSES);
-        let child =
-            |parent: &Particle| Particle { pose: propose(parent.pose, &mut self.rng), ..*parent };
-        self.particles = parents.map(child).collect();
-        // Many poses on a lattice look alike, and only the GPS could vouch for a far one.
-        let motion_cost = |pose: Pose| {
-            let leaps = pose.gap(last) / USUAL_LEAP;
-            leaps * leaps / 2.0
-        };
-        let motion_costs = self.poses().filter(|_| measurement.fix.is_none()).map(motion_cost);
-        self.weigh(&Vec::from_iter(motion_costs), measurement, map)
-    }
-
     /// Systematic resampling: one random offset, then evenly spaced picks.
-    fn resample(&mut self, costs: &[f32]) {
-        let least = costs.iter().copied().fold(f32::INFINITY, f32::min);
-        let weights = Vec::from_iter(costs.iter().map(|cost| f64::from(libm::expf(least - cost))));
+    fn resample(&mut self, misfits: &[f32]) {
+        let best = least(misfits.iter().copied());
+        let weights: Vec<f64> = misfits.iter().map(|it| libm::expf(best - it).into()).collect();
         let picks_per_weight = PARTICLES as f64 / weights.iter().sum::<f64>();
         let mut due = self.rng.random_range(0.001..0.999);
         let mut kept = Vec::with_capacity(PARTICLES);
@@ -217,17 +220,8 @@ impl ParticleFilter {
     }
 }
 
-/// How well `seen` fits after `action`, with the press scaled by the best of `scales`.
-fn least_nll(
-    Particle { pose, motion }: Particle,
-    action: Option<Key>,
-    scales: &[f32],
-    seen: &Measurement,
-    map: &Map,
-) -> f32 {
-    let Some(key) = action else { return seen.nll(pose, map) };
-    let after = |scale| pose.after(key, motion.stride.of(key) * scale, |cell| map.is_wall(cell));
-    scales.iter().map(|scale| seen.nll(after(scale), map)).fold(f32::MAX, f32::min)
+fn least(misfits: impl Iterator<Item = f32>) -> f32 {
+    misfits.fold(f32::INFINITY, f32::min)
 }
 
 /// Quick at first and then ever slower, but never so slow that an early mistake stays for good.

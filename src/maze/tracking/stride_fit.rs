@@ -1,9 +1,11 @@
 //! Finds the step and turn of a game that is exact, but not in the original's way.
 //!
-//! The start is known, so in such a game those two numbers decide every pose.
+//! The start is known, so in such a game those two numbers decide every pose. The particle filter
+//! learns them too, but never exactly: on its poses, a game with a step of 0.2 and a turn of 0.3
+//! takes twice the round trips and five times the processor time.
 
 use super::measurement::Measurement;
-use crate::maze::geometry::{Key, Pose, Shift, Stride};
+use crate::maze::geometry::{Key, Pose, Stride};
 use crate::maze::map::Map;
 
 /// Bounds the time of a fit. So many frames tell each number to about five digits.
@@ -13,21 +15,13 @@ const GRIDS: [(f32, i32); 4] = [(1e2, 25), (1e3, 8), (1e4, 8), (1e5, 8)];
 const LEAST_PRESS: f32 = 0.05;
 
 /// A run from its first frame on, while that is short.
-pub struct Opening {
-    start: Pose,
-    frames: Vec<(Option<Key>, Option<Measurement>)>,
+pub(super) struct Opening {
+    pub start: Pose,
+    pub frames: Vec<(Option<Key>, Option<Measurement>)>,
 }
 
 impl Opening {
-    pub fn at(start: Pose) -> Self {
-        Self { start, frames: Vec::new() }
-    }
-
-    pub fn shift(&mut self, by: Shift) {
-        self.start = self.start.shifted(by);
-    }
-
-    /// The run with one more frame, unless that makes it too long.
+    /// The run with one more frame. Returns `None` if that makes it too long.
     pub fn with(mut self, key: Option<u8>, seen: Option<Measurement>) -> Option<Self> {
         self.frames.push((key.and_then(Key::from_byte), seen));
         (self.frames.len() <= MOST_FRAMES).then_some(self)
@@ -44,10 +38,10 @@ impl Opening {
                 let point = move |offset| ((middle * points).round() + offset as f32) / points;
                 offsets.map(point).filter(|&press| press >= LEAST_PRESS)
             };
-            let (Stride { step, turn }, mut record) = (best, 0);
-            for stride in
-                around(step).flat_map(|step| around(turn).map(move |turn| Stride { step, turn }))
-            {
+            let Stride { step, turn } = best;
+            let mut record = 0;
+            let with_each_turn = |step| around(turn).map(move |turn| Stride { step, turn });
+            for stride in around(step).flat_map(with_each_turn) {
                 match self.reckon(stride, map) {
                     Ok(end) => return Some((stride, end)),
                     Err(explained) if explained > record => (best, record) = (stride, explained),

@@ -10,7 +10,8 @@ use std::time::Duration;
 use super::{Event, Fault, Record, Recording};
 use crate::conversation::Outcome;
 use crate::maze::bot::Settings;
-use crate::maze::mapper::{self, FrameEvent, Mapper};
+use crate::maze::mapper::{FrameEvent, Mapper};
+use crate::maze::perception::ScreenEvent;
 pub use games::Choice;
 use games::Output;
 pub use verifier::Verification;
@@ -119,7 +120,7 @@ impl Replay {
             self.output.consume(self.output.unread().len() - unread.len());
             if let Some(shown) = shown {
                 self.health.clears = self.mapper().screen().clears();
-                if shown == mapper::Event::Won {
+                if shown == ScreenEvent::Won {
                     self.output.look_for_another_game(&self.record);
                 }
             } else if self.health.bytes_since_frame > MOST_BYTES_BETWEEN_FRAMES {

@@ -1,0 +1,75 @@
+use super::*;
+use crate::maze::geometry::Motion;
+use crate::maze::sim::{Layout, MazeGame};
+use crate::testing::answers;
+
+/// From the start the camera sees no floor to the west, so it takes (4,1) for (1,1).
+const HOOK: &str = "
+########
+#..#S.E#
+#.##.###
+#....###
+########";
+
+fn output(game: &mut MazeGame, keys: &str) -> Vec<u8> {
+    answers(game, &["19\n", "28\n", keys])
+}
+
+fn game() -> MazeGame {
+    MazeGame::new(HOOK.parse::<Layout>().unwrap(), Motion::EXACT, 0)
+}
+
+/// A mapper that ignores the GPS and is told of the `noted` keys, while the game gets the `real` ones.
+fn by_camera(mut game: MazeGame, noted: &str, real: &str) -> Mapper {
+    let mut mapper = Mapper::new(Config { ignores_gps: true, ..Config::default() });
+    let output = output(&mut game, real);
+    let mut unread = &output[..];
+    while let Some(event) = mapper.next_event(&mut unread) {
+        if matches!(event, ScreenEvent::Frame(_)) && mapper.counters().frames == 1 {
+            mapper.sent(noted.as_bytes(), None);
+        }
+    }
+    mapper
+}
+
+#[test]
+fn a_position_is_known_from_an_ignored_gps_and_not_from_the_cameras_belief() {
+    let ignoring = by_camera(game(), "www", "www");
+    assert_eq!(ignoring.position(), Some(Cell::new(2, 1)));
+    assert_eq!(ignoring.known_position(), Some(Cell::new(5, 1)));
+    assert_eq!(by_camera(game().jam_gps_after(Some(0)), "www", "www").known_position(), None);
+}
+
+#[test]
+fn the_win_moves_the_last_frame_into_the_games_coordinates() {
+    let mapper = by_camera(game().jam_gps_after(Some(0)), "wwwwww", "wwwwww");
+    assert!(mapper.has_won());
+    assert_eq!(mapper.known_position(), Some(Cell::new(5, 1)));
+    assert_eq!(mapper.frame().unwrap().pose.map(Pose::cell), Some(Cell::new(5, 1)));
+    assert_eq!((mapper.trail().start(), mapper.trail().cells_walked()), (Some(Cell::new(4, 1)), 2));
+}
+
+#[test]
+fn a_win_that_the_pose_cannot_explain_adds_no_walk_and_no_position() {
+    let hall: Layout = "#######\n#S...E#\n#######".parse().unwrap();
+    let mut game = MazeGame::new(hall, Motion::EXACT, 0).jam_gps_after(Some(0));
+    let mut mapper = Mapper::default();
+    let output = [output(&mut game, ""), b"You saved Christmas\n".to_vec()].concat();
+    let mut unread = &output[..];
+    while mapper.next_event(&mut unread).is_some() {}
+    assert!(mapper.has_won() && mapper.map().route(Cell::START, Cell::new(5, 1)).is_some());
+    assert_eq!((mapper.trail().cells_walked(), mapper.known_position()), (0, None));
+}
+
+#[test]
+fn only_a_capture_that_begins_with_keys_has_any_before_its_first_frame() {
+    let keys_after = |mut shown: &[u8], write: &[u8]| {
+        let mut mapper = Mapper::default();
+        while mapper.next_event(&mut shown).is_some() {}
+        mapper.sent(write, None);
+        mapper.ledger().sent()
+    };
+    assert_eq!(keys_after(b"", b"wwdd"), 4);
+    assert_eq!(keys_after(b"", b"19\n"), 0);
+    assert_eq!(keys_after(b"$ ", b"ssh ada\r"), 0);
+}
