@@ -3,8 +3,7 @@
 //! It relies on four phrases, in any letter case: `'start'`, `Challenge`, `answer is:` and
 //! `flag is:`. Prompts have no line end, so a colon is where one is noticed.
 
-use super::parse::PuzzleReader;
-use super::parse_error::ParseError;
+use super::parse::{ParseError, PuzzleReader};
 use super::puzzle::Puzzle;
 
 const LONGEST_LINE: usize = 16 << 10;
@@ -80,7 +79,7 @@ impl Decoder {
 
     fn end_line(&mut self) -> Result<Option<Message>, ProtocolError> {
         if let Section::Round(round) = &mut self.section
-            && let Some(puzzle) = round.reader.read(&String::from_utf8_lossy(&self.line))?
+            && let Some(puzzle) = round.reader.read(String::from_utf8_lossy(&self.line).trim())?
         {
             round.puzzle = Some(puzzle);
         }

@@ -3,87 +3,88 @@
 //! A grid becomes a puzzle with a room for each open cell, and one more for the exit. The exit has
 //! a door for every key and is one move from each key, so a route ends one move after its last key.
 
-use super::keys::Letter;
-use super::parse::{MOST_ROOMS, lines, trimmed};
-use super::parse_error::{ParseCause, ParseError};
-use super::puzzle::{Puzzle, Room};
-use crate::text::{excerpt, printable};
+use super::parse::{MOST_ROOMS, ParseError, lines};
+use super::puzzle::{Puzzle, Room, letter};
+use crate::text::excerpt;
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct KeyGrid {
-    pub puzzle: Puzzle,
-    /// The column and the row, counted from 0, of each room but the exit.
-    pub cells: Vec<[u32; 2]>,
+/// The grid that is all of `text`. Returns `None` if no line looks like a row of one.
+pub fn parse_grid(text: &str) -> Option<Result<Puzzle, ParseError>> {
+    let rows = (1..).zip(lines(text)).filter(|(_, row)| !row.is_empty());
+    let is_row = |row: &str| row.contains(['#', '@']) && row.chars().all(is_cell);
+    rows.clone().any(|(_, row)| is_row(row)).then(|| from_rows(rows))
 }
 
-impl KeyGrid {
-    /// The grid that is all of `text`, or `None` if no line looks like a row of one.
-    pub fn parse(text: &str) -> Option<Result<Self, ParseError>> {
-        let rows = (1..).zip(lines(text).map(trimmed)).filter(|(_, row)| !row.is_empty());
-        let is_row = |row: &str| row.contains(['#', '@']) && row.chars().all(is_cell);
-        rows.clone().any(|(_, row)| is_row(row)).then(|| match title_or_caption(rows.clone()) {
-            Some((line, row)) => Err(ParseError { line, cause: ParseCause::Title(excerpt(row)) }),
-            None => Self::from_rows(rows),
-        })
+/// Each row comes after the number of its line.
+fn from_rows<'a>(
+    rows: impl Iterator<Item = (usize, &'a str)> + Clone,
+) -> Result<Puzzle, ParseError> {
+    if let Some((line, row)) = title_or_caption(rows.clone()) {
+        let advice = "remove it, or put a row of `#` outside it if it is a row";
+        let cause = format!("`{}` looks like a title: {advice}", excerpt(row));
+        return Err(ParseError { line, cause });
     }
-
-    fn from_rows<'a>(rows: impl Iterator<Item = (usize, &'a str)>) -> Result<Self, ParseError> {
-        let (mut draft, mut last_line) = (GridDraft::default(), 0);
-        for (y, (line, row)) in (0..).zip(rows) {
-            draft.add_row(y, row).map_err(|cause| ParseError { line, cause })?;
-            last_line = line;
-        }
-        let GridDraft { cells, start, mut corridors, keys, mut doors, .. } = draft;
-        let start = start.ok_or(ParseError { line: last_line, cause: ParseCause::NoStart })?;
-        let exit = cells.len() as Room;
-        // The corridor from the start serves a grid with no key.
-        corridors
-            .extend(keys.iter().map(|&(room, _)| room).chain([start]).map(|room| (room, exit)));
-        doors.extend(keys.iter().map(|&(_, letter)| (exit, letter)));
-        Ok(Self { puzzle: Puzzle { rooms: exit + 1, start, exit, corridors, keys, doors }, cells })
+    let (mut grid, mut last_line) = (Grid::default(), 0);
+    for (y, (line, row)) in (0..).zip(rows) {
+        grid.add_row(y, row).map_err(|cause| ParseError { line, cause })?;
+        last_line = line;
     }
+    let Grid { mut puzzle, start: Some(start), .. } = grid else {
+        return Err(ParseError {
+            line: last_line,
+            cause: "the grid has no `@` to start from".into(),
+        });
+    };
+    let exit = puzzle.cells.len() as Room;
+    // The corridor from the start serves a grid with no key.
+    puzzle.corridors.push((start, exit));
+    for &(room, letter) in &puzzle.keys {
+        puzzle.corridors.push((room, exit));
+        puzzle.doors.push((exit, letter));
+    }
+    Ok(Puzzle { rooms: exit + 1, start, exit, ..puzzle })
 }
 
+/// The rows so far. Rooms are numbered in reading order.
 #[derive(Default)]
-struct GridDraft {
-    cells: Vec<[u32; 2]>,
+struct Grid {
+    puzzle: Puzzle,
     start: Option<Room>,
-    corridors: Vec<(Room, Room)>,
-    keys: Vec<(Room, Letter)>,
-    doors: Vec<(Room, Letter)>,
     width: Option<usize>,
 }
 
-impl GridDraft {
-    fn add_row(&mut self, y: u32, row: &str) -> Result<(), ParseCause> {
+impl Grid {
+    fn add_row(&mut self, y: u32, row: &str) -> Result<(), String> {
         if let Some((column, found)) = (1..).zip(row.chars()).find(|&(_, cell)| !is_cell(cell)) {
-            return Err(ParseCause::NoSuchCell { column, found: printable(&found.to_string()) });
+            let (found, cells) = (found.escape_debug(), "`#`, `.`, `@` and letters");
+            return Err(format!("column {column} has `{found}`, but a grid is made of {cells}"));
         }
-        let width = *self.width.get_or_insert(row.len());
-        if row.len() != width {
-            return Err(ParseCause::Ragged { found: row.len(), width });
+        let (length, width) = (row.len(), *self.width.get_or_insert(row.len()));
+        if length != width {
+            return Err(format!("this row has {length} cells, but the grid's first has {width}"));
         }
+        let Puzzle { cells, corridors, keys, doors, .. } = &mut self.puzzle;
         for (x, cell) in (0_u32..).zip(row.bytes()).filter(|&(_, cell)| cell != b'#') {
-            let room = self.cells.len() as Room;
+            let room = cells.len() as Room;
             match cell {
-                _ if room == MOST_ROOMS => return Err(ParseCause::TooManyCells(MOST_ROOMS)),
-                b'@' if self.start.is_some() => return Err(ParseCause::SecondStart),
+                _ if room == MOST_ROOMS => {
+                    return Err(format!("the grid has more open cells than the limit of {room}"));
+                }
+                b'@' if self.start.is_some() => {
+                    let rule = "a file holds one grid with one start, not part two's four robots";
+                    return Err(format!("a second `@`: {rule}"));
+                }
                 b'@' => self.start = Some(room),
-                b'a'..=b'z' => self.keys.push((room, Letter::from(cell - b'a'))),
-                b'A'..=b'Z' => self.doors.push((room, Letter::from(cell - b'A'))),
-                _ => (),
+                b'a'..=b'z' => keys.push((room, letter(cell))),
+                b'A'..=b'Z' => doors.push((room, letter(cell))),
+                _ => {}
             }
-            for before in [[x.wrapping_sub(1), y], [x, y.wrapping_sub(1)]] {
-                self.corridors.extend(self.room_at(before).map(|other| (other, room)));
+            for left_or_above in [(y, x.wrapping_sub(1)), (y.wrapping_sub(1), x)] {
+                let other = cells.binary_search_by_key(&left_or_above, |&[x, y]| (y, x));
+                corridors.extend(other.map(|other| (other as Room, room)));
             }
-            self.cells.push([x, y]);
+            cells.push([x, y]);
         }
         Ok(())
-    }
-
-    /// Rooms are numbered in reading order.
-    fn room_at(&self, [x, y]: [u32; 2]) -> Option<Room> {
-        self.cells.binary_search_by_key(&(y, x), |&[x, y]| (y, x)).ok().map(|room| room as Room)
     }
 }
 

@@ -12,31 +12,27 @@
 //! ```
 
 mod decoder;
+mod families;
+mod game;
 mod grid;
-mod keys;
 mod parse;
-mod parse_error;
 mod player;
 mod puzzle;
 mod report;
-mod route;
-pub mod sim;
-pub mod solution;
+mod solution;
 mod solve;
 mod verdict;
 
 pub use decoder::{Decoder, Message};
-pub use grid::KeyGrid;
-pub use parse::parse;
-pub use parse_error::ParseError;
+pub use families::PuzzleFamily;
+pub use game::ReaperGame;
+pub use grid::parse_grid;
+pub use parse::{ParseError, parse};
 pub use player::Player;
-pub use puzzle::Puzzle;
-pub use puzzle::Room;
+pub use puzzle::{Puzzle, Route, Step};
 pub use report::{Outcome, Report};
-pub use route::answer;
-pub use route::{Route, Step};
-pub use solve::{AnswerBounds, Obstacles, Unfinished};
-pub use solve::{Method, SolveError, Solver};
+pub use solution::Solution;
+pub use solve::{Method, Search, SolveError, Solver};
 
 #[cfg(test)]
 mod tests;

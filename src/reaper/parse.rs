@@ -1,14 +1,22 @@
 //! Finds the puzzles in a text, a line at a time, and passes over the talk around them.
 
-use super::keys::Letter;
-use super::parse_error::{ParseCause, ParseError};
-use super::puzzle::{Puzzle, Room};
+use super::puzzle::{Puzzle, Room, letter};
 use crate::text::excerpt;
 
-pub const MOST_ROOMS: u32 = 1_000_000;
+pub(super) const MOST_ROOMS: u32 = 1_000_000;
 /// What a puzzle's first line counts, and the most of each that is accepted.
 const LIMITS: [(&str, u32); 4] =
     [("rooms", MOST_ROOMS), ("corridors", 4_000_000), ("keys", 1_000_000), ("doors", 1_000_000)];
+
+/// A fault in a puzzle's text. It displays as the line and the cause, and is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct ParseError {
+    /// The line, counted from 1.
+    pub line: usize,
+    pub(super) cause: String,
+}
 
 /// The puzzles in `text`, which may be a pasted transcript. Nothing follows an error.
 ///
@@ -16,56 +24,52 @@ const LIMITS: [(&str, u32); 4] =
 /// no difference.
 pub fn parse(text: &str) -> impl Iterator<Item = Result<Puzzle, ParseError>> {
     let mut lines = lines(text);
-    let mut reader = Some(PuzzleReader::default());
+    let mut reader = PuzzleReader::default();
+    let mut has_failed = false;
     std::iter::from_fn(move || {
-        let mut reading = reader.take()?;
-        let found = lines.find_map(|line| reading.read(line).transpose());
-        match found {
-            Some(Ok(_)) => reader = Some(reading),
-            Some(Err(_)) => (),
-            None => return reading.expect_no_more().err().map(Err),
+        if has_failed {
+            return None;
         }
-        found
+        let found = lines.find_map(|line| reader.read(line).transpose());
+        let found = found.or_else(|| reader.expect_no_more().err().map(Err));
+        found.inspect(|result| has_failed = result.is_err())
     })
 }
 
-/// The lines of `text`, whichever kind of line end it has.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.lines().flat_map(|line| line.split('\r'))
-}
-
-/// `line` without stray spaces, or the byte-order mark of a file that was joined on.
-pub fn trimmed(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim()
+/// The lines of `text`, whichever kind of line end it has. They lose stray spaces, and the
+/// byte-order mark of a file that was joined on.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    lines.map(|line| line.trim_start_matches('\u{feff}').trim())
 }
 
 /// Puts puzzles together from lines.
 #[derive(Default)]
-pub struct PuzzleReader {
+pub(super) struct PuzzleReader {
     lines_read: usize,
     draft: Option<Draft>,
 }
 
 impl PuzzleReader {
-    /// Takes the next line, and returns the puzzle that it completes.
+    /// Takes the next line, trimmed, and returns the puzzle that it completes.
     pub fn read(&mut self, line: &str) -> Result<Option<Puzzle>, ParseError> {
         self.lines_read += 1;
-        let line = trimmed(line);
+        let at_line = |cause| ParseError { line: self.lines_read, cause };
         match &mut self.draft {
-            Some(draft) if !line.is_empty() => draft.add(line),
+            Some(draft) if !line.is_empty() => draft.add(line).map_err(at_line)?,
             None if looks_like_data(line) => {
-                Draft::begin(line, self.lines_read).map(|draft| self.draft = Some(draft))
+                self.draft = Some(Draft::begin(line, self.lines_read).map_err(at_line)?);
             }
-            _ => Ok(()),
+            _ => {}
         }
-        .map_err(|cause| ParseError { line: self.lines_read, cause })?;
         Ok(self.draft.take_if(|draft| draft.due().is_none()).map(|draft| draft.puzzle))
     }
 
     /// Fails if a puzzle has begun and not ended.
     pub fn expect_no_more(&self) -> Result<(), ParseError> {
         let Some(draft) = &self.draft else { return Ok(()) };
-        Err(ParseError { line: self.lines_read, cause: ParseCause::CutShort(draft.expectation()) })
+        let cause = format!("the puzzle ends before {}", draft.expectation());
+        Err(ParseError { line: self.lines_read, cause })
     }
 }
 
@@ -102,26 +106,28 @@ struct Draft {
 }
 
 impl Draft {
-    fn begin(line: &str, first_line: usize) -> Result<Self, ParseCause> {
+    fn begin(line: &str, first_line: usize) -> Result<Self, String> {
         let words: Vec<_> = line.split_whitespace().take(5).collect();
+        let found = excerpt(line);
         if words.len() == 2 {
-            return Err(ParseCause::Surplus(excerpt(line)));
-        } else if words.len() != 4 || !words.iter().all(|word| is_digits(word)) {
-            return Err(ParseCause::BadCounts(excerpt(line)));
+            return Err(format!("`{found}` is outside any puzzle: a count is too low or missing"));
+        }
+        if words.len() != 4 || !words.iter().all(|word| is_digits(word)) {
+            let expected = "the counts of rooms, corridors, keys and doors";
+            return Err(format!("expected {expected}, found `{found}`"));
         }
         let mut counts = [0; 4];
         for ((count, word), (what, limit)) in counts.iter_mut().zip(words).zip(LIMITS) {
-            let within_limit = word.parse().ok().filter(|&count| count <= limit);
-            *count = within_limit.ok_or_else(|| ParseCause::TooMany {
-                count: excerpt(word),
-                what,
-                limit,
-            })?;
+            *count = word.parse().unwrap_or(u32::MAX);
+            if *count > limit {
+                return Err(format!("{} {what} are more than the limit of {limit}", excerpt(word)));
+            }
         }
-        let [rooms @ (1..), corridors, keys, doors] = counts else {
-            return Err(ParseCause::NoRooms);
+        let [rooms @ 1.., corridors, keys, doors] = counts else {
+            return Err("a puzzle needs at least one room".into());
         };
-        let (puzzle, promised) = (Puzzle::bare(rooms), [1, corridors, keys, doors]);
+        let (puzzle, promised) =
+            (Puzzle { rooms, ..Puzzle::default() }, [1, corridors, keys, doors]);
         Ok(Self { puzzle, first_line, promised, seen: [0; 4], numbering: None })
     }
 
@@ -130,43 +136,43 @@ impl Draft {
         parts.into_iter().find(|&part| self.seen[part as usize] < self.promised[part as usize])
     }
 
-    fn add(&mut self, line: &str) -> Result<(), ParseCause> {
-        let mut words = line.split_whitespace();
-        let (Some(part), Some(first), Some(second), None) =
-            (self.due(), words.next(), words.next(), words.next())
-        else {
-            return Err(self.unexpected(line));
-        };
-        let room = self.room(first, line)?;
-        let letter = |base| letter(second, base).ok_or_else(|| self.unexpected(line));
-        match part {
-            Part::Ends => (self.puzzle.start, self.puzzle.exit) = (room, self.room(second, line)?),
-            Part::Corridor => {
-                let other = self.room(second, line)?;
-                self.puzzle.corridors.push((room, other));
+    fn add(&mut self, line: &str) -> Result<(), String> {
+        let (first, second) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let second = second.trim_start();
+        let (room, other) = (self.room(first)?, self.room(second)?);
+        let part = self.due().expect("a draft that is complete is taken away");
+        let puzzle = &mut self.puzzle;
+        match (part, room, other, second.as_bytes()) {
+            (Part::Ends, Some(start), Some(exit), _) => (puzzle.start, puzzle.exit) = (start, exit),
+            (Part::Corridor, Some(a), Some(b), _) => puzzle.corridors.push((a, b)),
+            (Part::Key, Some(room), _, &[name @ b'a'..=b'z']) => {
+                puzzle.keys.push((room, letter(name)))
             }
-            Part::Key => self.puzzle.keys.push((room, letter(b'a')?)),
-            Part::Door => self.puzzle.doors.push((room, letter(b'A')?)),
+            (Part::Door, Some(room), _, &[name @ b'A'..=b'Z']) => {
+                puzzle.doors.push((room, letter(name)))
+            }
+            _ => return Err(format!("expected {}, found `{}`", self.expectation(), excerpt(line))),
         }
         self.seen[part as usize] += 1;
         Ok(())
     }
 
-    fn room(&mut self, word: &str, line: &str) -> Result<Room, ParseCause> {
+    /// Returns `None` if `word` is no number, and fails if the puzzle has no such room.
+    fn room(&mut self, word: &str) -> Result<Option<Room>, String> {
         let rooms = self.puzzle.rooms;
         if !is_digits(word.strip_prefix('-').unwrap_or(word)) {
-            return Err(self.unexpected(line));
+            return Ok(None);
         }
-        let room = word.parse().ok().filter(|&room| room <= rooms);
-        let room = room.ok_or_else(|| ParseCause::NoSuchRoom { room: excerpt(word), rooms })?;
+        let Some(room) = word.parse().ok().filter(|&room| room <= rooms) else {
+            let room = excerpt(word);
+            return Err(format!("room {room} is out of range: the puzzle has {rooms} rooms"));
+        };
         if (room == 0 || room == rooms) && *self.numbering.get_or_insert(room) != room {
-            return Err(ParseCause::MixedNumbering { rooms });
+            return Err(format!(
+                "room 0 or room {rooms} is out of range: a puzzle cannot have both"
+            ));
         }
-        Ok(room)
-    }
-
-    fn unexpected(&self, line: &str) -> ParseCause {
-        ParseCause::Unexpected { expected: self.expectation(), found: excerpt(line) }
+        Ok(Some(room))
     }
 
     fn expectation(&self) -> String {
@@ -183,9 +189,4 @@ impl Draft {
 
 fn is_digits(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn letter(word: &str, base: u8) -> Option<Letter> {
-    let &[name] = word.as_bytes() else { return None };
-    (base..base + 26).contains(&name).then(|| Letter::from(name - base))
 }

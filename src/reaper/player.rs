@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::decoder::{Decoder, Message, ProtocolError};
-use super::puzzle::Puzzle;
+use super::puzzle::{Puzzle, answer};
 use super::report::{Outcome, Report};
-use super::route::answer;
 use super::solve::{SolveError, Solver};
 use super::verdict::outcome_of_closing_after;
 use crate::conversation::{Conversation, Hangup, Marker, Phase, Time};

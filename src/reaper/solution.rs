@@ -1,26 +1,33 @@
-//! What a search found, as a line of text and as JSON.
+//! What a search found, in the terms in which its puzzle was asked: as a line of text and as JSON.
 
 use std::fmt;
 
 use serde::Serialize;
 
-use super::{KeyGrid, Obstacles, Puzzle, Route, Step};
+use super::puzzle::{Keys, Puzzle, Room, Route, door_name, key_name};
+use super::solve::graph::{Graph, NodeId, Reachable};
 
-/// A puzzle, and the terms in which it was asked.
-pub enum Problem {
-    Rooms(Puzzle),
-    Grid(KeyGrid),
+/// A route, or why there is none. It displays as `3: 1 0[a] 1 2[A]`.
+#[derive(Debug, Default, Serialize)]
+pub struct Solution {
+    /// The fewest moves, or -1 if there is no way. It is `None` unless it is proven.
+    pub answer: Option<i64>,
+    route: Vec<Place>,
+    keys: Vec<Item>,
+    doors: Vec<Item>,
+    #[serde(flatten)]
+    obstacles: Option<Obstacles>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(untagged)]
 enum Place {
-    Room(u32),
+    Room(Room),
     Cell([u32; 2]),
 }
 
 /// A key or a door.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 struct Item {
     letter: char,
     /// `None` for a key that lies nowhere.
@@ -30,125 +37,122 @@ struct Item {
     step: Option<usize>,
 }
 
-/// A route in its problem's terms. It displays as `3: 1 0[a] 1 2[A]`.
-#[derive(Default, Serialize)]
-pub struct Itinerary {
-    route: Vec<Place>,
-    keys: Vec<Item>,
-    doors: Vec<Item>,
-}
-
-/// Why there is no way, in its problem's terms.
-#[derive(Serialize)]
-pub struct Explanation {
+/// Doors that shut the exit off, and their keys. With no door, no corridors lead to the exit.
+#[derive(Debug, Default, Serialize)]
+struct Obstacles {
+    /// Whether the doors are the start room's, and bar the way back through it. Then no one walk
+    /// gets all of the keys; otherwise no walk gets any.
     start_locked: bool,
     barring_doors: Vec<Item>,
     unreachable_keys: Vec<Item>,
 }
 
-/// A proven answer. It displays with its route, or with why there is none.
-#[derive(Serialize)]
-pub struct Solution {
-    pub answer: i64,
-    #[serde(flatten)]
-    itinerary: Itinerary,
-    #[serde(flatten)]
-    explanation: Option<Explanation>,
-}
-
-impl Problem {
-    pub fn puzzle(&self) -> &Puzzle {
-        match self {
-            Self::Rooms(puzzle) | Self::Grid(KeyGrid { puzzle, .. }) => puzzle,
-        }
+impl Solution {
+    /// From the shortest `route`, or from `None` if there is no way.
+    pub fn proven(puzzle: &Puzzle, route: Option<&Route>) -> Self {
+        let solution = Self::unproven(puzzle, route);
+        let answer = Some(solution.moves().map_or(-1, i64::from));
+        Self { answer, obstacles: route.is_none().then(|| Obstacles::of(puzzle)), ..solution }
     }
 
-    /// A count of the puzzle's moves, less the one to a grid's added exit.
-    pub fn moves(&self, moves: u32) -> u32 {
-        moves.saturating_sub(matches!(self, Self::Grid(_)).into())
-    }
-
-    /// What it means that the solver returned `route`.
-    pub fn solution(&self, route: Option<&Route>) -> Solution {
-        let itinerary = route.map(|route| self.itinerary(route)).unwrap_or_default();
-        let answer = itinerary.moves().map_or(-1, i64::from);
-        Solution { answer, itinerary, explanation: route.is_none().then(|| self.explanation()) }
-    }
-
-    pub fn itinerary(&self, route: &Route) -> Itinerary {
-        let mut itinerary = Itinerary::default();
-        let placed = |step: &Step| Some((*step, self.place(step.room())?));
-        for (index, (step, place)) in route.steps().iter().filter_map(placed).enumerate() {
+    /// From the best `route` of a search that gave up.
+    pub fn unproven(puzzle: &Puzzle, route: Option<&Route>) -> Self {
+        let mut solution = Self::default();
+        for (index, step) in route.iter().flat_map(|route| route.steps()).enumerate() {
+            let Some(place) = Place::of(puzzle, step.room() as NodeId) else { break };
             let item = |letter| Item { letter, room: Some(place), step: Some(index) };
-            itinerary.route.push(place);
-            itinerary.keys.extend(step.keys_picked_up().map(item));
-            itinerary.doors.extend(step.doors_opened().map(item));
+            solution.route.push(place);
+            solution.keys.extend(step.keys_picked_up().map(item));
+            solution.doors.extend(step.doors_opened().map(item));
         }
-        itinerary
+        solution
     }
 
-    fn explanation(&self) -> Explanation {
-        let Obstacles { is_start_locked, doors, keys } = Obstacles::of(self.puzzle());
-        let item = |(letter, room): (char, Option<u32>)| Item {
-            letter,
-            room: room.and_then(|room| self.place(room)),
-            step: None,
-        };
-        let doors = doors.into_iter().map(|(room, letter)| item((letter, Some(room))));
-        Explanation {
-            start_locked: is_start_locked,
-            barring_doors: doors.filter(|door| door.room.is_some()).collect(),
-            unreachable_keys: keys.into_iter().map(item).collect(),
-        }
-    }
-
-    /// `None` for a grid's added exit.
-    fn place(&self, room: u32) -> Option<Place> {
-        match self {
-            Self::Rooms(_) => Some(Place::Room(room)),
-            Self::Grid(grid) => grid.cells.get(room as usize).copied().map(Place::Cell),
-        }
-    }
-}
-
-impl Itinerary {
-    /// `None` if there is no route.
+    /// The route's length. Returns `None` if there is no route.
     pub fn moves(&self) -> Option<u32> {
         (self.route.len() as u32).checked_sub(1)
     }
 }
 
+impl Place {
+    /// Returns `None` for the exit that was added to a grid.
+    fn of(puzzle: &Puzzle, room: NodeId) -> Option<Self> {
+        match &puzzle.cells[..] {
+            [] => Some(Self::Room(room as Room)),
+            cells => cells.get(room).copied().map(Self::Cell),
+        }
+    }
+}
+
+impl Obstacles {
+    /// `puzzle` must have no way out.
+    fn of(puzzle: &Puzzle) -> Self {
+        let maze = Graph::of(puzzle);
+        let open = maze.reachable(maze.start, Keys::empty());
+        // The fill passes through the start freely, which is all that a walker cannot do.
+        let mut obstacles = Self { start_locked: open.reached[maze.exit], ..Self::default() };
+        let shut = if obstacles.start_locked {
+            vec![(maze.start, maze.locks[maze.start] - maze.keys[maze.start])]
+        } else {
+            barring_doors(&maze, &open)
+        };
+        let item = |letter, room| Item { letter, room: Place::of(puzzle, room), step: None };
+        for &(room, doors) in &shut {
+            let doors = doors.letters().map(|door| item(door_name(door), room));
+            obstacles.barring_doors.extend(doors.filter(|door| door.room.is_some()));
+        }
+        for key in shut.iter().map(|&(_, doors)| doors).collect::<Keys>().letters() {
+            let rooms = maze.nodes().filter(|&room| maze.keys[room].has(key));
+            let mut copies = rooms.map(|room| item(key_name(key), room));
+            let first =
+                copies.next().unwrap_or(Item { letter: key_name(key), room: None, step: None });
+            obstacles.unreachable_keys.extend([first].into_iter().chain(copies));
+        }
+        obstacles
+    }
+}
+
+/// The locked rooms at the edge of what is `open` that lead to the exit, or to a key of one of
+/// them, in order.
+fn barring_doors(maze: &Graph, open: &Reachable) -> Vec<(NodeId, Keys)> {
+    let (mut shut, mut wanted) = (Vec::new(), Keys::empty());
+    let (mut seen, mut pending) = (open.reached.clone(), vec![maze.exit]);
+    while let Some(room) = pending.pop() {
+        if std::mem::replace(&mut seen[room], true) {
+            continue;
+        }
+        pending.extend(maze.neighbours(room));
+        if maze.neighbours(room).any(|next| open.reached[next]) {
+            let doors = maze.locks[room] - open.keys;
+            shut.push((room, doors));
+            for letter in (doors - wanted).letters() {
+                pending.extend(maze.nodes().filter(|&place| maze.keys[place].has(letter)));
+            }
+            wanted |= doors;
+        }
+    }
+    shut.sort_unstable();
+    shut
+}
+
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.explanation {
-            Some(explanation) => write!(f, "{}: {explanation}", self.answer),
-            None => self.itinerary.fmt(f),
+        if let Some(obstacles) = &self.obstacles {
+            return write!(f, "-1: {obstacles}");
         }
-    }
-}
-
-impl fmt::Display for Itinerary {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut letters = vec![String::new(); self.route.len()];
+        for item in self.doors.iter().chain(&self.keys) {
+            letters[item.step.unwrap_or_default()].push(item.letter);
+        }
         write!(f, "{}:", self.moves().unwrap_or(0))?;
-        let mut items = [&self.doors, &self.keys].map(|items| items.iter().peekable());
-        for (step, place) in self.route.iter().enumerate() {
-            let mut letters = String::new();
-            for items in &mut items {
-                while let Some(item) = items.next_if(|item| item.step == Some(step)) {
-                    letters.push(item.letter);
-                }
-            }
-            if letters.is_empty() {
-                write!(f, " {place}")
-            } else {
-                write!(f, " {place}[{letters}]")
-            }?;
-        }
-        Ok(())
+        self.route.iter().zip(letters).try_for_each(|(place, letters)| match &*letters {
+            "" => write!(f, " {place}"),
+            letters => write!(f, " {place}[{letters}]"),
+        })
     }
 }
 
-impl fmt::Display for Explanation {
+impl fmt::Display for Obstacles {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (doors_title, keys_title) = if self.start_locked {
             ("doors that bar the way back through the start", "keys that cannot all be reached")
@@ -156,23 +160,19 @@ impl fmt::Display for Explanation {
             ("doors that bar the way", "keys that cannot be reached")
         };
         let (placed, absent) = self.unreachable_keys.iter().partition(|key| key.room.is_some());
-        let doors = Vec::from_iter(&self.barring_doors);
+        let doors: Vec<_> = self.barring_doors.iter().collect();
         let lists = [(doors_title, doors), (keys_title, placed), ("keys that lie nowhere", absent)];
-        let clauses = lists.iter().filter(|(_, items)| !items.is_empty()).map(|(title, items)| {
-            format!("{title}:{}", String::from_iter(items.iter().map(|item| format!(" {item}"))))
-        });
-        match &Vec::from_iter(clauses)[..] {
+        let mut clauses = Vec::new();
+        for (title, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
+            let names = items.iter().map(|Item { letter, room, .. }| match room {
+                Some(place) => format!(" {place}[{letter}]"),
+                None => format!(" {letter}"),
+            });
+            clauses.push(format!("{title}:{}", names.collect::<String>()));
+        }
+        match &clauses[..] {
             [] => f.write_str("no corridors lead to the exit"),
             clauses => f.write_str(&clauses.join("; ")),
-        }
-    }
-}
-
-impl fmt::Display for Item {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.room {
-            Some(place) => write!(f, "{place}[{}]", self.letter),
-            None => self.letter.fmt(f),
         }
     }
 }
@@ -183,5 +183,46 @@ impl fmt::Display for Place {
             Self::Room(room) => room.fmt(f),
             Self::Cell([x, y]) => write!(f, "{x},{y}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reaper::solve::tests::small_puzzles;
+    use crate::reaper::{Method, Solver};
+
+    fn room_of(item: &Item) -> Option<Room> {
+        item.room.map(|place| place.to_string().parse().unwrap())
+    }
+
+    /// The doors that are named must be enough: with all others taken out, there is still no way.
+    #[test]
+    fn obstacles_alone_shut_the_exit_off() {
+        let solve = |puzzle: &Puzzle| Solver::new(Method::Bfs).solve(puzzle).unwrap();
+        let mut locked_starts = 0;
+        for mut puzzle in small_puzzles().filter(|puzzle| solve(puzzle).is_none()) {
+            let obstacles = Obstacles::of(&puzzle);
+            let named = |door: &Item| (room_of(door).unwrap(), door.letter);
+            let doors: Vec<_> = obstacles.barring_doors.iter().map(named).collect();
+            assert!(doors.iter().all(|door| puzzle.doors().any(|real| real == *door)), "{puzzle}");
+            for key in &obstacles.unreachable_keys {
+                let mut rooms = puzzle.keys().filter(|real| real.1 == key.letter);
+                match room_of(key) {
+                    Some(room) => assert!(rooms.any(|real| real.0 == room), "{puzzle}"),
+                    None => assert_eq!(rooms.next(), None, "{puzzle}"),
+                }
+            }
+            if obstacles.start_locked {
+                assert!(!doors.is_empty() && doors.iter().all(|door| door.0 == puzzle.start));
+                puzzle.doors.retain(|door| door.0 != puzzle.start);
+                assert!(solve(&puzzle).is_some(), "{puzzle}");
+                locked_starts += 1;
+            } else {
+                puzzle.doors.retain(|&(room, door)| doors.contains(&(room, door_name(door))));
+                assert!(solve(&puzzle).is_none(), "{puzzle}");
+            }
+        }
+        assert!(locked_starts > 10, "{locked_starts}");
     }
 }

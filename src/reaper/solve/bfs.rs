@@ -4,13 +4,17 @@ use std::iter::successors;
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, Halt};
+use super::budget::{Budget, SolveError};
 use super::graph::{Graph, State, Walk};
 
 /// A shortest walk to the exit, if it takes no more than `most_states` to find.
 ///
 /// Every edge must be one move long.
-pub fn shortest_walk(maze: &Graph, most_states: u32, budget: Budget) -> Result<Option<Walk>, Halt> {
+pub(super) fn shortest_walk(
+    maze: &Graph,
+    most_states: u32,
+    budget: Budget,
+) -> Result<Option<Walk>, SolveError> {
     let mut seen = FxHashSet::from_iter([maze.first_state()]);
     // Every state in the order found, with the index of the one before it. The tail is the queue.
     let mut found = vec![(maze.first_state(), 0)];
@@ -23,14 +27,15 @@ pub fn shortest_walk(maze: &Graph, most_states: u32, budget: Budget) -> Result<O
             return Ok(Some(walk));
         }
         if index == next_depth_at {
-            (depth, next_depth_at) = (depth + 1, found.len());
-            budget.report(depth, u32::MAX);
+            depth += 1;
+            next_depth_at = found.len();
+            (budget.report)(depth, u32::MAX);
         }
         if found.len() > most_states as usize {
-            return Err(Halt::OutOfMemory);
+            return Err(budget.exceeded());
         }
         let rooms = maze.neighbours(state.node());
-        budget.allow(size_of_val(&found[..]) + peak_bytes(&seen, rooms.len()))?;
+        budget.less(size_of_val(&found[..]) + peak_bytes(&seen, rooms.len()))?;
         for next in rooms.filter_map(|room| maze.enter(room, state.held)) {
             if seen.insert(next) {
                 found.push((next, index as u32));

@@ -2,50 +2,44 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-#[derive(Clone, Copy)]
-pub struct Budget<'a> {
-    bytes: usize,
-    cancelled: &'a AtomicBool,
-    observer: &'a dyn Fn(AnswerBounds),
-}
-
-/// Why a search stopped without an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
-    OutOfMemory,
+/// Why a puzzle got no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// The search needs more than this many MiB.
+    #[error("no answer within the memory limit of {0} MiB")]
+    MemoryLimit(u32),
+    /// The flag given to [`Solver::cancelled_by`](super::Solver::cancelled_by) was raised.
+    #[error("the search was cancelled")]
     Cancelled,
 }
 
-/// What a search has proven about the answer so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AnswerBounds {
-    /// No route has fewer moves.
-    pub lower: u32,
-    /// The moves of the best route found.
-    pub upper: Option<u32>,
+#[derive(Clone, Copy)]
+pub(super) struct Budget<'a> {
+    pub limit_mib: u32,
+    /// The bytes that are set aside already.
+    pub used: usize,
+    pub cancelled: &'a AtomicBool,
+    /// Hears a lower bound, and the moves of the best route: `u32::MAX` while there is none.
+    pub report: &'a dyn Fn(u32, u32),
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(mib: u32, cancelled: &'a AtomicBool, observer: &'a dyn Fn(AnswerBounds)) -> Self {
-        Self { bytes: (mib as usize).saturating_mul(1 << 20), cancelled, observer }
+impl Budget<'_> {
+    /// What is left once `bytes` are set aside. Fails if they do not fit, or on cancellation.
+    pub fn less(self, bytes: usize) -> Result<Self, SolveError> {
+        let used = self.used.saturating_add(bytes);
+        if used as u64 > u64::from(self.limit_mib) << 20 {
+            return Err(self.exceeded());
+        }
+        self.check_cancelled()?;
+        Ok(Self { used, ..self })
     }
 
-    /// What is left once `bytes` are set aside.
-    pub fn less(self, bytes: usize) -> Result<Self, Halt> {
-        Ok(Self { bytes: self.bytes.checked_sub(bytes).ok_or(Halt::OutOfMemory)?, ..self })
+    pub fn exceeded(self) -> SolveError {
+        SolveError::MemoryLimit(self.limit_mib)
     }
 
-    /// Fails unless a search that uses `bytes` may go on.
-    pub fn allow(self, bytes: usize) -> Result<(), Halt> {
-        self.less(bytes)?.check_cancelled()
-    }
-
-    pub fn check_cancelled(self) -> Result<(), Halt> {
-        if self.cancelled.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
-    }
-
-    /// Tells the observer. An `upper` of `u32::MAX` means that there is no route yet.
-    pub fn report(self, lower: u32, upper: u32) {
-        (self.observer)(AnswerBounds { lower, upper: (upper < u32::MAX).then_some(upper) });
+    pub fn check_cancelled(self) -> Result<(), SolveError> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(SolveError::Cancelled) } else { Ok(()) }
     }
 }

@@ -1,9 +1,9 @@
-//! A maze in the form that the searches walk.
+//! A puzzle in the form that the searches walk.
 
+use std::mem;
 use std::ops::Range;
 
-use crate::reaper::keys::Keys;
-use crate::reaper::puzzle::Puzzle;
+use crate::reaper::puzzle::{Keys, LETTERS, Puzzle};
 
 pub type NodeId = usize;
 
@@ -13,6 +13,7 @@ pub type Walk = Vec<NodeId>;
 /// Two nodes, and the moves between them either way.
 pub type Edge = (NodeId, NodeId, u32);
 
+/// Nodes with keys and locks, joined by edges that may be several moves long.
 pub struct Graph {
     pub start: NodeId,
     pub exit: NodeId,
@@ -36,6 +37,13 @@ impl State {
     pub fn node(self) -> NodeId {
         self.node as NodeId
     }
+}
+
+/// What a [flood fill](Graph::reachable) gets to.
+pub struct Reachable {
+    /// By node.
+    pub reached: Vec<bool>,
+    pub keys: Keys,
 }
 
 impl Graph {
@@ -103,7 +111,7 @@ impl Graph {
     }
 
     pub fn first_state(&self) -> State {
-        self.stand(self.start, Keys::NONE)
+        self.stand(self.start, Keys::empty())
     }
 
     /// The state of a walker that has brought `held` to `node`.
@@ -113,6 +121,35 @@ impl Graph {
 
     /// The rules of the game: the state after entering `node` with `held`, if its doors allow.
     pub fn enter(&self, node: NodeId, held: Keys) -> Option<State> {
-        held.covers(self.locks[node]).then(|| self.stand(node, held))
+        held.contains(self.locks[node]).then(|| self.stand(node, held))
+    }
+
+    /// A flood fill from `source` that opens doors as their keys turn up, but uses no `banned` key.
+    ///
+    /// It takes for granted that a walker can go back the way it came. That is true everywhere but
+    /// in a locked start room, so a fill from the start may reach more than a walker can.
+    pub fn reachable(&self, source: NodeId, banned: Keys) -> Reachable {
+        let (mut reached, mut keys) = (vec![false; self.len()], self.keys[self.start]);
+        let mut seen = vec![false; self.len()];
+        let mut waiting_for: [Vec<NodeId>; LETTERS] = Default::default();
+        let mut pending = vec![source];
+        seen[source] = true;
+        while let Some(node) = pending.pop() {
+            if let Some(missing) = (self.locks[node] - keys).letters().next()
+                && node != source
+            {
+                waiting_for[missing].push(node);
+                continue;
+            }
+            reached[node] = true;
+            if node != self.exit {
+                let new_keys = self.keys[node] - keys - banned;
+                keys |= new_keys;
+                new_keys.letters().for_each(|key| pending.append(&mut waiting_for[key]));
+                pending
+                    .extend(self.neighbours(node).filter(|&to| !mem::replace(&mut seen[to], true)));
+            }
+        }
+        Reachable { reached, keys }
     }
 }

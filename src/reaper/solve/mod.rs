@@ -3,49 +3,36 @@
 mod bfs;
 mod budget;
 mod fast;
-mod graph;
-mod obstacles;
-mod reachability;
+pub(super) mod graph;
 
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::puzzle::{Puzzle, Room};
-use super::route::Route;
-pub use budget::AnswerBounds;
-use budget::{Budget, Halt};
+use super::puzzle::{Puzzle, Room, Route};
+use budget::Budget;
+pub use budget::SolveError;
 use graph::Graph;
-pub use obstacles::Obstacles;
 
 /// How to search. Every method gives the same answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
-    /// Complete anytime beam search (CABS) over sets of keys, pruned by a Lagrangian lower bound.
+    /// Complete anytime beam search (CABS) under a Lagrangian lower bound
     #[default]
     Fast,
-    /// Breadth-first search over every pair of a room and a set of keys.
+    /// Breadth-first search over every room and set of keys
     Bfs,
 }
 
-/// Why a puzzle got no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// The search needs more than this many MiB.
-    #[error("no answer within the memory limit of {0} MiB")]
-    MemoryLimit(u32),
-    /// The flag given to [`Solver::cancelled_by`] was raised.
-    #[error("the search was cancelled")]
-    Cancelled,
-}
-
-/// What a search had found when it gave up.
+/// What a search found.
 #[derive(Debug)]
-pub struct Unfinished {
-    pub cause: SolveError,
-    /// A legal route, which may not be a shortest one.
+pub struct Search {
+    /// Why it stopped short. If it did not, `best` is a shortest route, or there is no way.
+    pub error: Option<SolveError>,
+    /// The shortest route that it came across.
     pub best: Option<Route>,
     /// No route has fewer moves.
     pub lower_bound: u32,
@@ -66,6 +53,7 @@ impl Default for Solver {
 }
 
 impl Solver {
+    /// What a search may use unless it is told otherwise.
     pub const DEFAULT_MEMORY_MIB: u32 = 1024;
 
     /// A solver that may use 1,024 MiB.
@@ -85,41 +73,33 @@ impl Solver {
 
     /// A shortest route from the start to the exit, or `None` if there is no way.
     pub fn solve(&self, puzzle: &Puzzle) -> Result<Option<Route>, SolveError> {
-        self.search(puzzle, |_| ()).map_err(|unfinished| unfinished.cause)
+        let search = self.search(puzzle, |_, _| ());
+        search.error.map_or(Ok(search.best), Err)
     }
 
-    /// The same, but it tells `observer` how far it has got, and gives up with what it has found.
-    pub fn search(
-        &self,
-        puzzle: &Puzzle,
-        observer: impl Fn(AnswerBounds),
-    ) -> Result<Option<Route>, Unfinished> {
+    /// The same, but it gives up with what it has found. Meanwhile it tells `observer` of each
+    /// lower bound, and of the moves of the best route so far.
+    pub fn search(&self, puzzle: &Puzzle, observer: impl Fn(u32, Option<u32>)) -> Search {
         let lower_bound = Cell::new(0);
-        let observer = |bounds: AnswerBounds| {
-            lower_bound.update(|lower| bounds.lower.max(lower));
-            observer(AnswerBounds { lower: lower_bound.get(), ..bounds });
+        let report = &|lower: u32, best: u32| {
+            lower_bound.update(|known| known.max(lower));
+            observer(lower_bound.get(), (best < u32::MAX).then_some(best));
         };
-        let budget = Budget::new(self.memory_mib, &self.cancelled, &observer);
-        let mut walk = None;
+        let budget =
+            Budget { limit_mib: self.memory_mib, used: 0, cancelled: &self.cancelled, report };
         let graph_bytes = Graph::bytes_for(puzzle.rooms as usize, puzzle.corridors.len());
-        let ending = budget.allow(graph_bytes).and_then(|()| {
-            let (maze, budget) = (Graph::of(puzzle), budget.less(graph_bytes)?);
+        let mut walk = None;
+        let ending = budget.less(graph_bytes).and_then(|budget| {
+            let maze = Graph::of(puzzle);
             match self.method {
                 Method::Fast => fast::shortest_walk(&maze, &mut walk, budget),
-                Method::Bfs => {
-                    bfs::shortest_walk(&maze, u32::MAX, budget).map(|found| walk = found)
-                }
+                Method::Bfs => bfs::shortest_walk(&maze, u32::MAX, budget).map(|it| walk = it),
             }
         });
         let best = walk.map(|walk| Route::through(puzzle, walk.iter().map(|&room| room as Room)));
-        let cause = match ending {
-            Ok(()) => return Ok(best),
-            Err(Halt::OutOfMemory) => SolveError::MemoryLimit(self.memory_mib),
-            Err(Halt::Cancelled) => SolveError::Cancelled,
-        };
-        Err(Unfinished { cause, best, lower_bound: lower_bound.get() })
+        Search { error: ending.err(), best, lower_bound: lower_bound.get() }
     }
 }
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;

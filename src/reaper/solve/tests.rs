@@ -3,9 +3,8 @@ use std::sync::atomic::Ordering;
 use rand::RngExt;
 
 use super::*;
-use crate::reaper::keys::door_name;
-use crate::reaper::sim::PuzzleFamily;
-use crate::reaper::{answer, parse};
+use crate::reaper::puzzle::answer;
+use crate::reaper::{PuzzleFamily, parse};
 use crate::rng::{Rng, seeded_rng};
 
 /// Anything goes: loops, islands, repeated letters, crowded rooms, a locked start or exit.
@@ -21,13 +20,13 @@ fn arbitrary_puzzle(rng: &mut Rng) -> Puzzle {
     corridors.retain(|_| rng.random_bool(0.98));
     let mut scatter = |most: usize| {
         let count = rng.random_range(most / 2..=most);
-        Vec::from_iter((0..count).map(|item| (rng.random_range(0..rooms), item % letters)))
+        (0..count).map(|item| (rng.random_range(0..rooms), item % letters)).collect::<Vec<_>>()
     };
     let (keys, mut doors) = (scatter(2 * letters), scatter(letters + 1));
     let start = rng.random_range(0..rooms - 1);
     let locked_ends = [start, rooms - 1].into_iter().filter(|_| rng.random_bool(0.3));
     doors.extend(locked_ends.zip([0, letters - 1]));
-    Puzzle { rooms, start, exit: rooms - 1, corridors, keys, doors }
+    Puzzle { rooms, start, exit: rooms - 1, corridors, keys, doors, ..Puzzle::default() }
 }
 
 pub fn small_puzzles() -> impl Iterator<Item = Puzzle> {
@@ -39,7 +38,7 @@ pub fn small_puzzles() -> impl Iterator<Item = Puzzle> {
 
 /// The walk's length, once it has been checked against the rules with none of the solvers' code.
 pub fn legal_moves(puzzle: &Puzzle, walk: &[usize]) -> usize {
-    let walk = Vec::from_iter(walk.iter().map(|&room| room as Room));
+    let walk: Vec<_> = walk.iter().map(|&room| room as Room).collect();
     assert_eq!((walk[0], walk[walk.len() - 1]), (puzzle.start, puzzle.exit), "{puzzle}");
     for step in 1..walk.len() {
         let (from, to) = (walk[step - 1], walk[step]);
@@ -93,12 +92,15 @@ fn a_search_cancelled_at_any_point_brackets_the_answer() {
         for reports in (0..).step_by(2) {
             let (flag, heard) = (Arc::new(AtomicBool::new(false)), Cell::new(0));
             let cancel =
-                |_| flag.store(heard.replace(heard.get() + 1) >= reports, Ordering::Relaxed);
+                |_, _| flag.store(heard.replace(heard.get() + 1) >= reports, Ordering::Relaxed);
             let solver = Solver::new(method).cancelled_by(flag.clone());
-            let Err(unfinished) = solver.search(&puzzle, cancel) else { break };
+            let unfinished = solver.search(&puzzle, cancel);
+            if unfinished.error.is_none() {
+                break;
+            }
             highest_bound = highest_bound.max(unfinished.lower_bound as usize);
             if let Some(best) = unfinished.best {
-                let walk = Vec::from_iter(best.steps().iter().map(|step| step.room() as usize));
+                let walk: Vec<_> = best.steps().iter().map(|step| step.room() as usize).collect();
                 assert!(legal_moves(&puzzle, &walk) >= shortest);
                 routes += 1;
             }
@@ -106,34 +108,4 @@ fn a_search_cancelled_at_any_point_brackets_the_answer() {
         assert!((shortest / 2..=shortest).contains(&highest_bound), "{highest_bound}");
         assert_eq!(routes > 0, method == Method::Fast);
     }
-}
-
-/// The doors that are named must be enough: with all others taken out, there is still no way.
-#[test]
-fn obstacles_alone_shut_the_exit_off() {
-    let solve = |puzzle: &Puzzle| Solver::new(Method::Bfs).solve(puzzle).unwrap();
-    let mut locked_starts = 0;
-    for mut puzzle in small_puzzles().filter(|puzzle| solve(puzzle).is_none()) {
-        let Obstacles { is_start_locked, doors, keys } = Obstacles::of(&puzzle);
-        assert!(doors.iter().all(|door| puzzle.doors().any(|real| real == *door)), "{puzzle}");
-        for &(letter, room) in &keys {
-            let mut rooms = puzzle.keys().filter(|key| key.1 == letter).map(|key| key.0);
-            assert!(
-                room.map_or(rooms.next().is_none(), |room| puzzle
-                    .keys()
-                    .any(|key| key == (room, letter))),
-                "{puzzle}"
-            );
-        }
-        if is_start_locked {
-            assert!(!doors.is_empty() && doors.iter().all(|door| door.0 == puzzle.start));
-            puzzle.doors.retain(|door| door.0 != puzzle.start);
-            assert!(solve(&puzzle).is_some(), "{puzzle}");
-            locked_starts += 1;
-        } else {
-            puzzle.doors.retain(|&(room, door)| doors.contains(&(room, door_name(door))));
-            assert!(solve(&puzzle).is_none(), "{puzzle}");
-        }
-    }
-    assert!(locked_starts > 10, "{locked_starts}");
 }

@@ -1,9 +1,9 @@
-use crate::reaper::{KeyGrid, Method, Solver};
+use crate::reaper::{Method, Puzzle, Solver, parse_grid};
 
 const CLEAN: &str = "#######\n#b.A.@#\n#####.#\n#a....#\n#######\n";
 
-fn grid(text: &str) -> KeyGrid {
-    KeyGrid::parse(text).unwrap().unwrap()
+fn grid(text: &str) -> Puzzle {
+    parse_grid(text).unwrap().unwrap()
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn the_answer_is_the_shortest_walk_to_every_key() {
         ("keys are not joined to each other", "@a#b", None),
     ] {
         for method in [Method::Fast, Method::Bfs] {
-            let route = Solver::new(method).solve(&grid(text).puzzle).unwrap();
+            let route = Solver::new(method).solve(&grid(text)).unwrap();
             assert_eq!(route.map(|route| route.moves() - 1), moves, "{rule}");
         }
     }
@@ -47,8 +47,8 @@ fn a_fault_names_its_line_and_cause() {
         ("Small\na.@.b", "line 1: `Small` looks like a title"),
         (&huge, "line 1: the grid has more open cells than the limit of 1000000"),
     ] {
-        let error = KeyGrid::parse(text).unwrap().unwrap_err().to_string();
+        let error = parse_grid(text).unwrap().unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
-    assert_eq!(KeyGrid::parse("Dear diary\n# a heading\n..."), None);
+    assert_eq!(parse_grid("Dear diary\n# a heading\n..."), None);
 }

@@ -1,7 +1,8 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::reaper::{Method, Puzzle, Solver, answer, parse};
+use crate::reaper::puzzle::answer;
+use crate::reaper::{Method, Puzzle, Solver, parse};
 use crate::rng::seeded_rng;
 
 const CLEAN: &str = "3 2 1 1\n1 2\n0 1\n1 2\n0 a\n2 A\n";
@@ -19,8 +20,8 @@ fn a_puzzle_displays_as_it_was_written() {
 fn a_puzzle_shows_its_contents() {
     let puzzle = &puzzles(CLEAN)[0];
     assert_eq!((puzzle.rooms(), puzzle.start(), puzzle.exit()), (3, 1, 2));
-    assert_eq!(Vec::from_iter(puzzle.corridors()), [(0, 1), (1, 2)]);
-    assert_eq!(Vec::from_iter(puzzle.keys().chain(puzzle.doors())), [(0, 'a'), (2, 'A')]);
+    assert_eq!(puzzle.corridors().collect::<Vec<_>>(), [(0, 1), (1, 2)]);
+    assert_eq!(puzzle.keys().chain(puzzle.doors()).collect::<Vec<_>>(), [(0, 'a'), (2, 'A')]);
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn a_route_notes_each_key_and_door_once() {
         let letters: String = step.doors_opened().chain(step.keys_picked_up()).collect();
         format!("{}{letters}", step.room())
     });
-    assert_eq!(Vec::from_iter(told), ["0a", "1A", "2b", "1", "0", "3B"]);
+    assert_eq!(told.collect::<Vec<_>>(), ["0a", "1A", "2b", "1", "0", "3B"]);
 }
 
 #[test]

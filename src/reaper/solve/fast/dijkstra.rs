@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use radix_heap::{Radix, RadixHeapMap};
 
-use crate::reaper::keys::Keys;
+use crate::reaper::puzzle::Keys;
 use crate::reaper::solve::graph::{Graph, NodeId};
 
 /// The shortest path to a node that is known so far.
@@ -104,7 +104,7 @@ impl ShortestPaths {
     }
 
     /// The nodes that are entered on the path from `node`, which must have one.
-    pub fn from(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    pub fn path_from(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let next = |&node: &NodeId| (self.cost(node) > 0.0).then(|| self.0[node].origin as NodeId);
         successors(next(&node), next)
     }

@@ -1,24 +1,36 @@
-//! The default solver: complete anytime beam search (CABS). It reduces the maze, then runs ever
-//! wider beam searches under an ever tighter lower bound, until one proves its route shortest.
+//! The default solver: complete anytime beam search (CABS) over sets of keys.
+//!
+//! 1. [`reduce`] decides whether there is a way, drops dead ends and useless keys, and replaces
+//!    empty regions with distances.
+//! 2. [`legs`] finds which keys are needed, which come before which, and how far apart they are.
+//! 3. [`bound`] puts a toll on each door of the way out, which its key earns back, and finds the
+//!    cheapest of the relaxed [`tours`]. It tunes the tolls by subgradient ascent.
+//! 4. [`beam`] follows the most promising sets of keys, and drops what cannot beat the best route.
+//!
+//! The last two repeat with a longer memory and a wider beam, until the bound meets the best route
+//! or the beam drops nothing that could beat it. Either proves the route shortest.
 
+mod beam;
 mod bound;
 mod dijkstra;
+mod legs;
 mod reduce;
-mod search;
+mod tours;
 
 use std::iter::successors;
 
 use tracing::debug;
 
 use super::bfs;
-use super::budget::{Budget, Halt};
+use super::budget::{Budget, SolveError};
 use super::graph::{Graph, NodeId, State, Walk};
-use super::reachability::has_way_out;
-use crate::reaper::keys::LETTERS;
-use bound::{Bound, Legs, NgRoutes};
+use crate::reaper::puzzle::LETTERS;
+use beam::{Beam, Incumbent};
+use bound::Bound;
 use dijkstra::{Dijkstra, Label};
-use reduce::{Contracted, contract, trim};
-use search::{Beam, Incumbent};
+use legs::Legs;
+use reduce::{contract, has_way_out, trim};
+use tours::NgRoutes;
 
 /// A puzzle that the BFS settles within this many states a room is not worth preparing.
 const EASY_STATES_PER_ROOM: u32 = 4;
@@ -49,34 +61,43 @@ const ITERATIONS: [Iteration; 5] = [
     Iteration { memory: 8, steps: 60, width: usize::MAX },
 ];
 
-/// Puts a shortest walk in `best`, if there is one. A halted search puts the best that it found.
-pub fn shortest_walk(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> Result<(), Halt> {
+/// Puts a shortest walk in `best`, if there is one. A search that gives up puts the best that it found.
+pub fn shortest_walk(
+    maze: &Graph,
+    best: &mut Option<Walk>,
+    budget: Budget,
+) -> Result<(), SolveError> {
     match bfs::shortest_walk(maze, EASY_STATES_PER_ROOM * maze.len() as u32, budget) {
-        Err(Halt::OutOfMemory) => reduce_and_search(maze, best, budget),
+        Err(SolveError::MemoryLimit(_)) => reduce_and_search(maze, best, budget),
         settled => settled.map(|walk| *best = walk),
     }
 }
 
 /// The same without trying the BFS first. The exit must not be the start.
-fn reduce_and_search(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> Result<(), Halt> {
-    budget.allow(reduce::peak_bytes(maze))?;
+fn reduce_and_search(
+    maze: &Graph,
+    best: &mut Option<Walk>,
+    budget: Budget,
+) -> Result<(), SolveError> {
+    budget.less(reduce::peak_bytes(maze))?;
     if !has_way_out(maze, budget)? {
         return Ok(());
     }
     let maze = trim(maze, budget)?;
-    let (small, mut incumbent) = (contract(&maze, budget)?, Incumbent::NONE);
-    let budget = budget.less(maze.bytes() + small.graph.bytes())?;
-    let ending = improve_until_proven(&small.graph, &mut incumbent, budget);
-    *best = (!incumbent.stops.is_empty()).then(|| walk_through(&incumbent.stops, &small, &maze));
+    let (small, rooms) = contract(&maze, budget)?;
+    let budget = budget.less(maze.bytes() + small.bytes())?;
+    let mut incumbent = Incumbent::NONE;
+    let ending = improve_until_proven(&small, &mut incumbent, budget);
+    *best = (!incumbent.stops.is_empty()).then(|| walk_through(&incumbent.stops, &rooms, &maze));
     ending
 }
 
-/// Finds each leg again in the whole `maze`. This follows a timeout too, so it searches no
-/// further than a leg is long.
-fn walk_through(stops: &[State], small: &Contracted, maze: &Graph) -> Walk {
+/// Finds each leg again in the whole `maze`, whose `rooms` the stops stand for. This follows a
+/// timeout too, so it searches no further than a leg is long.
+fn walk_through(stops: &[State], rooms: &[NodeId], maze: &Graph) -> Walk {
     let (mut walk, mut search) = (vec![maze.start], Dijkstra::new(maze.len(), u32::MAX));
     for leg in stops.windows(2) {
-        let [from, to] = [leg[0], leg[1]].map(|stop| small.rooms[stop.node()]);
+        let [from, to] = [leg[0], leg[1]].map(|stop| rooms[stop.node()]);
         search.clear();
         search.offer(to, Label { distance: 0, origin: 0 });
         while let Some((room, label)) = search.settle().filter(|&(room, _)| room != from) {
@@ -91,11 +112,16 @@ fn walk_through(stops: &[State], small: &Contracted, maze: &Graph) -> Walk {
     walk
 }
 
-fn improve_until_proven(graph: &Graph, best: &mut Incumbent, budget: Budget) -> Result<(), Halt> {
+fn improve_until_proven(
+    graph: &Graph,
+    best: &mut Incumbent,
+    budget: Budget,
+) -> Result<(), SolveError> {
     let budget = budget.less(Legs::bytes(graph) + graph.len() * BYTES_PER_NODE)?;
     let legs = Legs::of(graph, budget)?;
     debug!(nodes = graph.len(), keys = legs.keys.len(), needed = legs.needed.len(), "reduced");
-    let (mut multipliers, mut beam) = (vec![0.0; LETTERS + graph.len()], Beam::new(HEAD_START));
+    let mut multipliers = vec![0.0; LETTERS + graph.len()];
+    let mut beam = Beam::new(graph, HEAD_START);
     for Iteration { memory, steps, width } in ITERATIONS {
         let steps = steps.min(width.saturating_mul(SUBGRADIENT_ARCS_PER_WIDTH) / graph.arc_count());
         let budget = budget.less(NgRoutes::bytes(&legs, memory))?;
@@ -108,7 +134,7 @@ fn improve_until_proven(graph: &Graph, best: &mut Incumbent, budget: Budget) -> 
             return Ok(());
         }
     }
-    Err(Halt::OutOfMemory)
+    Err(budget.exceeded())
 }
 
 #[cfg(test)]

@@ -3,29 +3,31 @@ use std::sync::atomic::AtomicBool;
 use rand::RngExt;
 
 use super::*;
-use crate::reaper::sim::PuzzleFamily;
 use crate::reaper::solve::tests::{legal_moves, small_puzzles};
-use crate::reaper::{AnswerBounds, Method, Solver};
+use crate::reaper::{Method, PuzzleFamily, Solver};
 use crate::rng::seeded_rng;
 
 fn budget() -> Budget<'static> {
     static NEVER: AtomicBool = AtomicBool::new(false);
-    Budget::new(64, &NEVER, &|_| ())
+    Budget { limit_mib: 64, used: 0, cancelled: &NEVER, report: &|_, _| () }
 }
 
 fn reduced(maze: &Graph) -> Graph {
-    contract(&trim(maze, budget()).unwrap(), budget()).unwrap().graph
+    contract(&trim(maze, budget()).unwrap(), budget()).unwrap().0
 }
 
 #[test]
 fn the_reductions_keep_to_the_budget() {
     let puzzle = PuzzleFamily::Grid.generate(40_000, 26, 1);
     let (maze, raised) = (Graph::of(&puzzle), AtomicBool::new(true));
-    let cancelled = Budget::new(64, &raised, &|_| ());
-    assert_eq!(trim(&maze, cancelled).err(), Some(Halt::Cancelled));
-    assert_eq!(contract(&maze, cancelled).err(), Some(Halt::Cancelled));
+    let cancelled = Budget { cancelled: &raised, ..budget() };
+    assert_eq!(trim(&maze, cancelled).err(), Some(SolveError::Cancelled));
+    assert_eq!(contract(&maze, cancelled).err(), Some(SolveError::Cancelled));
     let no_room_for_a_copy = budget().less((64 << 20) - maze.bytes() + 1).unwrap();
-    assert_eq!(reduce_and_search(&maze, &mut None, no_room_for_a_copy), Err(Halt::OutOfMemory));
+    assert_eq!(
+        reduce_and_search(&maze, &mut None, no_room_for_a_copy),
+        Err(SolveError::MemoryLimit(64))
+    );
 }
 
 #[test]
@@ -53,13 +55,13 @@ fn no_multipliers_rule_out_the_shortest_route() {
         let (shortest, graph) = (walk.len() as u32 - 1, reduced(&maze));
         let legs = Legs::of(&graph, budget).unwrap();
         let mut bound = Bound::new(&graph, &legs, rng.random_range(0..5));
-        let mut multipliers =
-            Vec::from_iter((0..LETTERS + graph.len()).map(|_| rng.random_range(-2.0..2.0)));
+        let mut multipliers: Vec<_> =
+            (0..LETTERS + graph.len()).map(|_| rng.random_range(-2.0..2.0)).collect();
         for steps in [0, 30] {
             let at_least = bound.maximize(&mut multipliers, steps, u32::MAX, budget).unwrap();
             assert!(at_least <= shortest.into(), "{at_least} for\n{puzzle}");
             let mut incumbent = Incumbent { moves: shortest + 1, ..Incumbent::NONE };
-            let mut beam = Beam::new(rng.random_range(0..8));
+            let mut beam = Beam::new(&graph, rng.random_range(0..8));
             assert_eq!(beam.search(usize::MAX, &bound, &mut incumbent, budget), Ok(true));
             assert_eq!(incumbent.moves, shortest, "{puzzle}");
         }
@@ -69,17 +71,17 @@ fn no_multipliers_rule_out_the_shortest_route() {
 /// Narrow beams drop the shortest route, and the bound that they report must still allow for it.
 #[test]
 fn a_beam_reports_only_true_bounds() {
-    let (never, mut unproven) = (AtomicBool::new(false), 0);
+    let mut unproven = 0;
     for puzzle in small_puzzles() {
         let Some(route) = Solver::new(Method::Bfs).solve(&puzzle).unwrap() else { continue };
         let shortest = route.moves() as u32;
-        let check = |bounds: AnswerBounds| assert!(bounds.lower <= shortest, "{puzzle}");
-        let (budget, mut best) = (Budget::new(64, &never, &check), Incumbent::NONE);
+        let check = |lower, _| assert!(lower <= shortest, "{puzzle}");
+        let (budget, mut best) = (Budget { report: &check, ..budget() }, Incumbent::NONE);
         let graph = reduced(&Graph::of(&puzzle));
         let legs = Legs::of(&graph, budget).unwrap();
         let mut bound = Bound::new(&graph, &legs, 0);
         bound.maximize(&mut vec![0.0; LETTERS + graph.len()], 1, u32::MAX, budget).unwrap();
-        let proven = Beam::new(HEAD_START).search(1, &bound, &mut best, budget);
+        let proven = Beam::new(&graph, HEAD_START).search(1, &bound, &mut best, budget);
         assert!(proven == Ok(false) || best.moves == shortest, "{puzzle}");
         unproven += usize::from(best.moves > shortest);
     }

@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use super::PuzzleFamily;
+use super::families::PuzzleFamily;
+use super::puzzle::{Puzzle, answer};
+use super::solve::{Method, Solver};
 use crate::conversation::Game;
-use crate::reaper::{Method, Puzzle, Solver, answer};
 
 const ROUNDS: u32 = 50;
 const MOST_ROOMS: u32 = 200;
 const MOST_KEYS: u32 = 20;
 const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// What the referee may use on one puzzle. Nearly all take under a tenth of this.
+const REFEREE_MIB: u32 = 64;
 
 /// Clients wait for its last line, as for the other prompts, so those are the original's exactly.
 const BANNER: &str = r"
@@ -28,6 +31,7 @@ const BANNER: &str = r"
 
  [+] Type 'start' for try to runaway:";
 
+/// The built-in game. Its seed chooses its rounds.
 pub struct ReaperGame {
     seed: u64,
     /// 0 during the banner.
@@ -39,10 +43,12 @@ pub struct ReaperGame {
 }
 
 impl ReaperGame {
+    /// A game that has yet to greet its client.
     pub fn new(seed: u64) -> Self {
         Self { seed, round: 0, rounds_won: 0, expected: Some("start".into()), typed: Vec::new() }
     }
 
+    /// What a client gets for winning.
     pub fn flag(&self) -> String {
         format!("MAZEBOT{{outran_the_reaper_with_seed_{}}}", self.seed)
     }
@@ -50,15 +56,6 @@ impl ReaperGame {
     /// The rounds that the client has won, and how many there are.
     pub fn score(&self) -> (u32, u32) {
         (self.rounds_won, ROUNDS)
-    }
-
-    fn puzzle(&self, round: u32) -> Puzzle {
-        let rooms = (MOST_ROOMS * round / ROUNDS).max(PuzzleFamily::ROOMS_PER_KEY + round);
-        PuzzleFamily::Random.generate(
-            rooms,
-            (MOST_KEYS * round).div_ceil(ROUNDS) as usize,
-            self.seed,
-        )
     }
 
     fn go_on(&mut self) -> String {
@@ -69,11 +66,8 @@ impl ReaperGame {
             return format!(" [+] {praise}\n\n [+] Nice, the flag is:\n{}\n", self.flag());
         }
         self.round += 1;
-        let puzzle = self.puzzle(self.round);
-        // The BFS referees, so that a game checks the default solver. It is quick on this family.
-        let route = Solver::new(Method::Bfs).memory_limit_mib(8).solve(&puzzle);
-        let route = route.or_else(|_| Solver::default().solve(&puzzle));
-        self.expected = Some(answer(route.expect("200 rooms are easy").as_ref()).to_string());
+        let (puzzle, right) = question(self.seed, self.round, REFEREE_MIB);
+        self.expected = Some(right.to_string());
         format!(" [+] {praise}\n\n [+] Challenge {}:\n{puzzle}\nThe answer is:", self.round)
     }
 
@@ -82,6 +76,18 @@ impl ReaperGame {
             Some(right) => format!(" [-] Wrong, it was {right}. The reaper has you.\n"),
             None => " [-] Another time, then.\n".into(),
         }
+    }
+}
+
+/// A round's puzzle and its answer. The BFS referees, so that a game checks the default solver.
+/// A puzzle that is too large for it is not asked: the next one is drawn.
+fn question(seed: u64, round: u32, referee_mib: u32) -> (Puzzle, i64) {
+    let rooms = (MOST_ROOMS * round / ROUNDS).max(PuzzleFamily::ROOMS_PER_KEY + round);
+    let keys = (MOST_KEYS * round).div_ceil(ROUNDS) as usize;
+    let puzzle = PuzzleFamily::Random.generate(rooms, keys, seed);
+    match Solver::new(Method::Bfs).memory_limit_mib(referee_mib).solve(&puzzle) {
+        Ok(route) => (puzzle, answer(route.as_ref())),
+        Err(_) => question(seed.wrapping_add(1), round, referee_mib),
     }
 }
 
@@ -153,12 +159,21 @@ mod tests {
 
     #[test]
     fn the_rounds_grow_to_full_size_and_some_have_no_way_out() {
-        let puzzles = Vec::from_iter((1..=ROUNDS).map(|round| ReaperGame::new(1).puzzle(round)));
+        let puzzles: Vec<_> = (1..=ROUNDS).map(|round| question(1, round, REFEREE_MIB).0).collect();
         assert!(puzzles.is_sorted_by_key(|puzzle| (puzzle.rooms, puzzle.keys.len())));
         assert_eq!((puzzles[49].rooms, puzzles[49].keys.len()), (200, 20));
         let unsolvable =
             puzzles.iter().filter(|puzzle| Solver::default().solve(puzzle) == Ok(None));
         assert!((5..30).contains(&unsolvable.count()));
+    }
+
+    #[test]
+    fn a_puzzle_that_the_referee_cannot_solve_is_not_asked() {
+        let referee = Solver::new(Method::Bfs).memory_limit_mib(1);
+        let drawn = |seed| PuzzleFamily::Random.generate(MOST_ROOMS, MOST_KEYS as usize, seed);
+        let seed = (0..999).find(|&seed| referee.solve(&drawn(seed)).is_err()).unwrap();
+        let (puzzle, right) = question(seed, ROUNDS, 1);
+        assert_eq!(referee.solve(&puzzle).map(|route| answer(route.as_ref())), Ok(right));
     }
 
     #[test]

@@ -1,17 +1,20 @@
-//! The ng-route relaxation of the tours of the keys, solved by dynamic programming.
-//!
-//! An exact state has every key held, one of 2²⁶ sets. An ng-route knows how many keys it has
-//! picked up, but remembers only those near the last one, so it may pick one up twice. Every real
-//! tour is an ng-route, so the cheapest ng-route is a lower bound.
+//! Two relaxations of the tours of the keys. The cheapest tour of either is a lower bound.
 
+use std::array::from_fn;
 use std::iter::successors;
 
-use super::{Cost, Legs, cheaper};
-use crate::reaper::keys::{Keys, LETTERS, Letter};
+use super::dijkstra::{Cost, cheaper};
+use super::legs::Legs;
+use crate::reaper::puzzle::{Keys, LETTERS, Letter};
 
 /// The key being picked up, in the high bits, and which of its neighbours are held, in the low.
 type NgState = usize;
 
+/// The ng-route relaxation, solved by dynamic programming.
+///
+/// An exact state has every key held, one of 2²⁶ sets. An ng-route knows how many keys it has
+/// picked up, but remembers only those near the last one, so it may pick one up twice. Every real
+/// tour is an ng-route.
 pub struct NgRoutes<'a> {
     legs: &'a Legs,
     /// How many neighbours a key may have.
@@ -35,7 +38,7 @@ impl<'a> NgRoutes<'a> {
         let mut tours = Self {
             legs,
             memory,
-            neighbours: std::array::from_fn(|key| nearest(legs, key, memory)),
+            neighbours: from_fn(|key| nearest(legs, key, memory)),
             arcs: Vec::new(),
             rest: vec![vec![Cost::INFINITY; LETTERS << memory]; legs.keys.len() + 1],
             to_exit: [Cost::INFINITY; LETTERS],
@@ -70,22 +73,20 @@ impl<'a> NgRoutes<'a> {
             let (next, cost) = self.onward(count, state).min_by(|a, b| a.1.total_cmp(&b.1))?;
             (cost < self.cost_of_leaving(count, state >> self.memory)).then_some((count + 1, next))
         };
-        successors(Some((0, self.state(Keys::NONE, first))), next)
-            .map(|(_, state)| state >> self.memory)
+        let states = successors(Some((0, self.state(Keys::empty(), first))), next);
+        states.map(|(_, state)| state >> self.memory)
     }
 
     fn state(&self, held: Keys, key: Letter) -> NgState {
-        let bits = self.neighbours[key].iter().enumerate();
-        bits.fold(key << self.memory, |state, (bit, &near)| {
-            state | usize::from(held.has(near)) << bit
-        })
+        let neighbours = self.neighbours[key].iter().rev();
+        key << self.memory
+            | neighbours.fold(0, |bits, &near| bits << 1 | usize::from(held.has(near)))
     }
 
     fn arcs_from(&self, state: NgState) -> Vec<(NgState, Cost)> {
         let (legs, key) = (self.legs, state >> self.memory);
-        let remembered =
-            self.neighbours[key].iter().enumerate().filter(|(bit, _)| state >> bit & 1 == 1);
-        let remembered = remembered.map(|(_, &near)| near).chain([key]);
+        let bits = self.neighbours[key].iter().enumerate().filter(|(bit, _)| state >> bit & 1 == 1);
+        let remembered = bits.map(|(_, &near)| near).chain([key]);
         let held: Keys = remembered.map(|key| Keys::only(key) | legs.before[key]).collect();
         let next_keys = (legs.keys - held).letters().filter(|&next| legs.may_follow(key, next));
         next_keys.map(|next| (self.state(held, next), legs.from_key[key][next])).collect()
@@ -108,4 +109,51 @@ fn nearest(legs: &Legs, key: Letter, count: usize) -> Vec<Letter> {
     others.sort_by(|&a, &b| legs.from_key[key][a].total_cmp(&legs.from_key[key][b]));
     others.truncate(count);
     others
+}
+
+/// Held and Karp's bound, from a spanning tree of the needed keys that are still missing.
+///
+/// An ng-route may pass over a far key and visit a near one twice. A tree cannot.
+pub struct HeldKarp {
+    /// Added to a leg at each of its ends. A route has two at each key, so any values will do.
+    penalties: [Cost; LETTERS],
+    between: [[Cost; LETTERS]; LETTERS],
+    to_exit: [Cost; LETTERS],
+}
+
+impl HeldKarp {
+    /// The `fees` that even out the ng-routes' visits also even out the tree's branches.
+    pub fn new(legs: &Legs, fees: &[Cost; LETTERS]) -> Self {
+        let penalties = fees.map(|fee| fee / 2.0);
+        let leg = |a: Letter, b: Letter| legs.from_key[a][b].min(legs.from_key[b][a]);
+        let between = from_fn(|a| from_fn(|b| leg(a, b) + penalties[a] + penalties[b]));
+        let to_exit = from_fn(|key| legs.to_exit[key] + penalties[key]);
+        Self { penalties, between, to_exit }
+    }
+
+    /// The least that it costs to go on from one of the `missing` keys, past the others, and out.
+    pub fn through(&self, missing: Keys) -> impl Fn(Letter) -> Cost {
+        let last_leg = missing.letters().map(|key| self.to_exit[key]).fold(Cost::INFINITY, cheaper);
+        let refund: Cost = missing.letters().map(|key| 2.0 * self.penalties[key]).sum();
+        let shared = self.lightest_tree(missing) + last_leg - refund;
+        move |first| shared + self.penalties[first]
+    }
+
+    /// Prim's algorithm.
+    fn lightest_tree(&self, keys: Keys) -> Cost {
+        let Some(mut newest) = keys.letters().next() else { return 0.0 };
+        let (mut outside, mut link, mut weight) = (keys, [Cost::INFINITY; LETTERS], 0.0);
+        for _ in 1..keys.len() {
+            outside -= Keys::only(newest);
+            let (row, mut lightest) = (&self.between[newest], Cost::INFINITY);
+            for key in outside.letters() {
+                link[key] = cheaper(link[key], row[key]);
+                if link[key] <= lightest {
+                    (newest, lightest) = (key, link[key]);
+                }
+            }
+            weight += lightest;
+        }
+        weight
+    }
 }

@@ -2,11 +2,10 @@
 //!
 //! A route is a chain of legs. Each ends where a new key is picked up, and the last at the exit.
 
-use super::{Cost, ShortestPaths};
-use crate::reaper::keys::{Keys, LETTERS, Letter};
-use crate::reaper::solve::budget::{Budget, Halt};
+use super::dijkstra::{Cost, ShortestPaths};
+use crate::reaper::puzzle::{Keys, LETTERS, Letter};
+use crate::reaper::solve::budget::{Budget, SolveError};
 use crate::reaper::solve::graph::{Graph, NodeId};
-use crate::reaper::solve::reachability::reachable;
 
 pub struct Legs {
     /// The keys that can be had.
@@ -36,10 +35,10 @@ impl Legs {
         graph.len() * size_of::<[u16; LETTERS]>()
     }
 
-    pub fn of(graph: &Graph, budget: Budget) -> Result<Self, Halt> {
+    pub fn of(graph: &Graph, budget: Budget) -> Result<Self, SolveError> {
         let mut legs = Self {
-            keys: reachable(graph, graph.start, Keys::NONE).keys,
-            needed: Keys::NONE,
+            keys: graph.reachable(graph.start, Keys::empty()).keys,
+            needed: Keys::empty(),
             before: Default::default(),
             after: Default::default(),
             places: Default::default(),
@@ -60,7 +59,7 @@ impl Legs {
     }
 
     fn measure_legs_to(&mut self, key: Letter, graph: &Graph) {
-        let without = reachable(graph, graph.start, Keys::only(key));
+        let without = graph.reachable(graph.start, Keys::only(key));
         if !without.reached[graph.exit] {
             self.needed |= Keys::only(key);
         }
@@ -83,7 +82,7 @@ impl Legs {
 
     /// The keys that may be the next one for a walker with `held`.
     pub fn next_keys(&self, held: Keys) -> impl Iterator<Item = Letter> {
-        (self.keys - held).letters().filter(move |&key| held.covers(self.before[key]))
+        (self.keys - held).letters().filter(move |&key| held.contains(self.before[key]))
     }
 
     /// Whether `next` may be the very next key after `key`.

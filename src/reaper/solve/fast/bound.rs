@@ -1,0 +1,183 @@
+//! A lower bound on the moves that are left, by Lagrangian relaxation.
+//!
+//! Two constraints are relaxed, each with its own kind of Lagrange multiplier:
+//!
+//! - *The last leg passes only doors whose key is held.* Instead it pays a **toll** at each door,
+//!   and picking up a key earns all the tolls of its letter. A shortest last leg passes no door
+//!   twice, so a real route never pays more than it earns.
+//! - *A key is picked up at most once, and a needed key exactly once.* Instead each pickup pays a
+//!   **fee**, and every key's fee is refunded once. Again a real route never loses.
+//!
+//! So at any multipliers, the cheapest relaxed route costs no more than the shortest real one.
+//! Tolls charge a key that is not needed for the detour that leaving it behind causes.
+
+use super::dijkstra::{Cost, ShortestPaths, cheaper};
+use super::legs::Legs;
+use super::tours::{HeldKarp, NgRoutes};
+use crate::reaper::puzzle::{Keys, LETTERS};
+use crate::reaper::solve::budget::{Budget, SolveError};
+use crate::reaper::solve::graph::{Graph, NodeId};
+
+/// Multipliers are whole ticks and of bounded size, so that adding them up involves no rounding.
+const TICK: Cost = 1.0 / 1024.0;
+const UPPER_LIMIT: Cost = 100_000.0;
+
+/// How much of the last direction is kept, which damps zigzags.
+const MOMENTUM: f64 = 0.4;
+/// Each step aims this far above the best bound so far, as a share of it...
+const FIRST_GAP: f64 = 0.2;
+/// ...and the share changes by these factors after a step that gains and one that does not.
+const GAP_GROWTH: f64 = 1.1;
+const GAP_SHRINKAGE: f64 = 0.8;
+
+pub struct Bound<'a> {
+    pub graph: &'a Graph,
+    legs: &'a Legs,
+    fees: [Cost; LETTERS],
+    /// The tolls of each letter, added up.
+    tolls: [Cost; LETTERS],
+    last_leg: ShortestPaths,
+    ng_routes: NgRoutes<'a>,
+    spanning: HeldKarp,
+}
+
+impl<'a> Bound<'a> {
+    /// A bound that is ready once it has multipliers. Its ng-routes remember `memory` keys.
+    pub fn new(graph: &'a Graph, legs: &'a Legs, memory: usize) -> Self {
+        let (fees, tolls, last_leg) = ([0.0; LETTERS], [0.0; LETTERS], ShortestPaths::default());
+        let (ng_routes, spanning) = (NgRoutes::new(legs, memory), HeldKarp::new(legs, &fees));
+        Self { graph, legs, fees, tolls, last_leg, ng_routes, spanning }
+    }
+
+    /// Raises the bound by up to `steps` of subgradient ascent. The best `multipliers` that it
+    /// meets are written back and adopted.
+    ///
+    /// Returns the bound at the start. It stops early on proving that no route beats `to_beat`.
+    pub fn maximize(
+        &mut self,
+        multipliers: &mut [Cost],
+        steps: usize,
+        to_beat: u32,
+        budget: Budget,
+    ) -> Result<Cost, SolveError> {
+        let (mut trial, mut direction) = (multipliers.to_vec(), vec![0.0; multipliers.len()]);
+        let (mut best, mut gap) = (0.0, FIRST_GAP);
+        for _ in 0..steps {
+            budget.check_cancelled()?;
+            self.set_multipliers(&mut trial);
+            let (value, subgradient) = self.at_start();
+            gap *= if value > best { GAP_GROWTH } else { GAP_SHRINKAGE };
+            if value > best {
+                best = value;
+                multipliers.copy_from_slice(&trial);
+                (budget.report)(best.ceil() as u32, to_beat);
+            }
+            for (index, (direction, slope)) in direction.iter_mut().zip(subgradient).enumerate() {
+                *direction = MOMENTUM * *direction + slope;
+                if trial[index] <= self.lower_limit(index) {
+                    *direction = direction.max(0.0);
+                }
+            }
+            let squared_norm: f64 = direction.iter().map(|slope| slope * slope).sum();
+            if squared_norm < 0.01 || best.ceil() >= to_beat.into() {
+                break;
+            }
+            // Polyak's step: as far as it would take to reach the target if the slope held.
+            let target = Cost::min(best * (1.0 + gap), to_beat.into());
+            let step = (target - value) / squared_norm;
+            trial.iter_mut().zip(&direction).for_each(|(value, slope)| *value += step * slope);
+        }
+        self.set_multipliers(multipliers);
+        Ok(best)
+    }
+
+    /// Adopts `multipliers`, after moving each to the nearest that keeps the bound true. They are
+    /// each key's fee, and then each node's toll, which it charges for each of its doors.
+    fn set_multipliers(&mut self, multipliers: &mut [Cost]) {
+        for (index, value) in multipliers.iter_mut().enumerate() {
+            *value = ((*value / TICK).round() * TICK).clamp(self.lower_limit(index), UPPER_LIMIT);
+        }
+        let (graph, (fees, tolls)) = (self.graph, multipliers.split_at(LETTERS));
+        self.fees.copy_from_slice(fees);
+        self.tolls = [0.0; LETTERS];
+        for (lock, toll) in graph.locks.iter().zip(tolls) {
+            lock.letters().for_each(|key| self.tolls[key] += toll);
+        }
+        let toll_at = |node: usize| tolls[node] * graph.locks[node].len() as Cost;
+        self.last_leg = ShortestPaths::to(&[graph.exit], graph, toll_at);
+        let prizes = std::array::from_fn(|key| self.tolls[key] - self.fees[key]);
+        self.ng_routes.solve(&prizes, self.legs.least_by_key(&self.last_leg));
+        self.spanning = HeldKarp::new(self.legs, &self.fees);
+    }
+
+    /// Only a key that every route picks up may have a negative fee.
+    fn lower_limit(&self, index: usize) -> Cost {
+        if index < LETTERS && self.legs.needed.has(index) { -UPPER_LIMIT } else { 0.0 }
+    }
+
+    /// The cost of the cheapest relaxed route, and a subgradient of it in the multipliers.
+    fn at_start(&self) -> (Cost, Vec<f64>) {
+        let (graph, legs) = (self.graph, self.legs);
+        let via = |key| (legs.from_start[key] + self.ng_routes.rest(Keys::empty(), key), Some(key));
+        let direct = legs.needed.is_empty().then(|| (self.last_leg.cost(graph.start), None));
+        let routes = direct.into_iter().chain(legs.next_keys(Keys::empty()).map(via));
+        let (cost, first) = routes.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a way out");
+
+        let (mut pickups, mut last_place) = ([0.0; LETTERS], graph.start);
+        for key in first.into_iter().flat_map(|first| self.ng_routes.cheapest_from(first)) {
+            pickups[key] += 1.0;
+            last_place = self.last_leg.nearest(&legs.places[key]).unwrap_or(last_place);
+        }
+        let by_fee = (0..LETTERS).map(|key| pickups[key] - f64::from(legs.keys.has(key)));
+        let by_toll = graph.locks.iter().map(|&lock| -total(&pickups, lock));
+        let mut subgradient: Vec<_> = by_fee.chain(by_toll).collect();
+        for node in self.last_leg.path_from(last_place) {
+            subgradient[LETTERS + node] += graph.locks[node].len() as f64;
+        }
+        (cost - total(&self.fees, legs.keys), subgradient)
+    }
+}
+
+fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
+    keys.letters().map(|key| amounts[key]).sum()
+}
+
+/// The bound, worked out for one set of keys so that each node takes a few instructions.
+pub struct Heuristic<'a> {
+    pub legs: &'a Legs,
+    /// The moves that are left at least, on picking up each key next.
+    pub rest: [Cost; LETTERS],
+    /// The same in whole moves, and low enough to add a leg to.
+    whole_rest: [i32; LETTERS],
+    /// The paths to the exit and the tolls on them that are paid for, if no needed key is missing.
+    leaving: Option<(&'a ShortestPaths, Cost)>,
+}
+
+impl<'a> Heuristic<'a> {
+    /// What is left at least for a walker with `held`: the higher of the two bounds.
+    pub fn new(bound: &'a Bound, held: Keys) -> Self {
+        let (legs, earned) = (bound.legs, total(&bound.tolls, held));
+        let refund = earned + total(&bound.fees, legs.keys - held);
+        let missing = legs.needed - held;
+        let tree = bound.spanning.through(missing);
+        let mut rest = [Cost::INFINITY; LETTERS];
+        for key in legs.next_keys(held) {
+            let firsts = missing.letters().map(|first| legs.from_key[key][first] + tree(first));
+            let floor = if missing.has(key) { Some(tree(key)) } else { firsts.reduce(cheaper) };
+            let floor = floor.unwrap_or(0.0).max(legs.to_exit[key]);
+            rest[key] = (bound.ng_routes.rest(held, key) - refund).max(floor);
+        }
+        let whole_rest = rest.map(|rest| (rest as i32).min(i32::MAX / 2));
+        let leaving = held.contains(legs.needed).then_some((&bound.last_leg, earned));
+        Self { legs, rest, whole_rest, leaving }
+    }
+
+    /// Whether a walker at `node` may yet get out within `moves`.
+    pub fn may_finish(&self, node: NodeId, moves: u32) -> bool {
+        let limit = moves.try_into().unwrap_or(i32::MAX);
+        let by_key = self.legs.from_node[node].iter().zip(&self.whole_rest);
+        // Not `any`: without a branch, several keys are tried at once.
+        by_key.fold(false, |fits, (&leg, rest)| fits | (i32::from(leg) + rest <= limit))
+            || self.leaving.is_some_and(|(paths, paid)| paths.cost(node) - paid <= moves.into())
+    }
+}
