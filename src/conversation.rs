@@ -92,7 +92,7 @@ pub enum Hangup {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The bot reached the exit.
+    /// The bot reached the exit, or answered the last puzzle.
     Won,
     /// Walls stand between the bot and the exit.
     NoRoute,
@@ -104,6 +104,10 @@ pub enum Outcome {
     Closed,
     /// The server's screen is not this game's, or cannot be believed.
     BadScreen,
+    /// MazeReaper's server refused an answer.
+    Rejected,
+    /// A puzzle of MazeReaper needed more memory than the solver was allowed.
+    MemoryLimit,
     /// The user asked to stop.
     Interrupted,
 }

@@ -6,8 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::conversation::{Conversation, Hangup};
-use crate::reaper::solution::{Problem, Solution};
-use crate::reaper::{Outcome, Player, Solver};
+use crate::reaper::{Outcome, Player, Solution, Solver};
 use crate::recording::{Event, Fault, Recording};
 use crate::text::excerpt;
 
@@ -17,6 +16,7 @@ const UNFINISHED: &str = "unfinished";
 pub struct AuditSummary {
     outcome: String,
     flag: Option<String>,
+    reward: Option<String>,
     /// How many recorded answers were checked, and how many of them were wrong.
     rounds: u32,
     wrong: u32,
@@ -87,8 +87,9 @@ impl AuditSummary {
         self.game
     }
 
-    pub fn flag(&self) -> Option<&str> {
-        self.flag.as_deref()
+    /// The flag, or the whole reward where there is none.
+    pub fn flag_or_reward(&self) -> Option<&str> {
+        self.flag.as_deref().or(self.reward.as_deref())
     }
 
     pub fn warnings(&self) -> &[String] {
@@ -114,10 +115,10 @@ impl fmt::Display for AuditSummary {
 impl LostRound {
     /// The round that `player` answered last. It keeps no route, so the puzzle is solved again.
     fn last_of(player: &Player) -> Option<Self> {
-        let problem = Problem::Rooms(player.last_puzzle()?.clone());
-        let route = Solver::default().solve(problem.puzzle()).ok()?;
-        let (round, puzzle) = (player.report().rounds, problem.puzzle().to_string());
-        Some(Self { round, puzzle, solution: problem.solution(route.as_ref()) })
+        let puzzle = player.last_puzzle()?;
+        let solution = Solution::of(puzzle, &Solver::default().search(puzzle, |_, _| ()));
+        let round = player.report().rounds;
+        solution.answer.map(|_| Self { round, puzzle: puzzle.to_string(), solution })
     }
 }
 
@@ -134,10 +135,7 @@ impl Audit {
                 let text = String::from_utf8_lossy(&bytes);
                 text.split_whitespace().for_each(|reply| self.compare(reply));
             }
-            Event::Outcome(name) => {
-                self.player.hang_up(Hangup::Closed);
-                self.recorded_outcome = Some(excerpt(&name));
-            }
+            Event::Outcome(name) => self.recorded_outcome = Some(excerpt(&name)),
             Event::Marker(_) | Event::Restart(..) => (),
         }
     }
@@ -167,7 +165,8 @@ impl Audit {
     }
 
     fn conclude(self, damage: Option<String>, verifies: bool) -> AuditSummary {
-        let Self { player, due, recorded_outcome, mut summary } = self;
+        let Self { mut player, due, recorded_outcome, mut summary } = self;
+        player.hang_up(Hangup::Closed);
         let has_won = player.report().outcome == Some(Outcome::Won);
         // A run that was cut short may have left its last puzzle unanswered, but not one that won.
         if let Some(due) = due.front().filter(|_| has_won) {
@@ -188,6 +187,7 @@ impl Audit {
             summary.lost_round = LostRound::last_of(&player);
         }
         summary.flag = player.report().flag.clone();
+        summary.reward = player.report().reward.clone();
         summary.verified = verifies.then_some(summary.difference.is_none());
         summary
     }

@@ -1,36 +1,30 @@
 //! Turns a server's bytes into messages, one byte at a time, so that reads may be split anywhere.
 //!
-//! It relies on four phrases, in any letter case: `'start'`, `Challenge`, `answer is:` and
-//! `flag is:`. Prompts have no line end, so a colon is where one is noticed.
+//! It relies on three phrases, in any letter case and any colours: `'start'`, `Challenge` and
+//! `answer is:`. Prompts have no line end, so a colon is where one is noticed.
 
-use super::parse::{ParseError, PuzzleReader};
+use super::parse::PuzzleReader;
 use super::puzzle::Puzzle;
+use crate::text::EscapeFilter;
 
+/// In bytes, escape sequences included.
 const LONGEST_LINE: usize = 16 << 10;
 /// How far before its colon a phrase may begin.
 const LONGEST_PROMPT: usize = 80;
+/// How much of the server's text is kept for error messages.
+const BYTES_QUOTED: usize = 1024;
 
 /// What the server wants, or gives.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Message {
+    /// The prompt that ends the banner.
     StartPrompt,
-    NewRound,
-    Question(Puzzle),
-    /// The prompt for an answer, with no new puzzle.
-    AskedAgain,
+    /// A line of a puzzle, so the game goes on.
+    PuzzleLine,
+    /// The prompt for an answer, and the puzzle that came since the last such prompt.
+    Question(Option<Puzzle>),
+    /// The words `flag is:`, with which the original announces its reward.
     Victory,
-    Flag(String),
-}
-
-/// Text that cannot be the game's.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ProtocolError {
-    #[error("a line is longer than the limit of {LONGEST_LINE} bytes")]
-    LongLine,
-    #[error("an answer was asked for, but no puzzle came")]
-    NoPuzzle,
-    #[error(transparent)]
-    Puzzle(#[from] ParseError),
 }
 
 #[derive(Default)]
@@ -38,82 +32,83 @@ enum Section {
     #[default]
     Banner,
     BetweenRounds,
-    Round(Box<Round>),
-    Flag,
-    Finished,
+    Round(PuzzleReader),
 }
 
-#[derive(Default)]
-struct Round {
-    reader: PuzzleReader,
-    puzzle: Option<Puzzle>,
-}
-
+/// Reads the server's side of one game.
 #[derive(Default)]
 pub struct Decoder {
+    filter: EscapeFilter,
     section: Section,
-    line: Vec<u8>,
-    after_return: bool,
+    puzzle: Option<Puzzle>,
+    /// The end of what the server has said, without escape sequences.
+    text: String,
+    /// Where in `text` the present line begins, or the rest of it after a prompt.
+    line_start: usize,
+    bytes_in_line: usize,
 }
 
 impl Decoder {
-    pub fn feed(&mut self, byte: u8) -> Result<Option<Message>, ProtocolError> {
-        let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
-        match byte {
-            b'\n' if after_return => Ok(None),
-            b'\n' | b'\r' => self.end_line(),
-            _ if self.line.len() == LONGEST_LINE => Err(ProtocolError::LongLine),
-            _ => {
-                self.line.push(byte);
-                if byte == b':' { self.notice_prompt() } else { Ok(None) }
+    /// Takes the next byte. An error says why the text cannot be the game's, and is safe to print.
+    pub fn feed(&mut self, byte: u8) -> Result<Option<Message>, String> {
+        let length = self.text.len();
+        self.filter.feed(&[byte], &mut self.text);
+        self.bytes_in_line += 1;
+        match self.text[length..].chars().last() {
+            Some('\n' | '\r') => self.end_line(),
+            _ if self.bytes_in_line > LONGEST_LINE => {
+                Err(format!("a line is longer than the limit of {LONGEST_LINE} bytes"))
             }
+            Some(':') => self.notice_prompt(),
+            _ => Ok(None),
         }
     }
 
-    /// Takes a flag that had no line end, once no more bytes will come.
-    pub fn last_flag(&mut self) -> Option<String> {
-        let flag = String::from_utf8_lossy(&self.line).trim().to_owned();
-        let is_flag = matches!(self.section, Section::Flag) && !flag.is_empty();
-        is_flag.then(|| self.section = Section::Finished).and(Some(flag))
+    pub(super) fn last_text(&self) -> &str {
+        tail(&self.text, BYTES_QUOTED)
     }
 
-    fn end_line(&mut self) -> Result<Option<Message>, ProtocolError> {
-        if let Section::Round(round) = &mut self.section
-            && let Some(puzzle) = round.reader.read(String::from_utf8_lossy(&self.line).trim())?
+    fn end_line(&mut self) -> Result<Option<Message>, String> {
+        let mut message = None;
+        if let Section::Round(reader) = &mut self.section
+            && !self.text.ends_with("\r\n")
         {
-            round.puzzle = Some(puzzle);
+            let puzzle = reader.read(self.text[self.line_start..].trim());
+            self.puzzle = puzzle.map_err(|error| error.to_string())?.or(self.puzzle.take());
+            message = reader.is_in_a_puzzle().then_some(Message::PuzzleLine);
         }
-        let flag = self.last_flag();
-        self.line.clear();
-        Ok(flag.map(Message::Flag))
+        self.text.drain(..self.text.len() - self.last_text().len());
+        self.line_start = self.text.len();
+        self.bytes_in_line = 0;
+        Ok(message)
     }
 
-    fn notice_prompt(&mut self) -> Result<Option<Message>, ProtocolError> {
-        let recent = &self.line[self.line.len().saturating_sub(LONGEST_PROMPT)..];
-        let words = String::from_utf8_lossy(recent).to_ascii_lowercase();
-        let asks = words.ends_with("answer is:");
-        let (message, section) = match &mut self.section {
+    fn notice_prompt(&mut self) -> Result<Option<Message>, String> {
+        let words = tail(&self.text[self.line_start..], LONGEST_PROMPT).to_ascii_lowercase();
+        let (message, section) = match &self.section {
             Section::Banner if words.contains("'start'") => {
-                (Message::StartPrompt, Section::BetweenRounds)
+                (Some(Message::StartPrompt), Section::BetweenRounds)
             }
-            Section::Round(round) if asks => {
-                round.reader.expect_no_more()?;
-                (
-                    Message::Question(round.puzzle.take().ok_or(ProtocolError::NoPuzzle)?),
-                    Section::BetweenRounds,
-                )
+            Section::Banner => return Ok(None),
+            section if words.ends_with("answer is:") => {
+                if let Section::Round(reader) = section {
+                    reader.expect_no_more().map_err(|error| error.to_string())?;
+                }
+                (Some(Message::Question(self.puzzle.take())), Section::BetweenRounds)
             }
-            Section::BetweenRounds if asks => (Message::AskedAgain, Section::BetweenRounds),
-            Section::BetweenRounds | Section::Round(_) if words.ends_with("flag is:") => {
-                (Message::Victory, Section::Flag)
-            }
+            _ if words.ends_with("flag is:") => (Some(Message::Victory), Section::BetweenRounds),
             Section::BetweenRounds if words.contains("challenge") => {
-                (Message::NewRound, Section::Round(Box::default()))
+                (None, Section::Round(PuzzleReader::default()))
             }
             _ => return Ok(None),
         };
         self.section = section;
-        self.line.clear();
-        Ok(Some(message))
+        self.line_start = self.text.len();
+        Ok(message)
     }
+}
+
+/// The last `bytes` of `text`, or fewer where that would split a character.
+fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }

@@ -7,7 +7,8 @@ use super::puzzle::{Puzzle, answer};
 use super::solve::{Method, Solver};
 use crate::conversation::Game;
 
-const ROUNDS: u32 = 50;
+/// As in the original.
+pub(super) const ROUNDS: u32 = 50;
 const MOST_ROOMS: u32 = 200;
 const MOST_KEYS: u32 = 20;
 const TIME_LIMIT: Duration = Duration::from_secs(120);

@@ -18,19 +18,17 @@ mod grid;
 mod parse;
 mod player;
 mod puzzle;
-mod report;
 mod solution;
 mod solve;
-mod verdict;
 
+pub use crate::conversation::Outcome;
 pub use decoder::{Decoder, Message};
 pub use families::PuzzleFamily;
 pub use game::ReaperGame;
 pub use grid::parse_grid;
 pub use parse::{ParseError, parse};
-pub use player::Player;
+pub use player::{Player, Report};
 pub use puzzle::{Puzzle, Route, Step};
-pub use report::{Outcome, Report};
 pub use solution::Solution;
 pub use solve::{Method, Search, SolveError, Solver};
 

@@ -65,6 +65,10 @@ impl PuzzleReader {
         Ok(self.draft.take_if(|draft| draft.due().is_none()).map(|draft| draft.puzzle))
     }
 
+    pub fn is_in_a_puzzle(&self) -> bool {
+        self.draft.is_some()
+    }
+
     /// Fails if a puzzle has begun and not ended.
     pub fn expect_no_more(&self) -> Result<(), ParseError> {
         let Some(draft) = &self.draft else { return Ok(()) };
@@ -123,7 +127,7 @@ impl Draft {
                 return Err(format!("{} {what} are more than the limit of {limit}", excerpt(word)));
             }
         }
-        let [rooms @ 1.., corridors, keys, doors] = counts else {
+        let [rooms @ (1..), corridors, keys, doors] = counts else {
             return Err("a puzzle needs at least one room".into());
         };
         let (puzzle, promised) =

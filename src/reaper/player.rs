@@ -1,22 +1,49 @@
 //! The player's side of a whole game.
+//!
+//! No copy of the original server survives, so little is asked of a server's words. What follows an
+//! answer is its *response*, until the next puzzle begins. A response is the reward of a win if it
+//!
+//! - has the words `flag is:`, in which case the reward is what follows them;
+//! - is the server's last, and has a word of the form `NAME{…}`; or
+//! - is the server's last, follows the original's last round, and is more than the usual praise.
+//!
+//! In the last two cases it must not be a known refusal.
 
-use std::collections::VecDeque;
 use std::time::Duration;
+use std::{fmt, mem};
 
-use super::decoder::{Decoder, Message, ProtocolError};
+use serde::Serialize;
+
+use super::decoder::Decoder;
+use super::decoder::Message::{PuzzleLine, Question, StartPrompt, Victory};
+use super::game::ROUNDS;
 use super::puzzle::{Puzzle, answer};
-use super::report::{Outcome, Report};
 use super::solve::{SolveError, Solver};
-use super::verdict::outcome_of_closing_after;
-use crate::conversation::{Conversation, Hangup, Marker, Phase, Time};
-use crate::reward::Reward;
+use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Time};
+use crate::reward::{Reward, has_a_flag};
 use crate::text::{excerpt, printable};
 use crate::timer::Timer;
 
-/// The original has 50. A server that asks for ever and never reads must not fill our memory.
+/// A server that asks for ever and never reads must not fill our memory.
 const MOST_ROUNDS: u32 = 100_000;
-/// How much of the server's text is kept for messages.
-const BYTES_QUOTED: usize = 1024;
+/// A flag that is not announced may be an example, so the next puzzle gets this long to begin.
+const PATIENCE_FOR_A_PUZZLE: Duration = Duration::from_secs(3);
+
+/// Where a game stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// `None` while the game is undecided.
+    pub outcome: Option<Outcome>,
+    /// Why it was lost, in words that are safe to print, if the player knows.
+    pub reason: Option<String>,
+    /// The reward's first word of the form `NAME{…}`, or else its one line of text.
+    pub flag: Option<String>,
+    /// All that the server said after the win, without escape sequences.
+    pub reward: Option<String>,
+    /// How many puzzles were answered.
+    pub rounds: u32,
+}
 
 /// Plays MazeReaper over any transport, as a [`Conversation`].
 ///
@@ -26,23 +53,31 @@ const BYTES_QUOTED: usize = 1024;
 pub struct Player {
     solver: Solver,
     decoder: Decoder,
+    timer: Timer,
     report: Report,
     reply: Vec<u8>,
     markers: Vec<Marker>,
-    timer: Timer,
-    reward: Reward,
-    has_started: bool,
-    is_over: bool,
-    is_cancelled: bool,
+    stage: Stage,
     last_puzzle: Option<Puzzle>,
     last_answer: i64,
-    /// What the server has said to the last answer, until it goes on to something else.
-    verdict: Option<Vec<u8>>,
-    last_bytes: VecDeque<u8>,
+    response: Reward,
+    /// The [`opening`] of the response to the last answer that the server accepted.
+    praise: Option<String>,
 }
 
-impl std::fmt::Debug for Player {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    Banner,
+    Puzzle,
+    Response,
+    Reward,
+    Cancelled,
+    Over,
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Player").field("report", &self.report).finish_non_exhaustive()
     }
 }
@@ -53,7 +88,7 @@ impl Player {
         Self { solver, ..Self::default() }
     }
 
-    /// Where the game stands.
+    /// Where the game stands. The reward is there once the game is [over](Phase::Over).
     pub fn report(&self) -> &Report {
         &self.report
     }
@@ -65,54 +100,39 @@ impl Player {
 
     /// The end of what the server has sent, without blank lines, and safe to print.
     pub fn last_text(&self) -> String {
-        let bytes = Vec::from_iter(self.last_bytes.iter().copied());
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
-        lines.map(printable).collect::<Vec<_>>().join("\n")
+        let lines = self.decoder.last_text().split(['\n', '\r']).map(str::trim_end);
+        lines.filter(|line| !line.is_empty()).map(printable).collect::<Vec<_>>().join("\n")
     }
 
-    /// What the player is waiting for, as in "the first puzzle".
-    pub fn awaited(&self) -> String {
-        match self.report.rounds {
-            0 => "the first puzzle".to_owned(),
-            round => format!("what follows round {round}"),
+    /// Fails on text that cannot be the game's.
+    fn take_byte(&mut self, byte: u8) -> Result<(), String> {
+        if matches!(self.stage, Stage::Response | Stage::Reward) {
+            self.response.feed(&[byte]);
         }
-    }
-
-    fn remember(&mut self, byte: u8) {
-        if self.last_bytes.len() == BYTES_QUOTED {
-            self.last_bytes.pop_front();
+        if matches!(self.stage, Stage::Reward | Stage::Cancelled | Stage::Over) {
+            return Ok(());
         }
-        self.last_bytes.push_back(byte);
-        if let Some(verdict) = self.verdict.as_mut().filter(|words| words.len() < BYTES_QUOTED) {
-            verdict.push(byte);
-        }
-    }
-
-    fn follow(&mut self, message: Message) {
-        match message {
-            Message::StartPrompt => {
-                self.has_started = true;
+        match (self.decoder.feed(byte)?, self.stage) {
+            (Some(StartPrompt), _) => {
                 self.reply.extend(b"start\n");
+                self.stage = Stage::Puzzle;
             }
-            Message::NewRound => self.verdict = None,
-            Message::Question(puzzle) => self.solve(puzzle),
-            Message::AskedAgain if self.verdict.is_some() => {
-                self.lose_to_verdict(Outcome::Rejected)
+            (Some(PuzzleLine), Stage::Response) => {
+                self.praise = mem::take(&mut self.response).text().map(opening);
+                self.stage = Stage::Puzzle;
             }
-            Message::AskedAgain => self.lose_round(Outcome::BadScreen, ProtocolError::NoPuzzle),
-            Message::Victory => {
-                self.report.outcome = Some(Outcome::Won);
-                self.markers.push(Marker::Won);
-            }
-            Message::Flag(flag) => (self.report.flag, self.is_over) = (Some(flag), true),
+            (Some(Question(Some(puzzle))), _) => self.solve(puzzle)?,
+            (Some(Question(None)), Stage::Response) => self.end(Outcome::Rejected, self.refusal()),
+            (Some(Question(None)), _) => return Err("no puzzle came before the question".into()),
+            (Some(Victory), Stage::Response) => self.win(""),
+            _ => {}
         }
+        Ok(())
     }
 
-    fn solve(&mut self, puzzle: Puzzle) {
+    fn solve(&mut self, puzzle: Puzzle) -> Result<(), String> {
         if self.report.rounds == MOST_ROUNDS {
-            return self
-                .lose_round(Outcome::BadScreen, format!("the limit is {MOST_ROUNDS} rounds"));
+            return Err(format!("the limit is {MOST_ROUNDS} rounds"));
         }
         match self.solver.solve(self.last_puzzle.insert(puzzle)) {
             Ok(route) => {
@@ -120,70 +140,95 @@ impl Player {
                 self.report.rounds += 1;
                 self.reply.extend(format!("{}\n", self.last_answer).bytes());
                 self.markers.push(Marker::Round(self.report.rounds));
-                self.verdict = Some(Vec::new());
+                self.stage = Stage::Response;
             }
-            Err(SolveError::Cancelled) => self.is_cancelled = true,
-            Err(error) => self.lose_round(Outcome::MemoryLimit, error),
+            Err(SolveError::Cancelled) => self.stage = Stage::Cancelled,
+            Err(error) => self.end(Outcome::MemoryLimit, self.in_this_round(error)),
+        }
+        Ok(())
+    }
+
+    /// Judges the response that turns out to be the server's last words.
+    fn judge_response(&mut self, why: Hangup) {
+        let said = self.response.text().unwrap_or_default();
+        let (opening, praise) = (opening(said), self.praise.as_deref().unwrap_or("correct"));
+        // The close may cut the praise short.
+        let is_praised = praise.starts_with(&opening) || opening.starts_with(praise);
+        let news = match said.split_once('\n').unwrap_or((said, "")) {
+            (_, rest) if opening == praise => rest.to_owned(),
+            _ => said.to_owned(),
+        };
+        let words = news.split('{').next().unwrap_or_default().to_lowercase();
+        let promises_more = news.is_empty() || news.ends_with(':');
+        let is_whole = !promises_more && self.decoder.last_text().ends_with('\n');
+        if words.contains("time over") {
+            self.end(Outcome::Timeout, self.refusal());
+        } else if words.contains("wrong") || words.contains("incorrect") {
+            self.end(Outcome::Rejected, self.refusal());
+        } else if has_a_flag(&news) || (self.report.rounds == ROUNDS && is_whole) {
+            self.win(&news);
+        } else if why == Hangup::Closed && !is_praised && !promises_more {
+            self.end(Outcome::Rejected, self.refusal());
         }
     }
 
-    /// Gives up on the round that has not been answered yet.
-    fn lose_round(&mut self, outcome: Outcome, cause: impl std::fmt::Display) {
-        self.end(outcome, Some(format!("round {}: {cause}", self.report.rounds + 1)));
+    /// Begins the reward with `news`.
+    fn win(&mut self, news: &str) {
+        self.response = Reward::default();
+        self.response.feed(news.as_bytes());
+        self.report.outcome = Some(Outcome::Won);
+        self.markers.push(Marker::Won);
+        self.stage = Stage::Reward;
     }
 
-    fn lose_to_verdict(&mut self, outcome: Outcome) {
-        let (round, answer) = (self.report.rounds, self.last_answer);
-        let words = excerpt(&self.verdict_words().split_whitespace().collect::<Vec<_>>().join(" "));
-        self.end(
-            outcome,
-            Some(format!("round {round}: to the answer {answer} the server said `{words}`")),
-        );
-    }
-
-    fn verdict_words(&self) -> String {
-        String::from_utf8_lossy(self.verdict.as_deref().unwrap_or_default()).into_owned()
-    }
-
-    /// A game that is already won stays won.
     fn end(&mut self, outcome: Outcome, reason: Option<String>) {
-        self.is_over = true;
-        if self.report.outcome.is_none() {
-            (self.report.outcome, self.report.reason) = (Some(outcome), reason);
-        }
+        self.report.outcome = Some(outcome);
+        self.report.reason = reason;
+        self.stage = Stage::Over;
     }
+
+    fn in_this_round(&self, cause: impl fmt::Display) -> Option<String> {
+        Some(format!("round {}: {cause}", self.report.rounds + 1))
+    }
+
+    fn refusal(&self) -> Option<String> {
+        let words: Vec<_> = self.response.text()?.split_whitespace().collect();
+        let (round, answer, words) = (self.report.rounds, self.last_answer, words.join(" "));
+        Some(format!("round {round}: to the answer {answer} the server said `{}`", excerpt(&words)))
+    }
+}
+
+/// The letters of the first line of `text`, in lower case. Praise may count the rounds.
+fn opening(text: &str) -> String {
+    text.lines().next().unwrap_or_default().to_lowercase().matches(char::is_alphabetic).collect()
 }
 
 impl Conversation for Player {
     fn receive(&mut self, bytes: &[u8]) {
         self.timer.received();
-        for &byte in bytes {
-            if self.is_over || self.is_cancelled {
-                return;
-            }
-            self.remember(byte);
-            match self.decoder.feed(byte) {
-                Ok(None) => (),
-                Ok(Some(message)) => self.follow(message),
-                Err(error) => self.lose_round(Outcome::BadScreen, error),
-            }
+        if let Err(cause) = bytes.iter().try_for_each(|&byte| self.take_byte(byte)) {
+            self.end(Outcome::BadScreen, self.in_this_round(cause));
+        }
+        if self.phase() == Phase::AwaitingFlag && self.response.has_ended() {
+            self.hang_up(Hangup::Closed);
         }
     }
 
     fn take_reply(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.reply)
+        mem::take(&mut self.reply)
     }
 
     fn take_markers(&mut self) -> Vec<Marker> {
-        std::mem::take(&mut self.markers)
+        mem::take(&mut self.markers)
     }
 
     fn phase(&self) -> Phase {
-        match self.report.outcome {
-            _ if self.is_over => Phase::Over,
-            Some(_) => Phase::AwaitingFlag,
-            None if self.has_started => Phase::Playing,
-            None => Phase::Greeting,
+        match self.stage {
+            Stage::Banner => Phase::Greeting,
+            Stage::Response if self.response.has_a_flag() => Phase::AwaitingFlag,
+            Stage::Puzzle | Stage::Response | Stage::Cancelled => Phase::Playing,
+            Stage::Reward => Phase::AwaitingFlag,
+            Stage::Over => Phase::Over,
         }
     }
 
@@ -192,7 +237,9 @@ impl Conversation for Player {
     }
 
     fn deadline(&self) -> Option<Duration> {
-        (self.phase() == Phase::AwaitingFlag).then(|| self.timer.after(self.reward.patience()))
+        let is_won = self.stage == Stage::Reward;
+        let patience = if is_won { self.response.patience() } else { PATIENCE_FOR_A_PUZZLE };
+        (self.phase() == Phase::AwaitingFlag).then(|| self.timer.after(patience))
     }
 
     fn quiet(&mut self) {
@@ -202,15 +249,14 @@ impl Conversation for Player {
     }
 
     fn hang_up(&mut self, why: Hangup) {
-        if self.is_over {
-            return;
+        if self.stage == Stage::Response {
+            self.judge_response(why);
         }
-        self.report.flag = self.decoder.last_flag();
-        match (why, outcome_of_closing_after(&self.verdict_words())) {
-            (Hangup::Interrupted, _) => self.end(Outcome::Interrupted, None),
-            (Hangup::Timeout, _) => self.end(Outcome::Timeout, None),
-            (Hangup::Closed, Outcome::Closed) => self.end(Outcome::Closed, None),
-            (Hangup::Closed, outcome) => self.lose_to_verdict(outcome),
+        if self.stage == Stage::Reward {
+            self.report.flag = self.response.flag().map(String::from);
+            self.report.reward = self.response.text().map(String::from);
         }
+        self.report.outcome.get_or_insert(why.into());
+        self.stage = Stage::Over;
     }
 }

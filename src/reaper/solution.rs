@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::puzzle::{Keys, Puzzle, Room, Route, door_name, key_name};
+use super::puzzle::{Keys, Puzzle, Room, door_name, key_name};
+use super::solve::Search;
 use super::solve::graph::{Graph, NodeId, Reachable};
 
 /// A route, or why there is none. It displays as `3: 1 0[a] 1 2[A]`.
@@ -48,22 +49,19 @@ struct Obstacles {
 }
 
 impl Solution {
-    /// From the shortest `route`, or from `None` if there is no way.
-    pub fn proven(puzzle: &Puzzle, route: Option<&Route>) -> Self {
-        let solution = Self::unproven(puzzle, route);
-        let answer = Some(solution.moves().map_or(-1, i64::from));
-        Self { answer, obstacles: route.is_none().then(|| Obstacles::of(puzzle)), ..solution }
-    }
-
-    /// From the best `route` of a search that gave up.
-    pub fn unproven(puzzle: &Puzzle, route: Option<&Route>) -> Self {
+    /// What `search` found in `puzzle`.
+    pub fn of(puzzle: &Puzzle, search: &Search) -> Self {
         let mut solution = Self::default();
-        for (index, step) in route.iter().flat_map(|route| route.steps()).enumerate() {
+        for (index, step) in search.best.iter().flat_map(|route| route.steps()).enumerate() {
             let Some(place) = Place::of(puzzle, step.room() as NodeId) else { break };
             let item = |letter| Item { letter, room: Some(place), step: Some(index) };
             solution.route.push(place);
             solution.keys.extend(step.keys_picked_up().map(item));
             solution.doors.extend(step.doors_opened().map(item));
+        }
+        if search.error.is_none() {
+            solution.answer = Some(solution.moves().map_or(-1, i64::from));
+            solution.obstacles = search.best.is_none().then(|| Obstacles::of(puzzle));
         }
         solution
     }

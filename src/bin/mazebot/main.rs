@@ -44,6 +44,7 @@ enum Command {
     Replay(replay::Args),
     Bench(bench::Args),
     Map(map::Args),
+    #[command(subcommand)]
     Reaper(reaper::Args),
     Tune(tune::Args),
     Serve(serve::Args),

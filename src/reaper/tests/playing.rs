@@ -33,10 +33,72 @@ fn line_ends_and_unsure_wording_make_no_difference() {
         game.replace("is:", "is: "),
         game.replace("flag is:\n", "FLAG IS: "),
         game.trim_end().into(),
+        game.replace("Nice, the flag is:\n", "You beat the challenge: "),
+        game.replace("Nice, the flag is:\n", "Well done. Take ").replace("}\n", "} and go"),
+        game.replace("Nice, the flag is:", "*******\nHurrah!"),
+        game.replace("Correct!", "Correct! Flags look like F{...}"),
+        game.replace('\n', "\x1b[0m\n\x1b[1;32m").replace(" is", "\x1b]0;a:b\x07 is\x1b[m"),
     ] {
         let (said, report) = hear([text.as_bytes()]);
         assert_eq!((&*said, report.flag.as_deref()), ("start\n3\n3\n", Some("F{é}")), "{text:?}");
         assert_eq!((report.outcome, report.rounds), (Some(Outcome::Won), 2));
+    }
+}
+
+/// How a game of so many `rounds` ends, if each answer but the last gets "Good" and its number.
+fn ending(rounds: usize, last_words: &str) -> Report {
+    let rounds: Vec<_> = (1..rounds).map(|round| format!("{ROUND} Good {round}\n")).collect();
+    hear([format!("{BANNER}{}{ROUND}{last_words}", rounds.concat()).as_bytes()]).1
+}
+
+#[test]
+fn the_whole_reward_is_kept_and_the_usual_praise_is_no_part_of_it() {
+    for (rounds, last_words, flag, reward) in [
+        (2, " Good\nThe flag is:\n***\n* F{1} *\n***\n", Some("F{1}"), "***\n* F{1} *\n***"),
+        (2, " Good\nThe flag is: \x1b[31mabc\x1b[0m\n", Some("abc"), " abc"),
+        (2, " Good\nThe flag is:\nWell done!\nabc\n", None, "Well done!\nabc"),
+        (2, " Good 2\nTake F{not_wrong}\nBye\n", Some("F{not_wrong}"), "Take F{not_wrong}\nBye"),
+        (50, " Good 50\n\nabc\n", Some("abc"), "abc"),
+        (50, "Hurrah\nabc\n", None, "Hurrah\nabc"),
+    ] {
+        let report = ending(rounds, last_words);
+        assert_eq!(report.outcome, Some(Outcome::Won), "{last_words:?}");
+        assert_eq!((report.flag.as_deref(), report.reward.as_deref()), (flag, Some(reward)));
+    }
+}
+
+#[test]
+fn last_words_that_prove_no_win_are_none() {
+    use Outcome::{Closed, Rejected, Timeout};
+    for (rounds, last_words, outcome) in [
+        (50, " Good 50\n", Closed),
+        (50, " Go", Closed),
+        (50, " Good\nHere is your prize:\n", Closed),
+        (50, " Good\nHere is your pr", Closed),
+        (50, " Wrong! No F{1} for you\n", Rejected),
+        (50, " Good\n [-] Whops! Time over...\n", Timeout),
+        (7, " Good\nShutting down\n", Closed),
+        (7, " Good, F{...} awaits\nChallenge 8:\n3 2 1 1\n", Closed),
+        (7, "Nice try", Rejected),
+        (1, " [+] Corr", Closed),
+        (1, "C'mon, no", Rejected),
+        (1, "Incorrect", Rejected),
+    ] {
+        let report = ending(rounds, last_words);
+        assert_eq!((report.outcome, report.reward), (Some(outcome), None), "{last_words:?}");
+    }
+}
+
+#[test]
+fn a_server_that_stays_open_after_the_flag_is_not_waited_for() {
+    for (words, silences) in [("The flag is: F{1}\n", 1), ("Take F{1}\n", 3)] {
+        let mut player = Player::default();
+        player.receive(format!("{BANNER}{ROUND}{words}").as_bytes());
+        for _ in 0..silences {
+            assert_eq!(player.phase(), Phase::AwaitingFlag);
+            player.quiet();
+        }
+        assert_eq!((player.phase(), player.report().flag.as_deref()), (Phase::Over, Some("F{1}")));
     }
 }
 
@@ -81,9 +143,9 @@ fn a_lost_game_says_where_and_why() {
 fn only_the_printable_end_of_a_flood_is_kept() {
     let mut player = Player::default();
     player.receive(&b"more\n".repeat(100_000));
-    player.receive(b"\x1b[2J\xff\r\n\n");
+    player.receive(b"\x1b[2J\xff\t!\r\n\n");
     assert!(player.last_text().len() < 1100);
-    assert!(player.last_text().ends_with("more\n\\u{1b}[2J\u{fffd}"));
+    assert!(player.last_text().ends_with("more\n\u{fffd}\\t!"));
 }
 
 #[test]
@@ -93,7 +155,7 @@ fn splitting_reads_changes_nothing_however_mangled_the_game() {
         let mut bytes = whole_game().replace('\n', "\r\n").into_bytes();
         for _ in 0..rng.random_range(0..4) {
             let at = rng.random_range(0..bytes.len());
-            let noise = Vec::from_iter((0..rng.random_range(0..9)).map(|_| rng.random::<u8>()));
+            let noise: Vec<u8> = (0..rng.random_range(0..9)).map(|_| rng.random()).collect();
             bytes.splice(at..=at, noise);
         }
         let whole = hear([&bytes[..]]);

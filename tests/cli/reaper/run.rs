@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 use std::net::{Shutdown, TcpStream};
-use std::thread;
-use std::time::Duration;
 
 use crate::harness::{Desk, Ended, Server, run, with_mock};
 
@@ -44,10 +42,9 @@ fn the_practice_server_hosts_the_same_game() {
 fn a_drip_of_bytes_is_won() {
     let won = against("", |stream| {
         stream.set_nodelay(true)?;
-        (asking(PUZZLE) + WIN + "\n").bytes().try_for_each(|byte| {
-            thread::sleep(Duration::from_millis(1));
-            stream.write_all(&[byte])
-        })
+        (asking(PUZZLE) + WIN + "\n").bytes().try_for_each(|byte| stream.write_all(&[byte]))?;
+        stream.shutdown(Shutdown::Write)?;
+        wait_for_hangup(stream)
     });
     assert_eq!((won.status, won.json()["flag"].as_str()), (0, Some("F{1}")));
 }
@@ -60,7 +57,33 @@ fn a_flag_just_before_a_reset_is_kept() {
         stream.peek(&mut [0])?;
         stream.write_all(format!("{WIN}\x1b[2J").as_bytes())
     });
-    assert_eq!((won.status, won.json()["flag"].as_str()), (0, Some("F{1}\x1b[2J")));
+    assert_eq!((won.status, won.json()["flag"].as_str()), (0, Some("F{1}")));
+}
+
+#[test]
+fn the_reward_is_the_same_live_and_in_a_replay_however_the_win_is_worded() {
+    let colourful = asking(PUZZLE).replace('\n', "\x1b[0m\r\n\x1b[32m");
+    for (words, flag, reward) in [
+        ("Bravo, you live: \x1b[1mF{1}\x1b[0m!\r\n", Some("F{1}"), "Bravo, you live: F{1}!"),
+        ("The flag is:\n****\nF{1}\n****\n", Some("F{1}"), "****\nF{1}\n****"),
+        ("The flag is:\nWell done!\nabc\n", None, "Well done!\nabc"),
+    ] {
+        let desk = Desk::new();
+        let script = |stream: &mut TcpStream| {
+            write!(stream, "{colourful}\n{words}")?;
+            stream.shutdown(Shutdown::Write)?;
+            wait_for_hangup(stream)
+        };
+        let live = with_mock(script, |to| desk.json(&format!("reaper run {to} --record won.cast")));
+        for json in [live, desk.json("replay won.cast --verify")] {
+            assert_eq!((json["flag"].as_str(), json["reward"].as_str()), (flag, Some(reward)));
+            assert!(json["outcome"] == "won" && json["reason"].is_null(), "{json}");
+        }
+        let live = with_mock(script, |to| desk.run(&format!("reaper run {to}")));
+        for ended in [live, desk.run("replay won.cast")] {
+            assert_eq!(ended.stdout, format!("{}\n", flag.unwrap_or(reward)));
+        }
+    }
 }
 
 #[test]
@@ -71,7 +94,7 @@ fn a_rejected_answer_shows_the_words_and_saves_the_puzzle_beside_older_ones() {
         |stream| writeln!(stream, "{} \x1b[31mNope", asking(PUZZLE)),
         |address| desk.run(&format!("reaper run {address} --json")),
     );
-    lost.assert_lost("rejected", r"round 1: to the answer 3 the server said `\u{1b}[31mNope`");
+    lost.assert_lost("rejected", "round 1: to the answer 3 the server said `Nope`");
     assert_eq!(desk.text(lost.json()["saved_puzzle"].as_str().unwrap()), PUZZLE);
     assert_eq!(desk.text("reaper-round-1.txt"), "precious");
 }
@@ -102,12 +125,11 @@ fn silence_times_out() {
 
 #[test]
 fn endless_noise_or_an_endless_drip_ends_with_the_run() {
-    let noise = Vec::from_iter((0..=u8::MAX).cycle().take(1 << 16));
-    for (chunk, pause) in [(&noise[..], 0), (b".", 20)] {
+    let noise: Vec<_> = (0..=u8::MAX).cycle().take(1 << 16).collect();
+    for chunk in [&noise[..], b".\n"] {
         let lost = against("--timeout=0.5", |stream| {
             loop {
                 stream.write_all(chunk)?;
-                thread::sleep(Duration::from_millis(pause));
             }
         });
         lost.assert_lost("timeout", "took longer");
@@ -137,8 +159,8 @@ fn a_flood_stops_at_a_limit() {
 fn ask_too_much(stream: &mut TcpStream) -> io::Result<()> {
     let spokes = (1..=27).map(|room| format!("0 {room}\n"));
     let keys = (1..).zip('a'..='z').map(|(room, key)| format!("{room} {key}\n"));
-    let lines =
-        String::from_iter(spokes.chain(keys).chain(('A'..='Z').map(|door| format!("27 {door}\n"))));
+    let doors = ('A'..='Z').map(|door| format!("27 {door}\n"));
+    let lines: String = spokes.chain(keys).chain(doors).collect();
     stream.write_all(asking(&format!("28 27 26 26\n0 27\n{lines}")).as_bytes())?;
     stream.shutdown(Shutdown::Write)?;
     wait_for_hangup(stream)

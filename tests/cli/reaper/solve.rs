@@ -81,6 +81,22 @@ fn a_recorded_game_gets_the_answers_that_were_sent() {
 }
 
 #[test]
+fn every_game_of_a_joined_recording_is_solved() {
+    let desk = Desk::new();
+    let casts = [1, 2].map(|seed| {
+        desk.json(&format!("reaper run --seed {seed} --record {seed}.cast"));
+        desk.text(&format!("{seed}.cast"))
+    });
+    let sent = casts.each_ref().map(|cast| events(cast, "i")[1..].concat());
+    assert_eq!(reaper("solve -", casts.concat()), (0, sent.concat(), String::new()));
+}
+
+#[test]
+fn a_transcript_in_colours_reads_the_same() {
+    assert_eq!(reaper("solve -", THREE_MOVES.replace('\n', "\x1b[0m\r\n\x1b[1;32m")).1, "3\n");
+}
+
+#[test]
 fn a_file_from_a_windows_redirect_reads_the_same() {
     let text = THREE_MOVES.replace('\n', " \r\n");
     assert_eq!(reaper("solve -", utf16(&text)).1, "3\n");
@@ -102,9 +118,9 @@ fn bad_input_names_the_file_and_line_and_keeps_earlier_answers() {
 #[test]
 fn past_the_memory_limit_there_is_no_answer() {
     // A hub with 20 keys around it, and an exit that takes them all.
-    let spokes = String::from_iter((1..=21).map(|room| format!("0 {room}\n")));
-    let keys = String::from_iter((1..).zip('a'..='t').map(|(room, key)| format!("{room} {key}\n")));
-    let doors = String::from_iter(('A'..='T').map(|door| format!("21 {door}\n")));
+    let spokes: String = (1..=21).map(|room| format!("0 {room}\n")).collect();
+    let keys: String = (1..).zip('a'..='t').map(|(room, key)| format!("{room} {key}\n")).collect();
+    let doors: String = ('A'..='T').map(|door| format!("21 {door}\n")).collect();
     let star = format!("22 21 20 20\n0 21\n{spokes}{keys}{doors}");
     assert_eq!(reaper("solve --memory-limit=1 -", &*star).1, "41\n");
     let (status, stdout, stderr) = reaper("solve --memory-limit=1 --solver=bfs -", star);

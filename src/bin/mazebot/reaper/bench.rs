@@ -1,14 +1,14 @@
 //! `mazebot reaper bench`
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use serde::Serialize;
+use serde_json::json;
 
-use super::solver::SolverArgs;
+use super::SolverArgs;
 use crate::status::{BadInput, Ending, Status};
-use crate::streams;
-use mazebot::reaper::sim::PuzzleFamily;
+use crate::{streams, table};
+use mazebot::reaper::PuzzleFamily;
 
 /// Time a solver on generated puzzles, on one core
 #[derive(clap::Args)]
@@ -38,58 +38,45 @@ pub struct Args {
     solver: SolverArgs,
 }
 
-/// The times include the puzzles that ran into the memory limit.
-#[derive(Serialize)]
-struct Row {
-    family: PuzzleFamily,
-    puzzles: u64,
-    answered: u64,
-    median_ms: f64,
-    worst_ms: f64,
-}
-
 impl Args {
+    /// The times include the puzzles that ran into the memory limit.
     pub fn execute(self) -> Ending {
-        let fewest = self.keys * PuzzleFamily::ROOMS_PER_KEY;
-        if self.rooms < fewest {
-            return Err(
-                BadInput(format!("--keys {} takes --rooms {fewest} or more", self.keys)).into()
-            );
+        let Self { rooms, keys, puzzles, .. } = self;
+        let fewest = keys * PuzzleFamily::ROOMS_PER_KEY;
+        if rooms < fewest {
+            return Err(BadInput(format!("--keys {keys} takes --rooms {fewest} or more")).into());
         }
-        let families =
-            if self.family.is_empty() { PuzzleFamily::value_variants() } else { &self.family };
-        let progress = streams::progress(Some(families.len() as u64 * self.puzzles));
-        let rows =
-            Vec::from_iter(families.iter().map(|&family| self.measure(family, || progress.inc(1))));
+        let all = PuzzleFamily::value_variants();
+        let families = if self.family.is_empty() { all } else { &self.family };
+        let solver = self.solver.solver(Duration::MAX);
+        let progress = streams::progress(Some(families.len() as u64 * puzzles));
+        let mut objects = Vec::new();
+        let mut rows = vec![table::row("family", ["answered", "median ms", "worst ms"])];
+        for &family in families {
+            let (mut times, mut answered) = (Vec::new(), 0);
+            for seed in 1..=puzzles {
+                let puzzle = family.generate(rooms, keys as usize, seed);
+                let began = Instant::now();
+                answered += u64::from(solver.solve(&puzzle).is_ok());
+                times.push(began.elapsed().as_secs_f64() * 1e3);
+                progress.inc(1);
+            }
+            times.sort_by(f64::total_cmp);
+            let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
+            objects.push(json!({
+                "family": family, "puzzles": puzzles, "answered": answered,
+                "median_ms": median, "worst_ms": worst,
+            }));
+            let cells =
+                [format!("{answered}/{puzzles}"), format!("{median:.2}"), format!("{worst:.2}")];
+            rows.push(table::row(&format!("{family:?}").to_lowercase(), cells));
+        }
         progress.finish_and_clear();
         if self.json {
-            streams::print_json(&serde_json::json!({ "families": rows }))?;
+            streams::print_json(&json!({ "families": objects }))?;
         } else {
-            streams::print("family       answered   median ms    worst ms")?;
-            rows.iter().try_for_each(|row| streams::print(&row.in_columns()))?;
+            streams::print(&table::aligned(&rows))?;
         }
         Ok(Status::Done)
-    }
-
-    fn measure(&self, family: PuzzleFamily, tick: impl Fn()) -> Row {
-        let (solver, mut times, mut answered) = (self.solver.solver(), Vec::new(), 0);
-        for seed in 1..=self.puzzles {
-            let puzzle = family.generate(self.rooms, self.keys as usize, seed);
-            let began = Instant::now();
-            answered += u64::from(solver.solve(&puzzle).is_ok());
-            times.push(began.elapsed().as_secs_f64() * 1e3);
-            tick();
-        }
-        times.sort_by(f64::total_cmp);
-        let (median_ms, worst_ms) = (times[times.len() / 2], times[times.len() - 1]);
-        Row { family, puzzles: self.puzzles, answered, median_ms, worst_ms }
-    }
-}
-
-impl Row {
-    fn in_columns(&self) -> String {
-        let family = format!("{:?}", self.family).to_lowercase();
-        let answered = format!("{}/{}", self.answered, self.puzzles);
-        format!("{family:<9}{answered:>12}{:>12.2}{:>12.2}", self.median_ms, self.worst_ms)
     }
 }

@@ -6,20 +6,18 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use tracing::info;
 
-use super::solver::SolverArgs;
-use super::watchdog;
+use super::SolverArgs;
 use crate::flags::record::RecordArgs;
 use crate::flags::server::{ServerArgs, TimeoutArgs};
-use crate::output;
 use crate::session::{GameResult, Session, quote_end};
 use crate::status::{BadInput, Ending};
-use crate::streams;
+use crate::{output, streams};
 use mazebot::conversation::{Conversation, Hangup};
-use mazebot::reaper::sim::ReaperGame;
-use mazebot::reaper::{Outcome, Player, Puzzle, Report};
+use mazebot::reaper::{Outcome, Player, ReaperGame, Report};
 use mazebot::recording::{GameKind, Header};
 use mazebot::rng::random_seed;
-use mazebot::transport::{LinkReport, Observer, Target};
+use mazebot::text::counted;
+use mazebot::transport::{Observer, Target};
 
 const TERMINAL: (usize, usize) = (80, 24);
 const LINES_QUOTED: usize = 6;
@@ -73,7 +71,10 @@ impl Observer<Player> for Progress {
     }
 
     fn awaited(&self, player: &Player) -> String {
-        player.awaited()
+        match player.report().rounds {
+            0 => "the first puzzle".to_owned(),
+            round => format!("what follows round {round}"),
+        }
     }
 
     async fn finish(&mut self, _: &Player, _was_interrupted: bool) {
@@ -91,82 +92,62 @@ impl Args {
         if !self.save_in.is_dir() {
             return Err(BadInput::in_file(&self.save_in, "is not a folder").into());
         }
-        let (target, seed) = self.target()?;
+        let (target, seed) = match (self.server.target()?, self.seed.unwrap_or_else(random_seed)) {
+            (Some(target), _) => (target, None),
+            (None, seed) => (Target::BuiltIn(Box::new(ReaperGame::new(seed))), Some(seed)),
+        };
         let header = Header::new(GameKind::Reaper, seed, serde_json::to_value(&self.solver)?);
         self.record.places([]).check()?;
         let recorder = self.record.start(header, TERMINAL);
         let timeouts = self.timeouts.limits();
-        let mut player =
-            Player::new(self.solver.solver().cancelled_by(watchdog::alarm(timeouts.whole)));
+        let mut player = Player::new(self.solver.solver(timeouts.whole));
         let mut progress = Progress(streams::progress(None));
         let session = Session::play(target, timeouts, recorder, &mut player, &mut progress)?;
         self.conclude(&player, session, seed)
     }
 
-    fn target(&self) -> Result<(Target, Option<u64>), BadInput> {
-        Ok(self.server.target()?.map_or_else(
-            || {
-                let seed = self.seed.unwrap_or_else(random_seed);
-                (Target::BuiltIn(Box::new(ReaperGame::new(seed))), Some(seed))
-            },
-            |target| (target, None),
-        ))
-    }
-
     fn conclude(&self, player: &Player, session: Session, seed: Option<u64>) -> Ending {
         let mut report = player.report().clone();
-        report.reason = report.reason.or(session.link.trouble.clone());
+        let outcome = report.outcome.unwrap_or(Outcome::Closed);
         if met_the_maze(player) {
             report.reason =
                 Some("this is a \"Lost in Maze\" server: `mazebot run` plays it".into());
+        } else if outcome != Outcome::Won {
+            report.reason = report.reason.or(session.link.trouble.clone());
         }
-        let outcome = report.outcome.unwrap_or(Outcome::Closed);
-        let lost_round = match outcome {
-            Outcome::Rejected => Some(report.rounds),
-            Outcome::MemoryLimit => Some(report.rounds + 1),
-            _ => None,
-        };
-        let saved_puzzle = lost_round.zip(player.last_puzzle()).and_then(|(round, puzzle)| {
-            self.save(puzzle, round)
-                .inspect_err(|error| streams::complain(&format!("{error:#}")))
-                .ok()
-        });
+        let saved_puzzle = self.save_lost_puzzle(player);
         let mut details = quote_end("The server's text", &player.last_text(), LINES_QUOTED);
         details.extend(saved_puzzle.iter().map(|path| format!("\nThe puzzle is saved as {path}")));
+        let ending = if outcome == Outcome::Won { "Won" } else { "Stopped" };
+        let rounds = counted(report.rounds.into(), "round");
+        let and_seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        let seconds = session.link.elapsed.as_secs_f64();
+        let summary = format!("{ending} after {rounds} ({seconds:.2} s{and_seed}).");
         let result = GameResult {
             report: Json { report: &report, saved_puzzle },
             seed,
             outcome: outcome.to_string(),
             is_won: outcome == Outcome::Won,
-            flag: report.flag.as_deref(),
-            summary: (session.link.bytes_received > 0)
-                .then(|| summary(&report, &session.link, seed)),
+            flag: report.flag.as_deref().or(report.reward.as_deref()),
+            summary: (session.link.bytes_received > 0).then_some(summary),
             reason: report.reason.as_deref(),
             details,
         };
         session.conclude(result, self.json)
     }
 
-    /// Writes `puzzle` under a name that is not taken, and returns the name.
-    fn save(&self, puzzle: &Puzzle, round: u32) -> anyhow::Result<String> {
-        let mut path = self.save_in.join(format!("reaper-round-{round}.txt"));
-        let mut copy = 1;
-        while path.symlink_metadata().is_ok() {
-            copy += 1;
-            path.set_file_name(format!("reaper-round-{round}-{copy}.txt"));
-        }
-        output::write(&path, puzzle.to_string().as_bytes())?;
-        Ok(path.display().to_string())
+    /// Writes any puzzle that the game was lost over, and returns its name, which was not taken.
+    fn save_lost_puzzle(&self, player: &Player) -> Option<String> {
+        let round = match player.report().outcome? {
+            Outcome::Rejected => player.report().rounds,
+            Outcome::MemoryLimit => player.report().rounds + 1,
+            _ => return None,
+        };
+        let copies = (1..).map(|copy| if copy == 1 { String::new() } else { format!("-{copy}") });
+        let mut paths = copies.map(|it| self.save_in.join(format!("reaper-round-{round}{it}.txt")));
+        let path = paths.find(|path| path.symlink_metadata().is_err())?;
+        let written = output::write(&path, player.last_puzzle()?.to_string().as_bytes());
+        written.inspect_err(|error| streams::complain(&format!("{error:#}"))).ok()?;
+        Some(path.display().to_string())
     }
-}
-
-fn summary(
-    Report { outcome, rounds, .. }: &Report,
-    link: &LinkReport,
-    seed: Option<u64>,
-) -> String {
-    let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-    let ending = if *outcome == Some(Outcome::Won) { "Won" } else { "Stopped" };
-    let plural = if *rounds == 1 { "" } else { "s" };
-    format!("{ending} after {rounds} round{plural} ({:.2} s{seed}).", link.elapsed.as_secs_f64())
 }

@@ -13,6 +13,6 @@ pub fn replay(args: &Args, recording: Recording) -> Ending {
     args.name_the_game(summary.game(), games);
     super::warn(&args.file, summary.warnings());
     streams::remark(&summary.to_string());
-    streams::print_flag_or_json(summary.flag(), &summary, args.json)?;
+    streams::print_flag_or_json(summary.flag_or_reward(), &summary, args.json)?;
     summary.failure().map_or(Ok(Status::Done), |failure| Err(anyhow::anyhow!("{failure}")))
 }

@@ -6,7 +6,7 @@ use tracing::error;
 use mazebot::conversation::Outcome;
 use mazebot::eval::{Meter, Run};
 use mazebot::maze::sim::Maze;
-use mazebot::reaper::sim::ReaperGame;
+use mazebot::reaper::ReaperGame;
 use mazebot::recording::Tape;
 use mazebot::transport::host::{ClientLimits, Dropped, serve_client};
 

@@ -17,7 +17,7 @@ use crate::status::{BadInput, Ending, Status};
 use crate::streams;
 use mazebot::maze::sim::Maze;
 use mazebot::original::OriginalGame;
-use mazebot::reaper::sim::ReaperGame;
+use mazebot::reaper::ReaperGame;
 use mazebot::recording::Header;
 use mazebot::rng::random_seed;
 use mazebot::transport::host::{ClientLimits, host};
