@@ -112,7 +112,7 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
     let bandwidth = link.mbits.map_or(0.0, |_| share(time.frames) * (1.0 - added_keys));
     let for_all_keys = (1.0 - silent - added - latency - bandwidth) / (1.0 - added_keys).max(0.01);
     let trail = record.mapper.trail();
-    let on_detours = trail.tally().frames - trail.tally_without_detours().frames;
+    let on_detours = trail.frames_on_detours();
     let wrong = figures.waste.map_or(on_detours, |waste| waste.wrong_branches) as f64 / keys;
 
     let commonest_fault = match lost.max(dropped).max(repeated) {

@@ -51,7 +51,7 @@ impl Waste {
         let kept_cells = (trail.kept().count() as u64).max(1);
         let at_best = |cells: u64| cells * best / kept_cells;
         let on_the_path = trail.tally_without_detours();
-        let on_detours = trail.tally().frames - on_the_path.frames;
+        let on_detours = trail.frames_on_detours();
 
         // A detour or a recovery may leave the player better placed, so no part gets more than is left.
         let mut rest = keys.saturating_sub(best);

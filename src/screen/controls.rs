@@ -1,10 +1,16 @@
 //! What control characters and escape sequences do to the terminal. Unknown ones do nothing.
+//!
+//! These are the ones that the game, a shell and a multiplexer draw with. Tab stops are fixed, and
+//! there is no origin mode.
 
 use std::ops::Range;
 
 use vte::{Params, Perform};
 
 use super::terminal::{Cursor, Terminal};
+
+/// The columns from one tab stop to the next.
+const TAB: usize = 8;
 
 impl Perform for Terminal {
     #[inline]
@@ -30,14 +36,13 @@ impl Perform for Terminal {
     fn esc_dispatch(&mut self, intermediates: &[u8], _ignore: bool, action: u8) {
         self.only_text = false;
         match (intermediates, action) {
-            ([], b'7') => self.save_cursor(),
+            ([], b'7') => self.saved_cursor = self.cursor,
             ([], b'8') => self.restore_cursor(),
             ([], b'D') => self.next_row(),
             ([], b'E') => {
                 self.cursor.column = 0;
                 self.next_row();
             }
-            ([], b'H') => self.set_tab_stop(true),
             ([], b'M') => self.previous_row(),
             ([], b'c') => self.reset(),
             ([set @ (b'(' | b')')], _) => {
@@ -91,12 +96,10 @@ impl Terminal {
             'E' => self.move_to(below, 0),
             'F' => self.move_to(above, 0),
             'G' | '`' => self.move_to(row, count - 1),
-            'H' | 'f' => self.address(count - 1, nth(1).max(1) - 1),
-            'd' => self.address(count - 1, column),
+            'H' | 'f' => self.move_to(count - 1, nth(1).max(1) - 1),
+            'd' => self.move_to(count - 1, column),
             'I' => self.tab_forwards(count),
-            'Z' => self.tab_backwards(count),
-            'g' if nth(0) == 0 => self.set_tab_stop(false),
-            'g' if nth(0) == 3 => self.tab_stops.fill(false),
+            'Z' => self.move_to(row, column.div_ceil(TAB).saturating_sub(count) * TAB),
 
             'J' if nth(0) == 2 => self.clear(),
             'J' | 'K' if nth(0) <= 2 => {
@@ -121,7 +124,7 @@ impl Terminal {
             'T' => self.scroll(margins.start, count as isize),
             'r' => self.set_margins(span(height), Some(self.side_margins.clone())),
             's' if self.modes.side_margins => self.set_margins(Some(margins), span(width)),
-            's' => self.save_cursor(),
+            's' => self.saved_cursor = self.cursor,
             'u' => self.restore_cursor(),
             _ => {}
         }
@@ -130,17 +133,13 @@ impl Terminal {
     fn set_mode(&mut self, prefix: &[u8], mode: u16, on: bool) {
         match (prefix, mode) {
             (b"", 4) => self.modes.insert = on,
-            (b"?", 6) => {
-                self.modes.origin = on;
-                self.address(0, 0);
-            }
-            (b"?", 7) => self.modes.no_wrap = !on,
+            (b"?", 7) => self.cursor.no_wrap = !on,
             (b"?", 69) => {
                 self.modes.side_margins = on;
                 self.side_margins = 0..self.rows.width;
             }
             (b"?", 47 | 1047) => self.use_alternate_screen(on),
-            (b"?", 1048) if on => self.save_cursor(),
+            (b"?", 1048) if on => self.saved_cursor = self.cursor,
             (b"?", 1048) => self.restore_cursor(),
             (b"?", 1049) => {
                 self.set_mode(prefix, 1048, on);
@@ -156,23 +155,11 @@ impl Terminal {
             self.margins = rows;
             self.side_margins = columns;
             self.modes.full_screen = true;
-            self.address(0, 0);
-        }
-    }
-
-    fn set_tab_stop(&mut self, on: bool) {
-        if let Some(stop) = self.tab_stops.get_mut(self.cursor.column) {
-            *stop = on;
+            self.move_to(0, 0);
         }
     }
 
     fn tab_forwards(&mut self, count: usize) {
-        let mut stops = (self.cursor.column + 1..self.rows.width).filter(|&c| self.tab_stops[c]);
-        self.cursor.column = stops.nth(count - 1).unwrap_or(self.rows.width - 1);
-    }
-
-    fn tab_backwards(&mut self, count: usize) {
-        let mut stops = (0..self.cursor.column).filter(|&column| self.tab_stops[column]);
-        self.cursor.column = stops.nth_back(count - 1).unwrap_or(0);
+        self.move_to(self.cursor.row, (self.cursor.column / TAB + count) * TAB);
     }
 }

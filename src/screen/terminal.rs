@@ -21,6 +21,7 @@ pub(super) struct Cursor {
     /// Equal to the width after printing in the last column, until the next character wraps.
     pub column: usize,
     pub pen: Pen,
+    pub no_wrap: bool,
 }
 
 impl Cursor {
@@ -34,9 +35,6 @@ impl Cursor {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Modes {
     pub insert: bool,
-    pub no_wrap: bool,
-    /// Rows are addressed from the top margin.
-    pub origin: bool,
     pub side_margins: bool,
     /// A program such as tmux is in charge, which sets margins or uses the alternate screen. It
     /// relies on a line feed keeping its column, where the game relies on a return to column 0.
@@ -49,12 +47,11 @@ pub(super) struct Terminal {
     /// The primary screen, while the alternate one shows.
     primary: Option<Rows>,
     pub cursor: Cursor,
-    saved: (Cursor, Modes),
+    pub saved_cursor: Cursor,
     pub modes: Modes,
     /// The rows and columns that scroll.
     pub margins: Range<usize>,
     pub side_margins: Range<usize>,
-    pub tab_stops: Vec<bool>,
     /// What the "repeat" sequence prints.
     pub last_glyph: Option<char>,
     pub clears: u64,
@@ -70,13 +67,8 @@ pub(super) struct Terminal {
 
 impl Terminal {
     pub fn new(height: usize, width: usize) -> Self {
-        Self {
-            rows: Rows::new(height, width),
-            margins: 0..height,
-            side_margins: 0..width,
-            tab_stops: (0..width).map(|column| column % 8 == 0).collect(),
-            ..Self::default()
-        }
+        let rows = Rows::new(height, width);
+        Self { rows, margins: 0..height, side_margins: 0..width, ..Self::default() }
     }
 
     #[inline]
@@ -84,7 +76,7 @@ impl Terminal {
         if self.cursor.column == self.rows.width || self.modes.insert {
             self.make_room();
         }
-        let Cursor { row, column, pen } = self.cursor;
+        let Cursor { row, column, pen, .. } = self.cursor;
         self.rows.put(row, column, pen.pixel(glyph));
         self.advance(1, glyph);
     }
@@ -92,7 +84,7 @@ impl Terminal {
     /// Whether text from here on would give the same pixels as at the start of a fresh screen.
     #[inline]
     pub fn is_appending(&self) -> bool {
-        let Cursor { row, column, pen } = self.cursor;
+        let Cursor { row, column, pen, .. } = self.cursor;
         pen == Pen::default() && column == self.rows.get(row).len()
     }
 
@@ -111,7 +103,7 @@ impl Terminal {
     #[cold]
     fn make_room(&mut self) {
         self.only_text = false;
-        if self.cursor.column == self.rows.width && self.modes.no_wrap {
+        if self.cursor.column == self.rows.width && self.cursor.no_wrap {
             self.cursor.column -= 1;
         } else if self.cursor.column == self.rows.width {
             self.cursor.column = 0;
@@ -144,12 +136,6 @@ impl Terminal {
             self.end_stroke();
         }
         self.cursor = Cursor { row, column: column.min(self.rows.width - 1), ..self.cursor };
-    }
-
-    /// Moves to a row as a program numbers it.
-    pub fn address(&mut self, row: usize, column: usize) {
-        let Range { start, end } = self.margins;
-        self.move_to(if self.modes.origin { (start + row).min(end - 1) } else { row }, column);
     }
 
     #[inline]
@@ -205,8 +191,7 @@ impl Terminal {
     /// The game clears with the cursor anywhere, and expects it at home afterwards. Other programs
     /// home it first. So the game's clear also undoes what they, or line noise, have left set.
     pub fn clear(&mut self) {
-        let top = if self.modes.origin { self.margins.start } else { 0 };
-        if (self.cursor.row, self.cursor.column) != (top, 0) {
+        if (self.cursor.row, self.cursor.column) != (0, 0) {
             self.soft_reset();
             self.cursor = Cursor::default();
         }
@@ -222,21 +207,15 @@ impl Terminal {
 
     pub fn soft_reset(&mut self) {
         self.modes = Modes::default();
-        self.cursor.pen = Pen::default();
-        self.saved = Default::default();
+        self.cursor = Cursor { pen: Pen::default(), no_wrap: false, ..self.cursor };
+        self.saved_cursor = Cursor::default();
         self.margins = 0..self.rows.height();
         self.side_margins = 0..self.rows.width;
     }
 
-    pub fn save_cursor(&mut self) {
-        self.saved = (self.cursor, self.modes);
-    }
-
     pub fn restore_cursor(&mut self) {
-        let (cursor, Modes { origin, no_wrap, .. }) = self.saved;
-        self.move_to(cursor.row, 0);
-        self.cursor = cursor;
-        self.modes = Modes { origin, no_wrap, ..self.modes };
+        self.move_to(self.saved_cursor.row, 0);
+        self.cursor = self.saved_cursor;
     }
 
     pub fn use_alternate_screen(&mut self, on: bool) {

@@ -64,7 +64,7 @@ fn rerouted(maze: &MazeFile, share: f32) -> MazeFile {
 
 #[test]
 fn a_second_run_walks_straight_to_the_exit_in_few_batches() {
-    let first_runs = Vec::from_iter((0..5).map(|seed| play(&Atlas::default(), &maze(seed))));
+    let first_runs: Vec<_> = (0..5).map(|seed| play(&Atlas::default(), &maze(seed))).collect();
     let atlas = atlas(first_runs.iter().map(|bot| MazeFile::seen_by(bot.mapper()).unwrap()));
     for (first, seed) in first_runs.iter().zip(0..) {
         let second = play(&atlas, &maze(seed));
@@ -200,7 +200,7 @@ proptest! {
         keys in prop::collection::vec((prop::sample::select(&b"wwwwwwsadd"[..]), any::<bool>()), 60),
     ) {
         let map = Map::from_picture("????? ?.??? ???E? ?????");
-        let presses = Vec::from_iter(keys.iter().flat_map(|&(byte, _)| Key::from_byte(byte)));
+        let presses: Vec<_> = keys.iter().flat_map(|&(byte, _)| Key::from_byte(byte)).collect();
         let safe = keys_before_a_possible_win(Pose::START, &presses, &map);
         let mut pose = Pose::START;
         prop_assert!(safe > 5);

@@ -106,7 +106,7 @@ mod tests {
     fn the_way_along_the_top_comes_first() {
         let map = Map::from_picture("#######?? #......?? #.###.#?? ????????? ???????E?");
         let branches = SpanningTree::of(&map, false).unwrap().branches;
-        let mut rooms = Vec::from_iter(branches.iter().map(|[room, _]| (room.x, room.y)));
+        let mut rooms: Vec<_> = branches.iter().map(|[room, _]| (room.x, room.y)).collect();
         rooms.dedup();
         assert_eq!(rooms, [(7, 1), (5, 3), (1, 3)]);
     }

@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 
 pub use last_resorts::{leg_through_gaps, leg_to_the_unknown, route_over};
 pub use leg::{Explorer, Leg};
-pub use scout::Frontier;
 use scout::Scout;
+pub use scout::survey;
 use tremaux::Tremaux;
 
 /// The built-in explorers.

@@ -37,8 +37,7 @@ impl Explorer for Scout {
         if let Some(walked) = walked.filter(|_| self.chosen_at == map.revision()) {
             self.route.drain(..walked);
         } else {
-            let by_hand = left_hand::route(here, map);
-            self.route = by_hand.or_else(|| Frontier::survey(here, map).cheapest_route())?;
+            self.route = left_hand::route(here, map).or_else(|| survey(here, map))?;
             self.chosen_at = map.revision();
         }
         let look_after = steps_to_a_look(&self.route, map);
@@ -61,46 +60,27 @@ fn steps_to_a_look(route: &[Cell], map: &Map) -> usize {
     first_sight.filter(|&steps| steps > 0 && steps + STEPS_WORTH_A_LOOK <= last).unwrap_or(last)
 }
 
-/// The edge of the known map, less the branches that cannot lead to the exit.
-pub struct Frontier {
-    /// The floor that the bot can reach, by its distance from the bot.
-    reach: DistanceField,
-    /// Each branch's last known cell, and its best case: the steps from the unknown cell beyond it
-    /// to the exit, if every unknown cell is floor.
-    branches: Vec<(Cell, u32)>,
-}
-
-impl Frontier {
-    /// Seals each branch from which the exit is out of reach even if every unknown cell is floor,
-    /// and lists the rest.
-    pub fn survey(here: Cell, map: &mut Map) -> Self {
-        map.fill_dead_ends(here);
-        let is_walkable = |cell| map.is_floor(cell) && map.is_open(cell);
-        let reach = DistanceField::over(map.grid(), here, None, is_walkable);
-        let is_beyond = |cell| map.is_open(cell) && reach.distance(cell).is_none();
-        let best_cases = DistanceField::over(map.grid(), map.exit(), None, is_beyond);
-        let mut branches = Vec::new();
-        for &last_known in reach.cells() {
-            for beyond in last_known.neighbours() {
-                if map.terrain(beyond) == Terrain::Unknown && map.is_open(beyond) {
-                    match best_cases.distance(beyond) {
-                        Some(best_case) => branches.push((last_known, best_case)),
-                        None => map.seal(beyond),
-                    }
+/// Seals each branch from which the exit is out of reach even if every unknown cell is floor, and
+/// returns the route to the most promising of the others. Returns `None` if none is left.
+pub fn survey(here: Cell, map: &mut Map) -> Option<Vec<Cell>> {
+    map.fill_dead_ends(here);
+    let reach = DistanceField::over(map.grid(), here, None, |c| map.is_floor(c) && map.is_open(c));
+    let is_beyond = |cell| map.is_open(cell) && reach.distance(cell).is_none();
+    let best_cases = DistanceField::over(map.grid(), map.exit(), None, is_beyond);
+    let mut branches = Vec::new();
+    for &edge in reach.cells() {
+        for beyond in edge.neighbours() {
+            if map.terrain(beyond) == Terrain::Unknown && map.is_open(beyond) {
+                // A best case is seldom met, so its steps weigh more than the known ones before it.
+                match best_cases.distance(beyond) {
+                    Some(best_case) => branches.push((reach.distance(edge)? + 2 * best_case, edge)),
+                    None => map.seal(beyond),
                 }
             }
         }
-        map.fill_dead_ends(here);
-        Self { reach, branches }
     }
-
-    /// The route to the most promising branch. Returns `None` if none is left.
-    fn cheapest_route(&self) -> Option<Vec<Cell>> {
-        // A best case is seldom met, so its steps weigh more than the known ones that lead to it.
-        let cost = |cell, best_case| self.reach.distance(cell).map(|steps| steps + 2 * best_case);
-        let cheapest = self.branches.iter().min_by_key(|&&(cell, best_case)| cost(cell, best_case));
-        self.reach.route_to(cheapest?.0)
-    }
+    map.fill_dead_ends(here);
+    reach.route_to(branches.into_iter().min_by_key(|&(cost, _)| cost)?.1)
 }
 
 #[cfg(test)]
@@ -117,9 +97,8 @@ mod tests {
              #?#???#?
              #?#####E",
         );
-        let frontier = Frontier::survey(Cell::START, &mut map);
-        let ends: Vec<Cell> = frontier.branches.iter().map(|&(cell, _)| cell).collect();
-        assert_eq!(ends, [Cell::new(1, 3), Cell::new(6, 1)]);
+        assert_eq!(survey(Cell::START, &mut map).unwrap().pop(), Some(Cell::new(6, 1)));
+        assert!(map.is_open(Cell::new(1, 4)) && map.is_open(Cell::new(7, 1)));
         assert!(map.is_sealed(Cell::new(5, 2)) && !map.is_sealed(Cell::new(5, 1)));
     }
 }

@@ -170,7 +170,7 @@ mod tests {
     fn the_arrow_shows_east_for_a_third_of_the_circle() {
         let arrows = [-59.0, 59.0, 61.0, 149.0, 151.0, 239.0, 241.0, 299.0, 421.0_f32]
             .map(|degrees| Direction::of_arrow(degrees.to_radians()).arrow());
-        assert_eq!(String::from_iter(arrows), ">>vv<<^^v");
+        assert_eq!(arrows.iter().collect::<String>(), ">>vv<<^^v");
     }
 
     #[test]

@@ -2,12 +2,12 @@ use super::*;
 
 /// Maps as pictures: `#` wall, `.` floor, `x` virtual wall, `?` unknown, `E` the exit.
 impl Map {
-    pub fn from_picture(picture: &str) -> Self {
+    pub(crate) fn from_picture(picture: &str) -> Self {
         picture.parse().unwrap()
     }
 
     #[track_caller]
-    pub fn assert_looks_like(&self, picture: &str) {
+    pub(crate) fn assert_looks_like(&self, picture: &str) {
         let glyph = |cell| match self.terrain(cell) {
             _ if cell == self.exit => 'E',
             Terrain::Floor if self.is_sealed(cell) => 'x',
@@ -16,9 +16,9 @@ impl Map {
             Terrain::Unknown => '?',
         };
         let row =
-            |y| String::from_iter((0..self.terrain.width() - 1).map(|x| glyph(Cell { x, y })));
-        let drawn = Vec::from_iter((0..self.terrain.height() - 1).map(row)).join("\n");
-        let expected = Vec::from_iter(picture.split_whitespace()).join("\n");
+            |y| (0..self.terrain.width() - 1).map(|x| glyph(Cell { x, y })).collect::<String>();
+        let drawn = (0..self.terrain.height() - 1).map(row).collect::<Vec<_>>().join("\n");
+        let expected = picture.split_whitespace().collect::<Vec<_>>().join("\n");
         assert!(drawn == expected, "the map is\n{drawn}\ninstead of\n{expected}");
     }
 }

@@ -215,7 +215,8 @@ mod tests {
         // What the player sees from the junction, if it believes that it is in `here`.
         let findings = |here: Cell| {
             let seen = around.grid().cells().filter(|&it| around.terrain(it) != Terrain::Unknown);
-            Vec::from_iter(seen.map(|it| (it.offset(here.x - 2, here.y - 1), around.terrain(it))))
+            seen.map(|it| (it.offset(here.x - 2, here.y - 1), around.terrain(it)))
+                .collect::<Vec<_>>()
         };
         for (here, last) in [(truth.offset(1, 0), Some((-1, 0))), (truth, None)] {
             let mut matcher = ScanMatcher::default();

@@ -77,8 +77,6 @@ pub struct Counters {
     pub fresh_starts: u32,
     /// Times that walls were taken off it, to be looked at again.
     pub reopenings: u32,
-    /// Frames whose keys followed an atlas entry.
-    pub by_atlas: u64,
 }
 
 /// All that decides what a mapper makes of the traffic.
@@ -223,7 +221,6 @@ impl Mapper {
         self.counters.frames += 1;
         self.counters.disbelieved += u64::from(!believed);
         self.counters.unseen = if believed { 0 } else { self.counters.unseen + 1 };
-        self.counters.by_atlas += u64::from(frame.reason == Some(Reason::Atlas));
         self.chart.trail.count(&frame, !matches!(self.chart.movement, Movement::Stayed));
         self.frame = Some(frame);
     }

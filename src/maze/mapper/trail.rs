@@ -64,12 +64,11 @@ pub struct Trail {
     /// so a detour within a detour is counted once.
     path: Vec<Stop>,
     on_path: FxHashSet<Cell>,
-    visited: FxHashSet<Cell>,
-    /// The step by which each cell was first entered.
-    first_steps: Vec<[Cell; 2]>,
+    /// Each cell that has been entered, and the neighbour that it was first entered from.
+    visited: FxHashMap<Cell, Option<Cell>>,
     marks: Marks,
     cells_walked: u64,
-    tally: Tally,
+    frames: u64,
     tally_without_detours: Tally,
     /// The latest batch that got to another cell.
     moving_batch: Option<u64>,
@@ -100,12 +99,13 @@ impl Trail {
 
     /// The steps of the detours.
     pub fn abandoned(&self) -> impl Iterator<Item = [Cell; 2]> {
-        self.first_steps.iter().copied().filter(|[_, to]| !self.on_path.contains(to))
+        let cells = self.visited.iter().filter(|(cell, _)| !self.on_path.contains(cell));
+        cells.filter_map(|(&cell, &from)| Some([from?, cell]))
     }
 
     /// Whether the player has been in `cell`.
     pub fn has_visited(&self, cell: Cell) -> bool {
-        self.visited.contains(&cell)
+        self.visited.contains_key(&cell)
     }
 
     /// How often each passage has been walked.
@@ -113,9 +113,9 @@ impl Trail {
         &self.marks
     }
 
-    /// The tally of the whole walk.
-    pub fn tally(&self) -> Tally {
-        self.tally
+    /// How many frames the detours took.
+    pub fn frames_on_detours(&self) -> u64 {
+        self.frames - self.tally_without_detours.frames
     }
 
     /// The tally of the frames that were on no detour.
@@ -137,20 +137,18 @@ impl Trail {
 
     /// Extends the walk, before the frame that shows it is counted.
     pub(super) fn enter(&mut self, cell: Cell) {
-        let is_new = self.visited.insert(cell);
-        if is_new {
-            self.circling.end();
-        }
         // Where frames are missing, the way is not known.
-        if let Some(from) = self.head().filter(|from| from.direction_to(cell).is_some()) {
+        let from = self.head().filter(|from| from.direction_to(cell).is_some());
+        if let Some(from) = from {
             self.cells_walked += 1;
             self.marks.add(from, cell);
-            if is_new {
-                self.first_steps.push([from, cell]);
-            }
+        }
+        if !self.has_visited(cell) {
+            self.visited.insert(cell, from);
+            self.circling.end();
         }
         if self.on_path.insert(cell) {
-            let (first_frame, tally_before) = (self.tally.frames + 1, self.tally_without_detours);
+            let (first_frame, tally_before) = (self.frames + 1, self.tally_without_detours);
             self.path.push(Stop { cell, first_frame, tally_before, detours: Vec::new() });
         } else {
             self.go_back_to(cell);
@@ -159,7 +157,7 @@ impl Trail {
 
     /// Erases the loop that ends in `cell`, and keeps it as a detour from there.
     fn go_back_to(&mut self, cell: Cell) {
-        let last_frame = self.tally.frames + 1;
+        let last_frame = self.frames + 1;
         let mut detour = Detour { from: cell, first_frame: last_frame, last_frame };
         while let Some(erased) = self.path.pop_if(|stop| stop.cell != cell) {
             self.on_path.remove(&erased.cell);
@@ -179,11 +177,10 @@ impl Trail {
         }
         let is_recovery = frame.reason.is_some_and(|reason| reason.is_recovery());
         let is_off_course = is_recovery && self.moving_batch != frame.batch;
-        for tally in [&mut self.tally, &mut self.tally_without_detours] {
-            tally.frames += 1;
-            tally.bumps += u64::from(frame.bumped);
-            tally.recovery += u64::from(is_off_course && !frame.bumped);
-        }
+        self.frames += 1;
+        self.tally_without_detours.frames += 1;
+        self.tally_without_detours.bumps += u64::from(frame.bumped);
+        self.tally_without_detours.recovery += u64::from(is_off_course && !frame.bumped);
         if let Some(place) = self.head() {
             self.circling.count(frame.number, place, has_moved);
         }
@@ -195,10 +192,9 @@ impl Trail {
             shift(&mut stop.cell);
             stop.detours.iter_mut().for_each(|detour| shift(&mut detour.from));
         }
-        self.first_steps.iter_mut().flatten().for_each(shift);
-        for cells in [&mut self.on_path, &mut self.visited] {
-            *cells = cells.iter().map(|cell| cell.shifted(by)).collect();
-        }
+        self.on_path = self.path.iter().map(|stop| stop.cell).collect();
+        self.visited = self.visited.iter().map(|(cell, &from)| (cell.shifted(by), from)).collect();
+        self.visited.values_mut().flatten().for_each(shift);
         self.marks.shift(by);
         self.circling.end();
         self.circling.longest.iter_mut().for_each(|circles| shift(&mut circles.place));
@@ -267,8 +263,23 @@ mod tests {
         }
         let [start, fork, dead_end, onward] =
             [(1, 1), (2, 1), (3, 1), (2, 2)].map(|(x, y)| Cell::new(x, y));
-        assert_eq!(Vec::from_iter(trail.kept()), [[start, fork], [fork, onward]]);
-        assert_eq!(Vec::from_iter(trail.abandoned()), [[fork, dead_end]]);
+        assert_eq!(trail.kept().collect::<Vec<_>>(), [[start, fork], [fork, onward]]);
+        assert_eq!(trail.abandoned().collect::<Vec<_>>(), [[fork, dead_end]]);
         assert_eq!(trail.cells_walked(), 4);
+    }
+
+    #[test]
+    fn a_detour_within_a_detour_is_counted_once_and_shifts_with_the_map() {
+        let mut trail = Trail::default();
+        for (x, y) in [(1, 1), (2, 1), (3, 1), (2, 1), (2, 2), (2, 1), (1, 1), (1, 2)] {
+            trail.enter(Cell::new(x, y));
+            trail.frames += 10;
+            trail.tally_without_detours.frames += 10;
+        }
+        trail.shift((2, 0));
+        let detour = Detour { from: Cell::new(3, 1), first_frame: 11, last_frame: 61 };
+        assert_eq!((trail.detours(), trail.frames_on_detours()), (vec![detour], 50));
+        assert!(trail.abandoned().any(|step| step == [Cell::new(4, 1), Cell::new(5, 1)]));
+        assert_eq!(trail.abandoned().count(), 3);
     }
 }

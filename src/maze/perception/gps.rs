@@ -172,8 +172,8 @@ mod tests {
         use Terrain::{Floor, Wall};
         let local = read(BOX).unwrap().local;
         let row = |y| local.cells().filter(move |(cell, _)| cell.y == y).map(|(c, t)| (c.x, t));
-        assert_eq!(Vec::from_iter(row(5)), [(13, Floor), (14, Wall), (15, Wall)]);
-        assert_eq!(Vec::from_iter(row(13)), [(14, Floor), (15, Wall)]);
+        assert_eq!(row(5).collect::<Vec<_>>(), [(13, Floor), (14, Wall), (15, Wall)]);
+        assert_eq!(row(13).collect::<Vec<_>>(), [(14, Floor), (15, Wall)]);
     }
 
     #[test]

@@ -12,6 +12,7 @@ use crate::rng::{Rng, seeded_rng};
 
 /// A kind of generated maze.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Family {
     /// The original's kind
@@ -171,9 +172,9 @@ mod tests {
     #[test]
     fn a_seed_names_one_maze_for_good() {
         let layout = Family::HuntAndKill.generate(4, 1225);
-        let row = |y| String::from_iter((0..9).map(|x| layout.cells[Cell { x, y }].to_string()));
+        let row = |y| (0..9).map(|x| layout.cells[Cell { x, y }].to_string()).collect::<String>();
         assert_eq!(
-            Vec::from_iter((1..8).map(row)).join(" "),
+            (1..8).map(row).collect::<Vec<_>>().join(" "),
             "100000001 103065301 103040001 106750281 100040501 157040501 100080001"
         );
     }

@@ -203,7 +203,7 @@ mod tests {
     }
 
     #[test]
-    fn an_idle_key_shows_whether_the_last_move_was_doubled() {
+    fn an_idle_key_shows_whether_the_last_move_was_repeated() {
         assert!(after("wwddss.", "wwwdddss").has_moves_in_flight());
         assert!(!after("wwddss.", "wwwdddsss.").has_moves_in_flight());
     }
@@ -220,9 +220,9 @@ mod tests {
 
     #[test]
     fn frames_that_show_nothing_use_up_the_moves_in_flight() {
-        let (keys, doubled) = ("wd".repeat(200), "wwd".repeat(200));
+        let (keys, repeated) = ("wd".repeat(200), "wwd".repeat(200));
         let probed = format!("{keys}{}{}", "a".repeat(40), ".".repeat(60));
-        assert!(!after(&probed, &(doubled + &".".repeat(60))).has_moves_in_flight());
+        assert!(!after(&probed, &(repeated + &".".repeat(60))).has_moves_in_flight());
     }
 
     #[test]

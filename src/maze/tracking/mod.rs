@@ -28,7 +28,7 @@ use crate::maze::map::Map;
 use crate::maze::perception::Observation;
 use exact::Reckoning;
 pub use ledger::{Ledger, Write};
-use measurement::{Change, HOPELESS, Measurement};
+use measurement::{HOPELESS, Measurement};
 pub use pairing::Faults;
 use pairing::Weights;
 use particle_filter::ParticleFilter;
@@ -196,8 +196,7 @@ impl Tracker {
     /// Takes a frame through the particle filter, if there is one and the pose is needed.
     fn filter(&mut self, key: Option<u8>, seen: Option<Measurement>, map: &Map) {
         if let (Belief::Uncertain(filter), true) = (&mut self.belief, self.needs_pose) {
-            let change = Change::between(self.last.as_ref(), seen.as_ref());
-            filter.follow(key, change, seen.as_ref(), map);
+            filter.follow(key, [self.last.as_ref(), seen.as_ref()], map);
         }
         self.last = seen;
     }

@@ -39,19 +39,10 @@ struct Particle {
 }
 
 impl Particle {
-    /// The misfit to `seen` after `action`, with the press scaled by the best of `scales`.
-    fn misfit_after(
-        self,
-        action: Option<Key>,
-        scales: &[f32],
-        seen: &Measurement,
-        map: &Map,
-    ) -> f32 {
-        let Some(key) = action else { return seen.misfit(self.pose, map) };
-        let after = |amount| self.pose.after(key, amount, |cell| map.is_wall(cell));
-        least(
-            scales.iter().map(|scale| seen.misfit(after(self.motion.stride.of(key) * scale), map)),
-        )
+    /// Its pose after `action`, with the press scaled by `scale`.
+    fn after(self, action: Option<Key>, scale: f32, map: &Map) -> Pose {
+        let Some(key) = action else { return self.pose };
+        self.pose.after(key, self.motion.stride.of(key) * scale, |cell| map.is_wall(cell))
     }
 }
 
@@ -105,14 +96,15 @@ impl ParticleFilter {
 
     /// Whether `action` would take a particle anywhere near where `seen` was seen.
     pub fn expects(&self, action: Option<Key>, seen: &Measurement, map: &Map) -> bool {
-        self.particles[0].misfit_after(action, &[1.0], seen, map) < SURPRISE
+        seen.misfit(self.particles[0].after(action, 1.0, map), map) < SURPRISE
     }
 
     /// The likelihood of `seen` under each action, tempered, since the pose may be wrong.
     pub fn likelihoods(&self, seen: &Measurement, map: &Map) -> Weights {
         let middle = Particle { pose: self.pose(), motion: self.motion() };
         let scales = [-1.5, 0.0, 1.5].map(|deviations| 1.0 + deviations * middle.motion.drift);
-        let misfits = Weights::by(|action| middle.misfit_after(action, &scales, seen, map).into());
+        let misfit = |action, scale| seen.misfit(middle.after(action, scale, map), map);
+        let misfits = Weights::by(|action| least(scales.map(|scale| misfit(action, scale))).into());
         let best = misfits.0.into_iter().fold(f64::MAX, f64::min);
         if best as f32 >= HOPELESS {
             return Weights::EVEN;
@@ -120,14 +112,9 @@ impl ParticleFilter {
         Weights::by(|action| libm::exp((best - misfits[action]) / 2.0).max(LEAST_LIKELIHOOD))
     }
 
-    /// Takes in the `key` that drew a frame, and the frame if it can be trusted.
-    pub fn follow(
-        &mut self,
-        key: Option<u8>,
-        change: Change,
-        seen: Option<&Measurement>,
-        map: &Map,
-    ) {
+    /// Takes in a `key`, and the frames before and after it as far as they can be trusted.
+    pub fn follow(&mut self, key: Option<u8>, [last, seen]: [Option<&Measurement>; 2], map: &Map) {
+        let change = Change::between(last, seen);
         let press = |key| self.press(key, change, map);
         let priors = key.and_then(Key::from_byte).map(press).unwrap_or_default();
         let Some(seen) = seen else { return };
@@ -175,7 +162,7 @@ impl ParticleFilter {
     /// such `priors`. Returns the least misfit to the frame alone.
     fn weigh(&mut self, priors: &[f32], seen: &Measurement, map: &Map) -> f32 {
         let mut misfits: Vec<f32> = self.poses().map(|pose| seen.misfit(pose, map)).collect();
-        let best = least(misfits.iter().copied());
+        let best = least(&misfits);
         misfits.iter_mut().zip(priors).for_each(|(misfit, prior)| *misfit += prior);
         self.resample(&misfits);
         best
@@ -207,7 +194,7 @@ impl ParticleFilter {
 
     /// Systematic resampling: one random offset, then evenly spaced picks.
     fn resample(&mut self, misfits: &[f32]) {
-        let best = least(misfits.iter().copied());
+        let best = least(misfits);
         let weights: Vec<f64> = misfits.iter().map(|it| libm::expf(best - it).into()).collect();
         let picks_per_weight = PARTICLES as f64 / weights.iter().sum::<f64>();
         let mut due = self.rng.random_range(0.001..0.999);
@@ -220,8 +207,8 @@ impl ParticleFilter {
     }
 }
 
-fn least(misfits: impl Iterator<Item = f32>) -> f32 {
-    misfits.fold(f32::INFINITY, f32::min)
+fn least(misfits: impl AsRef<[f32]>) -> f32 {
+    misfits.as_ref().iter().copied().fold(f32::INFINITY, f32::min)
 }
 
 /// Quick at first and then ever slower, but never so slow that an early mistake stays for good.

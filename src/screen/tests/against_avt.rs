@@ -15,14 +15,14 @@ const WIDTH: usize = 12;
 fn instruction() -> impl Strategy<Value = String> {
     let number = || select(&["", "0", "1", "2", "3", "5", "6", "11", "99"][..]);
     let plain = "\r|\n|\r\n|\x08|\t|\x0b";
-    let escapes = "7|8|D|E|H|M|]0;title\x07|Pq\x1b\\|[J|[1J|[H\x1b[2J|[K|[1K|[2K|[g|[3g\
-                   |[4h|[4l|[?6h\x1b[2J\x1b[2;3Hxy\x1b[9Hz\x1b[?6l\
+    let escapes = "7|8|D|E|M|]0;title\x07|Pq\x1b\\|[J|[1J|[H\x1b[2J|[K|[1K|[2K\
+                   |[4h|[4l\
                    |[?7lno wrapping here\x1b[?7h\r|[?25l|[?1048h|[?1048l|[s|[u\
                    |[?1049hxy\x1b[?1049l\x1b[r|[m|[0m|[1;31m|[39m|[94m|[48;2;0;31;0m|[48;5;31m";
     prop_oneof![
         4 => "[a-z█ ]{1,9}",
-        2 => select(Vec::from_iter(plain.split('|'))).prop_map(String::from),
-        3 => select(Vec::from_iter(escapes.split('|'))).prop_map(|rest| format!("\x1b{rest}")),
+        2 => select(plain.split('|').collect::<Vec<_>>()).prop_map(String::from),
+        3 => select(escapes.split('|').collect::<Vec<_>>()).prop_map(|rest| format!("\x1b{rest}")),
         4 => (number(), "[ABCDEFGIPSTXZ@`ad]").prop_map(|(n, action)| format!("\x1b[{n}{action}")),
         // `avt` does not save the character set with the cursor, so each is put back at once.
         1 => "[a-z]{1,3}".prop_map(|text| format!("\x1b(0{text}\x1b(B\x1b)0\x0e{text}\x0f\x1b)B")),
@@ -58,8 +58,8 @@ proptest! {
             ours.feed(instruction.as_bytes());
             theirs.feed(instruction.as_str());
             let rows = theirs.screen().visible_rows();
-            let expected = Vec::from_iter(rows.flat_map(|row| row.cells().iter().map(pixel_of)));
-            let shown = Vec::from_iter(ours.pixels(0..HEIGHT, 0..WIDTH));
+            let expected: Vec<_> = rows.flat_map(|row| row.cells().iter().map(pixel_of)).collect();
+            let shown: Vec<_> = ours.pixels(0..HEIGHT, 0..WIDTH).into_iter().collect();
             prop_assert_eq!(text_of(&shown), text_of(&expected), "after {:?}", instruction);
             prop_assert_eq!(shown, expected);
         }

@@ -19,7 +19,7 @@ fn clearing_homes_the_cursor_and_a_line_end_returns_it() {
 #[test]
 fn colours_are_read_in_every_spelling() {
     let screen = showing("\x1b[38;2;1;2;3ma\x1b[38:2::4:5:6mb\x1b[31;48;2;0;0;0mc\x1b[md");
-    let colours = Vec::from_iter(screen.row(0).iter().map(|pixel| pixel.colour));
+    let colours: Vec<_> = screen.row(0).iter().map(|pixel| pixel.colour).collect();
     assert_eq!(colours, [Some([1, 2, 3]), Some([4, 5, 6]), Some([255, 0, 0]), None]);
 }
 
@@ -45,9 +45,9 @@ fn huge_cursor_moves_and_endless_rows_stay_on_the_screen() {
 
 #[test]
 fn a_long_text_scrolls() {
-    let screen = showing(String::from_iter((0..1000).map(|line| format!("{line}\n"))));
+    let screen = showing((0..1000).map(|line| format!("{line}\n")).collect::<String>());
     let lines: Vec<usize> = screen.text().lines().map(|line| line.parse().unwrap()).collect();
-    assert_eq!(lines, Vec::from_iter(1000 - screen.cursor_row()..1000));
+    assert_eq!(lines, (1000 - screen.cursor_row()..1000).collect::<Vec<_>>());
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn the_palette_is_xterms() {
 
 #[test]
 fn more_spans_than_are_remembered_are_still_drawn() {
-    let spans = String::from_iter((0..20_000).map(|line| format!("{}\x1b[0m\n", line / 2)));
+    let spans: String = (0..20_000).map(|line| format!("{}\x1b[0m\n", line / 2)).collect();
     assert!(showing(spans).text().ends_with("9998\n9998\n9999\n9999"));
 }
 

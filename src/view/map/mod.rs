@@ -6,7 +6,7 @@ mod viewport;
 use super::Overlays;
 use super::canvas::Point;
 use super::theme::{self, Colour};
-use crate::maze::explore::Frontier;
+use crate::maze::explore::survey;
 use crate::maze::geometry::projection::Projection;
 use crate::maze::geometry::{self, Cell, Direction, Grid, Pose};
 use crate::maze::map::{Map, Terrain};
@@ -146,7 +146,7 @@ fn with_virtual_walls(run: &Mapper) -> Map {
     let mut map = run.map().clone();
     map.unseal();
     if let Some(here) = run.position() {
-        Frontier::survey(here, &mut map);
+        survey(here, &mut map);
     }
     map
 }

@@ -4,8 +4,6 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
 use crate::flags::map_file::EndsArgs;
 use crate::status::BadInput;
 use mazebot::maze::geometry::{Motion, Stride};
@@ -21,7 +19,7 @@ const NOT_BUILT_IN: &str = "the flags for the built-in maze cannot be used with 
 #[command(next_help_heading = "Built-in maze")]
 pub struct WorldArgs {
     /// The kind of maze to generate [default: hunt-and-kill]
-    #[arg(long, value_name = "NAME", value_parser = family())]
+    #[arg(long, value_name = "NAME")]
     pub family: Option<Family>,
     /// Rooms along each side of a generated maze [default: 41]
     #[arg(long, value_name = "N")]
@@ -148,21 +146,6 @@ impl MazeArgs {
             }
         }
     }
-}
-
-fn family() -> impl TypedValueParser<Value = Family> {
-    let value = |family: &Family| {
-        PossibleValue::new(family.name()).help(match family {
-            Family::HuntAndKill => "The original's kind",
-            Family::Transposed => "The original's kind, mirrored along its diagonal",
-            Family::Backtracker => "A recursive backtracker's long, winding corridors",
-            Family::Braided => "Loops everywhere, and no dead end",
-            Family::Halls => "Corridors between open halls",
-        })
-    };
-    let named = |name: String| Family::ALL.iter().copied().find(|family| family.name() == name);
-    PossibleValuesParser::new(Family::ALL.iter().map(value))
-        .map(move |name| named(name).expect("only the families' names are accepted"))
 }
 
 fn rooms() -> RangeInclusive<i64> {

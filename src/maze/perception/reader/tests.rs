@@ -71,7 +71,8 @@ fn frames_that_scroll_in_a_pane_are_read_whole() {
 #[test]
 fn a_pane_too_low_for_a_frame_gives_its_gps_and_no_camera() {
     let seen = frames(scrolling_in_a_pane(&walk(), 16).as_bytes());
-    let gps = |frames: &[Observation]| Vec::from_iter(frames.iter().map(|seen| seen.gps.clone()));
+    let gps =
+        |frames: &[Observation]| frames.iter().map(|seen| seen.gps.clone()).collect::<Vec<_>>();
     assert_eq!(gps(&seen), gps(&frames(walk().as_bytes())));
     assert!(seen.iter().all(|seen| seen.camera.depths(9).next().is_none()));
 }
@@ -124,12 +125,11 @@ fn colours_rounded_to_a_palette_do_not_mislead_about_depth() {
     let depths = |pen: &str| {
         let output = walk().replace("\x1b[38;2;", &format!("\x1b[{pen};48;2;"));
         let frames = frames(output.as_bytes());
-        Vec::from_iter(
-            frames
-                .iter()
-                .flat_map(|seen| seen.camera.depths(30))
-                .map(|depth| depth.inverse_depth()),
-        )
+        frames
+            .iter()
+            .flat_map(|seen| seen.camera.depths(30))
+            .map(|depth| depth.inverse_depth())
+            .collect::<Vec<_>>()
     };
     assert_eq!(depths("38;5;196"), depths("39"));
 }

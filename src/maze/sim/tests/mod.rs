@@ -3,7 +3,7 @@ mod reference;
 use super::*;
 
 impl Layout {
-    pub fn with_the_exit_walled_in(mut self) -> Self {
+    pub(crate) fn with_the_exit_walled_in(mut self) -> Self {
         self.exit().neighbours().into_iter().for_each(|cell| self.cells[cell] = 1);
         self
     }

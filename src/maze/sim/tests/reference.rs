@@ -34,7 +34,7 @@ fn captures() -> Vec<Capture> {
         }
     };
     let keyed = paths.filter(|path| path.extension().is_some_and(|ending| ending == "keys"));
-    let captures = Vec::from_iter(keyed.map(capture));
+    let captures: Vec<_> = keyed.map(capture).collect();
     assert!(captures.len() >= 7);
     captures
 }
