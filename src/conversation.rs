@@ -167,6 +167,8 @@ pub enum Marker {
     Atlas(String),
     /// From here on, the bot takes a wait to be worth so many keys.
     Price(u32),
+    /// After so many keys, the next write goes on for [`Reason::Blind`].
+    Blind(usize),
     /// MazeReaper's puzzle of this number is answered.
     Round(u32),
     /// The server has announced the win.
@@ -183,6 +185,8 @@ pub enum Reason {
     Explore,
     /// To go back the way it came, to a branch that is still untried.
     Backtrack,
+    /// To press on past the edge of the known map, since waits are dear.
+    Blind,
     /// To walk a known route to the exit.
     Exit,
     /// To walk where an atlas entry has floor that the screen has yet to show.
@@ -213,6 +217,7 @@ impl Reason {
         match self {
             Self::Explore => "exploring",
             Self::Backtrack => "going back to an untried branch",
+            Self::Blind => "pressing on into the unseen",
             Self::Exit => "heading for the exit",
             Self::Atlas => "following the atlas",
             Self::Look => "taking another look",

@@ -20,6 +20,7 @@ pub fn of(marker: &Marker) -> String {
         Marker::Reason(reason) => format!("reason: {reason}"),
         Marker::Atlas(entry) => format!("atlas: {entry}"),
         Marker::Price(keys) => format!("price: {keys}"),
+        Marker::Blind(keys) => format!("blind: {keys}"),
         Marker::Round(number) => format!("round {number}"),
         Marker::Defeat(words) => format!("defeat: {words}"),
         _ => PLAIN.iter().filter(|(plain, _)| plain == marker).map(|(_, label)| *label).collect(),
@@ -34,6 +35,7 @@ pub fn parse(label: &str) -> Option<Marker> {
         }
         ("atlas:", entry) => Some(Marker::Atlas(entry.to_owned())),
         ("price:", keys) => keys.parse().ok().map(Marker::Price),
+        ("blind:", keys) => keys.parse().ok().map(Marker::Blind),
         ("round", number) => number.parse().ok().map(Marker::Round),
         ("defeat:", words) => Some(Marker::Defeat(words.to_owned())),
         _ => PLAIN.into_iter().find(|(_, plain)| *plain == label).map(|(marker, _)| marker),
@@ -51,6 +53,7 @@ mod tests {
             Marker::Reason(Reason::VeryDrunk),
             Marker::Atlas("a b\n###".into()),
             Marker::Price(1700),
+            Marker::Blind(40),
             Marker::Round(3),
             Marker::Defeat("it hung up".into()),
         ];

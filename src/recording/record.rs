@@ -251,6 +251,7 @@ impl Record {
             }
             Marker::Reason(reason) => self.notes.reason = Some(*reason),
             Marker::Defeat(words) => self.notes.defeat = Some(printable(words)),
+            Marker::Blind(keys) => self.mapper.goes_blind_after(*keys),
             Marker::NewMap => self.mapper.start_over(),
             Marker::Reopened => _ = self.mapper.reopen_the_way(),
             Marker::CameraOnly => {

@@ -149,6 +149,10 @@ impl GameArgs {
         recorder.feed = Some(feed);
 
         let mut bot = Bot::new(settings);
+        if let Target::BuiltIn(_) = target {
+            // A busy machine must not pass for a slow link, or a seed would not repeat its keys.
+            bot.fix_price(mazebot::maze::pilot::USUAL_PRICE);
+        }
         if let Some(folder) = &atlas {
             bot = bot.with_atlas(folder.atlas());
         }

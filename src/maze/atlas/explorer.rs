@@ -65,11 +65,6 @@ impl AtlasExplorer {
         self.candidates.retain(|entry| entry.maze.start == start);
     }
 
-    /// The map that the last leg was chosen on, if that holds more than the screen has shown.
-    pub fn assumed_map(&self) -> Option<&Map> {
-        self.followed.as_ref().map(|followed| &followed.map)
-    }
-
     /// The markers of the entries that were first used since the last call.
     pub fn take_markers(&mut self) -> impl Iterator<Item = Marker> {
         let first = std::mem::replace(&mut self.reported, self.used.len());
@@ -148,7 +143,8 @@ impl AtlasExplorer {
             leg.look_after = step - 1;
             self.mark_as_used(&rival.clone());
         }
-        Leg { look_after: leg.look_after.max(1), reason: Reason::Atlas, ..leg }
+        let assumed_map = self.followed.as_ref().map(|followed| followed.map.clone());
+        Leg { look_after: leg.look_after.max(1), reason: Reason::Atlas, assumed_map, ..leg }
     }
 }
 

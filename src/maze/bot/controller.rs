@@ -8,6 +8,7 @@ use tracing::info;
 use super::Settings;
 use super::defeat::Defeat;
 use super::navigator::Navigator;
+use super::price::PriceMeter;
 use super::report::Report;
 use super::wire::{IDLE_KEY, Wire, may_have_won};
 use crate::conversation::{Marker, Outcome, Phase, Reason};
@@ -48,6 +49,8 @@ enum Driver {
 #[derive(Default)]
 struct Plan {
     keys: VecDeque<u8>,
+    /// How many of the last keys are blind.
+    blind_keys: usize,
     /// Recoveries apart.
     reason: Option<Reason>,
     recoveries_in_a_row: u32,
@@ -57,6 +60,8 @@ struct Plan {
 pub struct Controller {
     pub(super) navigator: Navigator,
     pub(super) wire: Wire,
+    /// Absent if the price of a wait is given, or plays no part.
+    pub(super) price: Option<PriceMeter>,
     pub(super) report: Report,
     pub(super) markers: Vec<Marker>,
     size: ScreenSize,
@@ -70,6 +75,7 @@ impl Controller {
         Self {
             navigator: Navigator::new(settings),
             wire: Wire::new(),
+            price: settings.measures_the_price().then(PriceMeter::new),
             report: Report::default(),
             markers: Vec::new(),
             size: settings.size,
@@ -108,10 +114,12 @@ impl Controller {
                 if mapper.config().ignores_gps {
                     self.markers.push(Marker::CameraOnly);
                 }
+                self.begin_an_exchange(mapper);
                 self.wire.answer(self.size.width, mapper);
                 self.stage = Stage::AwaitingHeightPrompt;
             }
             (ScreenEvent::HeightPrompt, Stage::AwaitingHeightPrompt) => {
+                self.begin_an_exchange(mapper);
                 self.wire.answer(self.size.height, mapper);
                 self.stage = Stage::Walking;
             }
@@ -152,6 +160,10 @@ impl Controller {
 
     pub(super) fn take_reply(&mut self, mapper: &Mapper) -> Vec<u8> {
         let reply = self.wire.take_unsent();
+        // Not sooner: a replay learns of a price only after the whole read that changed it.
+        if let Some(price) = &self.price {
+            self.navigator.pilot.set_price(price.keys);
+        }
         if !reply.is_empty() {
             self.report.keys = mapper.ledger().sent() as u64;
             self.report.round_trips = mapper.ledger().writes();
@@ -215,8 +227,22 @@ impl Controller {
             }
         }
         self.markers.extend(recovery.map(Marker::Reason));
+        self.begin_an_exchange(mapper);
+        let first_blind = self.plan.keys.len().saturating_sub(self.plan.blind_keys);
         let burst = self.next_burst(mapper);
+        if self.plan.blind_keys > 0 && first_blind < burst.len() {
+            self.markers.push(Marker::Blind(first_blind));
+            mapper.goes_blind_after(first_blind);
+        }
         self.wire.send(&burst, recovery.or(self.plan.reason), mapper);
+    }
+
+    fn begin_an_exchange(&mut self, mapper: &Mapper) {
+        if let Some(price) = &mut self.price
+            && let Some(keys) = price.lap(self.wire.timer.now(), mapper.counters().frames)
+        {
+            self.markers.push(Marker::Price(keys));
+        }
     }
 
     /// Asks the navigator for keys. If they are a recovery, it returns which.
@@ -230,6 +256,7 @@ impl Controller {
             self.markers.push(Marker::NewMap);
         }
         self.explain(reason);
+        self.plan.blind_keys = batch.blind_keys;
         self.plan.keys.extend(batch.keys.iter().map(|key| key.byte()));
         if batch.keys.is_empty() {
             self.plan.keys.push_back(IDLE_KEY);

@@ -7,8 +7,9 @@ use std::f32::consts::{PI, TAU};
 use crate::maze::explore::Leg;
 use crate::maze::geometry::projection::Projection;
 use crate::maze::geometry::{Cell, Key, Pose};
-use crate::maze::map::Terrain;
+use crate::maze::map::{Map, Terrain};
 use crate::maze::mapper::Mapper;
+use crate::maze::pilot::reckon;
 
 /// Rays cast across a view that is only planned.
 const RAYS: usize = 8;
@@ -19,14 +20,14 @@ const LAST_POSES: usize = 8;
 
 /// A sweep of the view, to so many presses on either side.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Turns {
+pub struct Sweep {
     left: i32,
     right: i32,
     /// A step to take afterwards, for another point of view.
     step: Option<Key>,
 }
 
-impl Turns {
+impl Sweep {
     /// The sweep that takes in each of `presses`, which are to the right.
     fn covering(presses: impl Iterator<Item = i32>) -> Self {
         let (left, right) = presses.fold((0, 0), |(left, right), n| (left.max(-n), right.max(n)));
@@ -44,16 +45,16 @@ impl Turns {
 
 /// The turns that show what is unknown beside the player, if anything is. They face each such
 /// cell squarely, since a glance has not been enough.
-pub fn round(mapper: &Mapper) -> Option<Turns> {
+pub fn round(mapper: &Mapper) -> Option<Sweep> {
     let unknown = unknown_beside(mapper.position()?, mapper);
     if unknown.is_empty() {
         return None;
     }
-    let turns = Turns::covering(unknown.iter().map(|&cell| presses_to_face(cell, mapper)));
-    let faces_it_already = turns == Turns::default();
+    let sweep = Sweep::covering(unknown.iter().map(|&cell| presses_to_face(cell, mapper)));
+    let faces_it_already = sweep == Sweep::default();
     // A wall may stop either step, so it alternates between them by the Thue-Morse sequence.
     let step = Some(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
-    Some(if faces_it_already { Turns { left: 1, right: 1, step } } else { turns })
+    Some(if faces_it_already { Sweep { left: 1, right: 1, step } } else { sweep })
 }
 
 /// The keys that lead from the edge of the player's cell to its middle.
@@ -69,14 +70,13 @@ fn presses_to_face(cell: Cell, mapper: &Mapper) -> i32 {
 }
 
 /// The turns to add to `keys`, so that no round trip is spent on looking round where they end.
-pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Turns {
+pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Sweep {
     let Some(seen) = mapper.seen().filter(|_| mapper.goes_by_camera()) else {
-        return Turns::default();
+        return Sweep::default();
     };
     let (map, stride, size) = (mapper.map(), mapper.tracker().motion().stride, seen.camera.size());
-    let press = |pose: Pose, key| pose.after(key, stride.of(key), |cell| map.is_wall(cell));
     let mut poses = vec![mapper.tracker().pose()];
-    keys.iter().for_each(|&key| poses.push(press(poses[poses.len() - 1], key)));
+    poses.extend(reckon(poses[0], keys, stride, map));
     let end = poses[keys.len()];
     let is_clear = |cell| map.is_floor(cell) || cell == end.cell() || leg.cells().contains(&cell);
     let shows = |pose: Pose, cell: Cell| {
@@ -92,16 +92,16 @@ pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Turns {
     let mut unseen = unknown_beside(end.cell(), mapper);
     unseen.retain(|&cell| !is_clear(cell) && end.cell() != map.exit());
     unseen.retain(|&cell| !poses.iter().rev().take(LAST_POSES).any(|&pose| shows(pose, cell)));
-    Turns::covering(unseen.into_iter().filter_map(presses_to))
+    Sweep::covering(unseen.into_iter().filter_map(presses_to))
 }
 
 /// `leg`, without the stop at which the GPS would show its end: the camera sees round no corner.
-pub fn without_stops(leg: Leg, mapper: &Mapper) -> Leg {
+pub fn without_stops(mut leg: Leg, map: &Map) -> Leg {
     let last = leg.cells.len() - 1;
-    match mapper.goes_by_camera() && leg.cells[..last].iter().all(|&c| mapper.map().is_floor(c)) {
-        true => Leg { look_after: last, ..leg },
-        false => leg,
+    if leg.cells[..last].iter().all(|&cell| map.is_floor(cell)) {
+        leg.look_after = last;
     }
+    leg
 }
 
 fn unknown_beside(cell: Cell, mapper: &Mapper) -> Vec<Cell> {

@@ -2,9 +2,9 @@
 
 mod controller;
 mod defeat;
-mod legs;
 mod look;
 mod navigator;
+mod price;
 mod report;
 mod settings;
 mod wire;
@@ -127,6 +127,13 @@ impl Bot {
     /// Probes a silence now, whatever the time: for repeating a run that [marks](Marker::Quiet) one.
     pub fn probe(&mut self) {
         self.controller.probe(&mut self.mapper);
+    }
+
+    /// Takes a wait to be worth so many `keys` from here on, and stops measuring it: for repeating
+    /// a run that [marks](Marker::Price) its prices. A `keys_per_wait` in the settings still wins.
+    pub fn fix_price(&mut self, keys: u32) {
+        self.controller.price = None;
+        self.controller.navigator.pilot.set_price(keys);
     }
 
     /// What the bot is waiting for, as in "the first frame".

@@ -1,17 +1,25 @@
 //! Joins an explorer and a pilot: the mapper's state in, a batch of keys out.
+//!
+//! Each batch walks a [`Leg`]: a known route to the exit if there is one, or else the explorer's.
+//! When no branch is left, the bot tries the gaps between walls that touch only at a corner. After
+//! that there is no route.
 
 use std::collections::VecDeque;
 
 use tracing::debug;
 
 use super::defeat::{Defeat, Watchdog};
-use super::{Settings, legs, look};
+use super::look;
+use super::settings::Settings;
 use crate::conversation::Reason;
 use crate::maze::atlas::{AtlasExplorer, keys_before_a_possible_win};
-use crate::maze::explore::{Explorer, Leg};
+use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
 use crate::maze::geometry::{Cell, Key, Motion};
 use crate::maze::mapper::{Mapper, Movement};
 use crate::maze::pilot::{Batch, Pilot, Slip};
+
+/// How far from its place on the map the exit is looked for first, if the pose may have slipped.
+const LIKELY_SLIP: i32 = 2;
 
 pub struct Navigator {
     pub explorer: AtlasExplorer,
@@ -39,14 +47,14 @@ impl Navigator {
     /// Takes note of the frame that `mapper` has just taken in.
     pub fn follow(&mut self, mapper: &mut Mapper) {
         self.watchdog.follow(mapper);
-        let (movement, head) = (mapper.movement().clone(), mapper.trail().head());
-        let map = mapper.map_mut();
-        match (movement, head) {
+        match (mapper.movement().clone(), mapper.trail().head()) {
             (Movement::Walked(cells), _) => {
-                cells.windows(2).for_each(|step| self.explorer.walked(step[0], step[1], map));
+                for &[from, to] in cells.array_windows() {
+                    self.explorer.walked(from, to, mapper.map_mut());
+                }
             }
             (Movement::Jumped, Some(here)) => {
-                map.unseal();
+                mapper.map_mut().unseal();
                 self.explorer.restart(here);
             }
             _ => {}
@@ -58,7 +66,9 @@ impl Navigator {
         self.watchdog.reset();
         self.pilot.restart();
         mapper.map_mut().unseal();
-        mapper.position().into_iter().for_each(|here| self.explorer.restart(here));
+        if let Some(here) = mapper.position() {
+            self.explorer.restart(here);
+        }
     }
 
     /// The next keys and their purpose. There are none if it first needs a frame that it can trust.
@@ -80,64 +90,115 @@ impl Navigator {
         if here == mapper.map().exit() && !mapper.goes_by_camera() {
             return Err(Defeat::bad_screen("the exit was reached, but the game went on"));
         }
-        if let Some(turns) = look::round(mapper) {
-            return Ok((self.with_turns(Batch::new([]), turns), Reason::Look));
+        if let Some(sweep) = look::round(mapper) {
+            return Ok((self.with_sweep(Batch::new([]), sweep), Reason::Look));
         }
-        let leg = legs::next(&mut self.explorer, here, mapper)?;
+        let leg = if mapper.goes_by_camera() {
+            self.leg_by_camera(here, mapper)?.map(|leg| look::without_stops(leg, mapper.map()))
+        } else {
+            self.leg_to_the_exit(here, mapper)?
+        };
+        let leg = leg.or_else(|| leg_through_gaps(here, mapper.map()));
+        let leg = leg.ok_or(Defeat::no_route("there is no route to the exit"))?;
         if leg.cells == [here] {
             self.pilot.restart();
             return Ok((Batch::new(look::to_the_middle(mapper)), Reason::Explore));
         }
-        let leg = look::without_stops(leg, mapper);
-        let batch = match leg.reason {
-            Reason::Atlas => self.steer_by_the_atlas(&leg, mapper),
-            Reason::Slip => self.slip_through(here, leg.cells[1], mapper)?,
-            _ => self.pilot.steer(&leg, mapper),
-        };
-        let turns = look::on_arrival(&batch.keys, &leg, mapper);
-        let batch = self.with_turns(batch, turns);
+        let batch = self.keys_along(&leg, mapper)?;
+        let sweep = look::on_arrival(&batch.keys, &leg, mapper);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
-        let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
         self.is_certain = batch.is_certain;
         self.leads_out = leg.cells.contains(&mapper.map().exit());
-        Ok((batch, if goes_back { Reason::Backtrack } else { leg.reason }))
+        let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
+        let reason = if goes_back { Reason::Backtrack } else { leg.reason };
+        Ok((self.with_sweep(batch, sweep), reason))
     }
 
-    /// `batch`, and then the presses to the left (below 0) and to the right that look round.
-    fn with_turns(&mut self, mut batch: Batch, turns: look::Turns) -> Batch {
+    /// A leg towards the map's exit. Returns `None` if no way by steps can lead there.
+    fn leg_to_the_exit(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Option<Leg>, Defeat> {
+        let map = mapper.map_mut();
+        if let Some(cells) = map.route(here, map.exit()) {
+            return Ok(Some(Leg { reason: Reason::Exit, ..Leg::along(cells) }));
+        }
+        let leg = self.explorer.next_leg(here, map);
+        match leg.as_ref().and_then(|leg| leg.fault(here, map)) {
+            Some(fault) => Err(Defeat::no_route(&format!("the explorer's route {fault}"))),
+            None => Ok(leg),
+        }
+    }
+
+    /// By camera, the map's exit is a belief, since the screen does not give the start's place. If
+    /// it is a wall, is out of reach or does not end the game, the bot keeps its map and goes on:
+    ///
+    /// 1. If moves are inexact, it treads the floor near there, and looks again at the walls that
+    ///    close the way.
+    /// 2. It maps all that it can reach, the top and left first, since those edges tell the start.
+    /// 3. It treads every floor cell. The game ends on the right one.
+    ///
+    /// A leg of one cell asks the player to get well inside that cell.
+    fn leg_by_camera(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Option<Leg>, Defeat> {
+        let (exit, may_have_slipped) = (mapper.map().exit(), !mapper.has_reckoned_exactly());
+        let is_believed = !mapper.map().is_wall(exit) && !mapper.has_stood_on(exit);
+        let tread = |mapper: &Mapper, is_wanted: &dyn Fn(Cell) -> bool| {
+            let is_new = |cell| is_wanted(cell) && !mapper.has_stood_on(cell);
+            route_over(here, mapper.map(), is_new).map(Leg::along)
+        };
+        if is_believed && here == exit {
+            return Ok(Some(Leg::along(vec![here])));
+        }
+        if let Some(start) = mapper.trail().start().filter(|_| !mapper.is_anchored()) {
+            self.explorer.require_start(start);
+        }
+        if may_have_slipped
+            && !(is_believed && mapper.map().route(here, exit).is_some())
+            && let Some(leg) = tread(mapper, &|cell| cell.chebyshev_distance(exit) <= LIKELY_SLIP)
+        {
+            return Ok(Some(leg));
+        }
+        if is_believed && let Some(leg) = self.leg_to_the_exit(here, mapper)? {
+            return Ok(Some(leg));
+        }
+        if may_have_slipped && !mapper.has_stood_on(exit) && mapper.reopen_the_way() {
+            self.explorer.restart(here);
+            return Ok(Some(Leg::along(vec![here])));
+        }
+        // A start further east or south puts the exit further west or north on the map.
+        Ok(leg_to_the_unknown(here, mapper.map())
+            .or_else(|| tread(mapper, &|cell| cell.x <= exit.x && cell.y <= exit.y))
+            .or_else(|| tread(mapper, &|_| true)))
+    }
+
+    fn keys_along(&mut self, leg: &Leg, mapper: &Mapper) -> Result<Batch, Defeat> {
+        if let (Reason::Slip, &[here, beyond, ..]) = (leg.reason, leg.cells()) {
+            self.pilot.restart();
+            return self.slip.steer(here, beyond, mapper.arrow()).ok_or_else(|| {
+                Defeat::no_route(&format!(
+                    "the only way on is the diagonal gap from {here} to {beyond}, \
+                     and the player does not get through"
+                ))
+            });
+        }
+        let mut batch = self.pilot.steer(leg, mapper);
+        // An atlas entry may be wrong, so no key after a winning one is staked on it.
+        if batch.is_certain && leg.assumed_map.is_some() {
+            let pose = mapper.tracker().pose();
+            let safe = keys_before_a_possible_win(pose, &batch.keys, mapper.map());
+            if safe < batch.keys.len() {
+                batch.keys.truncate(safe);
+                self.pilot.restart();
+            }
+        }
+        Ok(batch)
+    }
+
+    fn with_sweep(&mut self, mut batch: Batch, sweep: look::Sweep) -> Batch {
         // A pilot without a pose counts on the heading that it left.
         let turns_back = !self.pilot.needs_pose();
-        let before = batch.keys.len();
-        batch.keys.extend(turns.keys(turns_back));
-        if batch.keys.len() > before && !turns_back {
+        batch.keys.extend(sweep.keys(turns_back));
+        if sweep != look::Sweep::default() && !turns_back {
             self.pilot.restart();
         }
         batch
-    }
-
-    /// Lets the pilot plan on the atlas entry, but stakes no key after the winning one on it.
-    fn steer_by_the_atlas(&mut self, leg: &Leg, mapper: &Mapper) -> Batch {
-        let Some(assumed) = self.explorer.assumed_map() else {
-            return self.pilot.steer(leg, mapper);
-        };
-        let mut batch = self.pilot.steer_on(assumed, leg, mapper);
-        let safe = keys_before_a_possible_win(mapper.tracker().pose(), &batch.keys, mapper.map());
-        if batch.is_certain && safe < batch.keys.len() {
-            batch.keys.truncate(safe);
-            self.pilot.restart();
-        }
-        batch
-    }
-
-    fn slip_through(&mut self, here: Cell, beyond: Cell, mapper: &Mapper) -> Result<Batch, Defeat> {
-        self.pilot.restart();
-        let batch = self.slip.steer(here, beyond, mapper.arrow());
-        batch.ok_or_else(|| {
-            let gap = format!("the diagonal gap from {here} to {beyond}");
-            Defeat::no_route(&format!(
-                "the only way on is {gap}, and the player does not get through"
-            ))
-        })
     }
 
     /// The index of the first of `keys` that may reach the exit. No key is to follow it unseen.

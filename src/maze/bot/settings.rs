@@ -6,7 +6,8 @@ use crate::maze::explore::ExplorerKind;
 use crate::maze::geometry::ScreenSize;
 use crate::maze::pilot::{Params, PilotKind};
 
-/// How the bot plays. The same settings and the same bytes always give the same keys.
+/// How the bot plays. The same settings, bytes and [markers](crate::conversation::Marker) give the
+/// same keys.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     /// How to drive.
@@ -40,6 +41,11 @@ impl Settings {
     /// The same bot, but it maps from the 3D view alone, on the screen that is best for that.
     pub fn by_camera(self) -> Self {
         Self { camera_only: true, size: ScreenSize { width: 19, height: 28 }, ..self }
+    }
+
+    /// Whether the bot needs the price of a wait, and has not been given one.
+    pub(super) fn measures_the_price(&self) -> bool {
+        self.pilot == PilotKind::Reckon && self.params.keys_per_wait.is_none()
     }
 }
 

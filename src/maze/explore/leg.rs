@@ -47,12 +47,15 @@ pub struct Leg {
     pub look_after: usize,
     /// Why the bot goes this way.
     pub reason: Reason,
+    /// The map that the route was chosen on, if an atlas has added to what the screen has shown.
+    pub assumed_map: Option<Map>,
 }
 
 impl Leg {
     /// All of a route: the bot's own cell, and then at least one more, each beside the last.
     pub fn along(cells: Vec<Cell>) -> Self {
-        Self { look_after: cells.len().saturating_sub(1), cells, reason: Reason::Explore }
+        let look_after = cells.len().saturating_sub(1);
+        Self { cells, look_after, reason: Reason::Explore, assumed_map: None }
     }
 
     /// The route, from the bot's own cell on. It has at least two cells when a pilot gets it.

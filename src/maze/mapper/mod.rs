@@ -134,6 +134,11 @@ impl Mapper {
         self.chart.tracker.needs_pose = config.needs_pose;
     }
 
+    /// Says that after so many `keys`, the next write goes on for [`Reason::Blind`].
+    pub fn goes_blind_after(&mut self, keys: usize) {
+        self.chart.tracker.ledger.blind_after = Some(keys);
+    }
+
     /// Takes note of one write to the server.
     ///
     /// Before the first frame, a write answers a prompt or is meant for a shell. But a capture may

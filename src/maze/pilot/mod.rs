@@ -1,4 +1,8 @@
 //! From a route to the keys that walk it.
+//!
+//! A turn is 0.25 rad, so a quarter turn is 6.28 presses, and no count of keys points the player
+//! straight down a side passage. The `drunk` pilot uses fixed counts and corrects its misses by the
+//! camera. The `reckon` pilot knows its pose, and tries keys on its map before it sends them.
 
 mod drunk;
 mod key_search;
@@ -10,7 +14,6 @@ mod slip;
 use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::Key;
-use crate::maze::map::Map;
 use crate::maze::mapper::Mapper;
 use drunk::DrunkPilot;
 pub use drunk::{Alignment, Correction};
@@ -18,9 +21,14 @@ pub use params::{Assignment, PARAM_SPECS, ParamSpec, Params, PilotKind, PilotPar
 pub use params_file::BadParams;
 use reckon::ReckonPilot;
 pub use reckon::fewest_keys;
-pub use slip::Slip;
+pub(crate) use reckon::reckon;
+pub(crate) use slip::Slip;
+
+/// What a wait is worth, in keys, until it has been measured, and on any link under 5 ms.
+pub const USUAL_PRICE: u32 = 16;
 
 impl PilotKind {
+    /// Such a pilot. The `seed` decides its random choices.
     pub fn build(self, params: Params, seed: u64) -> Box<dyn Pilot> {
         match self {
             Self::Reckon => Box::new(ReckonPilot::new(params, seed)),
@@ -53,10 +61,8 @@ pub trait Pilot: Send + Sync {
     /// is asked again once all their frames are in.
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch;
 
-    /// The same, where `leg` was chosen on a `map` that holds more than the screen has shown.
-    fn steer_on(&mut self, _map: &Map, leg: &Leg, mapper: &Mapper) -> Batch {
-        self.steer(leg, mapper)
-    }
+    /// Says what a wait for the server is worth on this link, in keys. At first it is [`USUAL_PRICE`].
+    fn set_price(&mut self, _keys: u32) {}
 
     /// Forgets its last batch, after something else has steered.
     fn restart(&mut self) {}
@@ -70,7 +76,10 @@ pub trait Pilot: Send + Sync {
 /// Keys to send together.
 #[derive(Clone, Debug)]
 pub struct Batch {
+    /// In the order in which they are sent.
     pub keys: Vec<Key>,
+    /// How many of the last keys go on past the edge of the known map.
+    pub blind_keys: usize,
     /// What the pilot had to resort to, if the batch before went wrong.
     pub recovery: Option<Reason>,
     /// Whether no key but the last can reach the exit. Otherwise few go out at once near it.
@@ -80,6 +89,6 @@ pub struct Batch {
 impl Batch {
     /// These keys. An empty batch only asks for another frame.
     pub fn new(keys: impl IntoIterator<Item = Key>) -> Self {
-        Self { keys: keys.into_iter().collect(), recovery: None, is_certain: false }
+        Self { keys: keys.into_iter().collect(), blind_keys: 0, recovery: None, is_certain: false }
     }
 }

@@ -1,15 +1,20 @@
 //! Dead reckoning: plan keys from the tracked pose, and send as many as are worth the risk.
+//!
+//! Where moves are exact, a batch is the fewest keys up to the next look; where waits are dear too,
+//! blind keys follow. Where moves are noisy, it keeps clear of corners in proportion to the noise,
+//! and ends where more keys would risk more than a wait costs. The drunk pilot takes over for a
+//! while when no pose explains the screen, or batches get nowhere.
 
 use std::cmp::Reverse;
 use std::f32::consts::PI;
 
 use super::drunk::DrunkPilot;
-use super::key_search::{Cut, KeySearch};
-use super::{Batch, Params, Pilot};
+use super::key_search::{Costs, KeySearch, blind_keys, steps_per_push, whole_way};
+use super::{Batch, Params, Pilot, USUAL_PRICE};
 use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
-use crate::maze::map::Map;
+use crate::maze::map::{Map, Terrain};
 use crate::maze::mapper::Mapper;
 use crate::rng::{Rng, seeded_rng};
 
@@ -19,9 +24,15 @@ const LONGEST_STRETCH: usize = 400;
 const FORESIGHT: usize = 3;
 /// A batch that ends this near its planned pose went as predicted.
 const ON_COURSE: f32 = 0.5;
+/// From this price on, a wait is dear: no look on the way is worth one, and blind keys can pay.
+const DEAR: f32 = 32.0;
+/// Noisy batches that are planned for a higher price take more round trips, not fewer.
+const MOST_WORTH_A_RISK: f32 = 90.0;
 
 pub struct ReckonPilot {
     params: Params,
+    /// As measured, in keys.
+    price: f32,
     rng: Rng,
     last_resort: DrunkPilot,
     /// Where the last batch began, and where it should have ended.
@@ -32,25 +43,32 @@ pub struct ReckonPilot {
 
 impl Pilot for ReckonPilot {
     fn restart(&mut self) {
-        (self.expected, self.drunk_moves_left) = (None, 0);
+        self.expected = None;
+        self.drunk_moves_left = 0;
+    }
+
+    fn set_price(&mut self, keys: u32) {
+        self.price = keys as f32;
     }
 
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch {
-        self.steer_on(mapper.map(), leg, mapper)
-    }
-
-    fn steer_on(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Batch {
-        let recovery = self.review_last_batch(leg.cells[0], mapper.tracker().pose());
+        let mut recovery = None;
+        if let Some((began_in, expected)) = self.expected.take() {
+            let has_moved = began_in != leg.cells[0];
+            self.batches_in_this_cell = if has_moved { 0 } else { self.batches_in_this_cell + 1 };
+            let is_off_course = mapper.tracker().pose().gap(expected) > ON_COURSE;
+            recovery = is_off_course.then_some(Reason::Replan);
+        }
         if self.drunk_moves_left == 0 {
-            let is_stuck = self.batches_in_this_cell >= self.params.batches_before_drunk;
             if mapper.tracker().fits()
-                && !is_stuck
-                && let Some(batch) = self.plan(map, leg, mapper)
+                && self.batches_in_this_cell < self.params.batches_before_drunk
+                && let Some(batch) = self.plan(leg, mapper)
             {
                 return Batch { recovery, ..batch };
             }
             self.last_resort.restart();
-            (self.drunk_moves_left, self.batches_in_this_cell) = (self.params.drunk_moves, 0);
+            self.drunk_moves_left = self.params.drunk_moves;
+            self.batches_in_this_cell = 0;
         }
         self.drunk_moves_left -= 1;
         self.last_resort.steer(leg, mapper)
@@ -61,6 +79,7 @@ impl ReckonPilot {
     pub fn new(params: Params, seed: u64) -> Self {
         Self {
             params,
+            price: USUAL_PRICE as f32,
             rng: seeded_rng(seed, "rollouts"),
             last_resort: DrunkPilot::new(params, seed),
             expected: None,
@@ -69,72 +88,102 @@ impl ReckonPilot {
         }
     }
 
-    fn review_last_batch(&mut self, here: Cell, pose: Pose) -> Option<Reason> {
-        let (began_in, expected) = self.expected.take()?;
-        self.batches_in_this_cell =
-            if began_in == here { self.batches_in_this_cell + 1 } else { 0 };
-        (pose.gap(expected) > ON_COURSE).then_some(Reason::Replan)
-    }
-
-    fn plan(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Option<Batch> {
-        let tracker = mapper.tracker();
-        let (pose, motion) = (tracker.pose(), tracker.motion());
+    fn plan(&mut self, leg: &Leg, mapper: &Mapper) -> Option<Batch> {
+        let (route, map) = (leg.cells(), leg.assumed_map.as_ref().unwrap_or(mapper.map()));
+        let (pose, motion) = (mapper.tracker().pose(), mapper.tracker().motion());
         let faults = motion.lost_keys + motion.dropped_keys + motion.repeated_keys;
-        let is_certain = tracker.is_exact() && f64::from(faults) <= self.params.ignored_loss;
-        let keys = match is_certain {
-            true if mapper.goes_by_camera() && leg.reason == Reason::Explore => {
-                keys_that_end_forwards(pose, motion.stride, leg, map)?
-            }
-            true => exact_keys(pose, motion.stride, leg, map)?,
-            false => self.wary_keys(map, leg, mapper)?,
-        };
+        let is_certain =
+            mapper.tracker().is_exact() && f64::from(faults) <= self.params.ignored_loss;
+        let (explores, by_camera) = (leg.reason == Reason::Explore, mapper.goes_by_camera());
+        let price = self.params.keys_per_wait.map_or(self.price, |given| given as f32);
+        // By camera the exit's place is only a belief, so any blind key could be the winning one.
+        let presses_on = explores && !by_camera && price >= DEAR && self.params.most_blind_keys > 0;
+        let stop = if presses_on { route.len() - 1 } else { leg.look_after };
+
+        let mut keys = if !is_certain {
+            self.wary_keys(&route[..=stop], map, mapper)
+        } else if explores && by_camera {
+            keys_that_end_forwards(pose, motion.stride, route, stop, map)
+        } else {
+            exact_keys(pose, motion.stride, route, stop, map)
+        }?;
         let end = reckon(pose, &keys, motion.stride, map).last()?;
-        self.expected = Some((leg.cells[0], end));
-        Some(Batch { is_certain, ..Batch::new(keys) })
+        let mut blind = Vec::new();
+        if presses_on && is_certain && end.cell() == route[stop] && opens_a_passage(end.cell(), map)
+        {
+            // Even if a fault of the link led the player astray, these could not reach the exit.
+            let cells = route.iter().map(|cell| cell.chebyshev_distance(map.exit())).min()? - 2;
+            let safe_steps = (cells as f32 / motion.stride.step) as i32;
+            let most_keys = self.params.most_blind_keys;
+            let pushes = (safe_steps.clamp(0, most_keys) / steps_per_push(motion.stride)) as usize;
+            blind = blind_keys((end, motion.stride), route, map, price, pushes, &mut self.rng)?;
+            blind.truncate(most_keys as usize);
+        }
+        self.expected = blind.is_empty().then_some((route[0], end));
+        keys.extend(&blind);
+        Some(Batch { is_certain, blind_keys: blind.len(), ..Batch::new(keys) })
     }
 
-    fn wary_keys(&mut self, map: &Map, leg: &Leg, mapper: &Mapper) -> Option<Vec<Key>> {
-        let tracker = mapper.tracker();
-        let (poses, motion) = (&tracker.samples(), tracker.motion());
-        let Params { caution, clearance_per_doubt, most_clearance, .. } = self.params;
+    fn wary_keys(&mut self, route: &[Cell], map: &Map, mapper: &Mapper) -> Option<Vec<Key>> {
+        let (params, motion) = (self.params, mapper.tracker().motion());
         // To a plan, a key that is dropped is one that is lost.
         let [drift, lost_keys, repeated_keys] =
             [motion.drift, motion.lost_keys + motion.dropped_keys, motion.repeated_keys]
-                .map(|noise| noise * caution as f32);
+                .map(|noise| noise * params.caution as f32);
         // The standard deviation of a press, as a share of a whole one.
         let key_noise = (drift * drift + lost_keys + repeated_keys).sqrt();
-        let Params { bump_cost, camera_bump_cost, .. } = self.params;
-        let bump_cost = if mapper.goes_by_camera() { camera_bump_cost } else { bump_cost };
+        let clearance = key_noise * params.clearance_per_doubt as f32;
+        let bump_cost =
+            if mapper.goes_by_camera() { params.camera_bump_cost } else { params.bump_cost };
+        // A long batch strays further than its rollouts can, so it gains less than they promise.
+        let discounted = (self.price * USUAL_PRICE as f32).sqrt().min(MOST_WORTH_A_RISK);
         let search = KeySearch {
             motion: Motion { drift, lost_keys: lost_keys.min(0.75), repeated_keys, ..motion },
-            clearance: (key_noise * clearance_per_doubt as f32).min(most_clearance as f32),
-            turn_weight: self.params.turn_weight as f32,
-            bump_cost: bump_cost as f32,
-        };
-        let cut = Cut {
-            keys_per_wait: self.params.keys_per_wait.unwrap_or(16.0) as f32,
-            lookahead: self.params.lookahead as usize,
-            most_keys: self.params.longest_batch as usize,
+            costs: Costs {
+                stride: motion.stride,
+                clearance: clearance.min(params.most_clearance as f32),
+                turn_weight: params.turn_weight as f32,
+                bump_cost: bump_cost as f32,
+            },
+            keys_per_wait: params.keys_per_wait.map_or(discounted, |given| given as f32),
+            lookahead: params.lookahead as usize,
+            most_keys: params.longest_batch as usize,
         };
         // No batch gets further than its steps reach.
-        let reach = (cut.most_keys as f32 * motion.stride.step) as usize + FORESIGHT;
-        search.batch(poses, &leg.cells[..=leg.look_after.min(reach)], map, cut, &mut self.rng)
+        let reach = (search.most_keys as f32 * motion.stride.step) as usize + FORESIGHT;
+        let route = &route[..route.len().min(reach + 1)];
+        search.batch(&mapper.tracker().samples(), route, map, &mut self.rng)
     }
 }
 
+/// Whether `cell` lies at the edge of the map, and among walls. Blind keys need walls to guide
+/// them: in a hall, where under a quarter of the cells are wall, they only wander.
+fn opens_a_passage(cell: Cell, map: &Map) -> bool {
+    let around = (-3..=3).flat_map(|east| (-3..=3).map(move |south| cell.offset(east, south)));
+    let count = |terrain| around.clone().filter(|&it| map.terrain(it) == terrain).count();
+    let is_at_the_edge = cell.neighbours().iter().any(|&it| map.terrain(it) == Terrain::Unknown);
+    is_at_the_edge && 3 * count(Terrain::Wall) > count(Terrain::Floor)
+}
+
 /// The pose after each of `keys`, if none goes wrong.
-fn reckon(start: Pose, keys: &[Key], stride: Stride, map: &Map) -> impl Iterator<Item = Pose> {
+pub fn reckon(start: Pose, keys: &[Key], stride: Stride, map: &Map) -> impl Iterator<Item = Pose> {
     keys.iter().scan(start, move |pose, &key| {
         *pose = pose.after(key, stride.of(key), |cell| map.is_wall(cell));
         Some(*pose)
     })
 }
 
-/// The keys for `leg` up to its next look, if moves are exact.
-fn exact_keys(pose: Pose, stride: Stride, leg: &Leg, map: &Map) -> Option<Vec<Key>> {
-    let stop = leg.look_after.min(LONGEST_STRETCH);
-    let route = &leg.cells[..leg.cells.len().min(stop + 1 + FORESIGHT)];
-    let mut keys = KeySearch::exact(stride).whole_way(pose, route, map)?;
+/// The keys along `route` into its cell number `stop`, if moves are exact.
+fn exact_keys(
+    pose: Pose,
+    stride: Stride,
+    route: &[Cell],
+    stop: usize,
+    map: &Map,
+) -> Option<Vec<Key>> {
+    let stop = stop.min(LONGEST_STRETCH);
+    let route = &route[..route.len().min(stop + 1 + FORESIGHT)];
+    let mut keys = whole_way(pose, stride, route, map)?;
     // The plan may cut the corner that it was to stop in.
     let has_arrived = |pose: Pose| route[stop..].contains(&pose.cell());
     let arrival = reckon(pose, &keys, stride, map).position(has_arrived);
@@ -145,9 +194,15 @@ fn exact_keys(pose: Pose, stride: Stride, leg: &Leg, map: &Map) -> Option<Vec<Ke
 /// Like [`exact_keys`], but the player arrives facing the unknown, which the camera must see.
 ///
 /// A plan that ends backwards turns the other way at its sharpest bend, and so goes on forwards.
-fn keys_that_end_forwards(pose: Pose, stride: Stride, leg: &Leg, map: &Map) -> Option<Vec<Key>> {
-    let keys = exact_keys(pose, stride, leg, map)?;
-    if keys.last() != Some(&Key::Forward.opposite()) {
+fn keys_that_end_forwards(
+    pose: Pose,
+    stride: Stride,
+    route: &[Cell],
+    stop: usize,
+    map: &Map,
+) -> Option<Vec<Key>> {
+    let keys = exact_keys(pose, stride, route, stop, map)?;
+    if keys.last() != Some(&Key::Back) {
         return Some(keys);
     }
     let backwards_from = keys.iter().rposition(|&key| key == Key::Forward).map_or(0, |n| n + 1);
@@ -158,23 +213,21 @@ fn keys_that_end_forwards(pose: Pose, stride: Stride, leg: &Leg, map: &Map) -> O
         (backwards_from..keys.len()).max_by_key(|&start| (run_length(start), Reverse(start)))?;
     let presses = ((PI / stride.turn).round() as usize).saturating_sub(run_length(bend));
     let other_way = if keys[bend] == Key::Left { Key::Right } else { Key::Left };
-    let mut turned = [&keys[..bend], &vec![other_way; presses]].concat();
+    let turned = [&keys[..bend], &vec![other_way; presses]].concat();
     let pose = reckon(pose, &turned, stride, map).last()?;
-    let rest = leg.cells.iter().position(|&cell| cell == pose.cell()).and_then(|walked| {
-        let look_after = leg.look_after.checked_sub(walked).filter(|&steps| steps > 0)?;
-        exact_keys(pose, stride, &Leg { look_after, ..Leg::along(leg.cells[walked..].into()) }, map)
-    });
-    let Some(rest) = rest else { return Some(keys) };
-    turned.extend(rest);
-    Some(turned)
+    let walked = route[..stop].iter().position(|&cell| cell == pose.cell());
+    let rest = walked.and_then(|n| exact_keys(pose, stride, &route[n..], stop - n, map));
+    Some(rest.map_or(keys, |rest| [turned, rest].concat()))
 }
 
 /// How many keys this pilot needs from the middle of `start` to `goal`, if it need not explore.
 pub fn fewest_keys(map: &Map, start: Cell, goal: Cell, stride: Stride) -> Option<usize> {
     let (mut pose, mut count) = (Pose::starting_in(start), 0);
     while pose.cell() != goal {
-        let keys = exact_keys(pose, stride, &Leg::along(map.route(pose.cell(), goal)?), map)?;
-        (pose, count) = (reckon(pose, &keys, stride, map).last()?, count + keys.len());
+        let route = map.route(pose.cell(), goal)?;
+        let keys = exact_keys(pose, stride, &route, route.len() - 1, map)?;
+        pose = reckon(pose, &keys, stride, map).last()?;
+        count += keys.len();
     }
     Some(count)
 }

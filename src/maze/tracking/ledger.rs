@@ -26,6 +26,8 @@ pub struct Write {
     pub reason: Option<Reason>,
     /// How many keys had been sent, this write's included.
     end: usize,
+    /// The index of its first blind key.
+    first_blind: Option<usize>,
 }
 
 /// The keys of a run, indexed from its start, and how far their frames have come.
@@ -38,6 +40,8 @@ pub struct Ledger {
     /// The index of the latest key that can move the player.
     last_move: Option<usize>,
     is_pipelined: bool,
+    /// After how many keys the next write goes blind.
+    pub blind_after: Option<usize>,
     pairing: Pairing,
 }
 
@@ -50,10 +54,12 @@ impl Ledger {
             self.pairing = self.pairing.allowing_for_a_drained_link(self.sent);
         }
         self.last_move = last_move.map(|index| self.sent + index).or(self.last_move);
+        let first_blind = self.blind_after.take().map(|keys| self.sent.saturating_add(keys));
         self.keys.extend(keys);
         self.sent += keys.len();
         self.keys.drain(..self.keys.len().saturating_sub(KEYS_KEPT));
-        self.writes.push_back(Write { number: self.writes() + 1, reason, end: self.sent });
+        let number = self.writes() + 1;
+        self.writes.push_back(Write { number, reason, end: self.sent, first_blind });
         self.writes.drain(..self.writes.len().saturating_sub(WRITES_KEPT));
         self.recoveries += u64::from(reason.is_some_and(Reason::is_recovery));
     }
@@ -78,10 +84,14 @@ impl Ledger {
         self.pairing.next()
     }
 
-    /// The write that held the key of the latest frame.
+    /// The write that held the key of the latest frame, with the reason for that key.
     pub fn latest_write(&self) -> Option<Write> {
         let index = self.writes.partition_point(|write| write.end < self.answered());
-        self.writes.get(index).copied().filter(|_| self.answered() > 0)
+        let mut write = *self.writes.get(index).filter(|_| self.answered() > 0)?;
+        if write.first_blind.is_some_and(|index| index < self.answered()) {
+            write.reason = Some(Reason::Blind);
+        }
+        Some(write)
     }
 
     /// The keys of that write that have yet to draw their frames.

@@ -73,6 +73,7 @@ impl Verifier {
             Event::Output(bytes) => self.bot.receive(bytes),
             Event::Input(keys) => self.compare(keys),
             Event::Marker(Marker::Quiet) => self.bot.probe(),
+            Event::Marker(Marker::Price(keys)) => self.bot.fix_price(*keys),
             Event::Marker(marker) if self.atlas_entries < MOST_ATLAS_ENTRIES => {
                 if let Some(entry) = Entry::from_marker(marker) {
                     self.bot.remember(&[entry.into()]);

@@ -3,6 +3,7 @@
 mod camera;
 mod links;
 mod mazes;
+mod prices;
 mod screens;
 
 use super::*;

@@ -6,10 +6,25 @@
 
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_4, PI};
 
-use super::KeySearch;
-use super::corridor::Corridor;
-use crate::maze::geometry::{Cell, Point};
+use crate::maze::geometry::{Cell, Grid, Point, Stride};
 use crate::maze::map::Map;
+
+/// How many steps off the route a cell may be. A rollout seldom strays further.
+const MARGIN: i32 = 2;
+/// How many cells ahead to look for a bend. It bounds the work in a large hall.
+const LONGEST_STRAIGHT: usize = 32;
+
+/// What the estimate counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    pub stride: Stride,
+    /// How far from both sides of an inner corner to aim, in cells.
+    pub clearance: f32,
+    /// What a turn that is still to come counts as, in keys.
+    pub turn_weight: f32,
+    /// What a step into a wall costs beyond its key, in keys.
+    pub bump_cost: f32,
+}
 
 /// The shortest path from some point on.
 #[derive(Clone, Copy, Default)]
@@ -51,21 +66,21 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
-    pub fn along(route: &[Cell], map: &Map, search: &KeySearch) -> Self {
+    pub fn along(route: &[Cell], map: &Map, costs: Costs) -> Self {
         let corridor = Corridor::along(route, map);
         let goal = Waypoint { at: middle(corridor.cell(Corridor::GOAL)), ..Waypoint::default() };
         let mut heuristic = Self {
-            waypoints: vec![goal; corridor.len()],
+            waypoints: vec![goal; corridor.places.len()],
             corridor,
             start: route.len() - 1,
-            keys_per_cell: 1.0 / search.motion.stride.step,
-            keys_per_radian: search.turn_weight / search.motion.stride.turn,
-            bump_cost: search.bump_cost,
+            keys_per_cell: 1.0 / costs.stride.step,
+            keys_per_radian: costs.turn_weight / costs.stride.turn,
+            bump_cost: costs.bump_cost,
         };
-        for place in 0..heuristic.corridor.len() {
+        for place in 0..heuristic.corridor.places.len() {
             let bend = heuristic.corridor.last_in_sight(place, map);
             if bend != Corridor::GOAL {
-                heuristic.waypoints[place] = heuristic.waypoint(place, bend, search.clearance);
+                heuristic.waypoints[place] = heuristic.waypoint(place, bend, costs.clearance);
             }
         }
         heuristic
@@ -87,7 +102,7 @@ impl Heuristic {
         Waypoint { at, tangent: (into.0 + out.0, into.1 + out.1), normal, next, onward }
     }
 
-    /// The course from `point`, unless that lies outside the corridor.
+    /// The course from `point`. Returns `None` if that lies outside the corridor.
     #[inline(always)]
     pub fn course_from(&self, point: Point) -> Option<Course> {
         Some(match self.corridor.place_of(Cell::new(point.0 as i32, point.1 as i32))? {
@@ -121,6 +136,91 @@ impl Heuristic {
     }
 }
 
+/// The floor that a plan may use: a route and the cells near it, as a tree with the route's end
+/// for its root.
+struct Corridor {
+    /// Each place's cell, and the place that is one step nearer the end. That one comes earlier.
+    places: Vec<(Cell, usize)>,
+    /// Indexes `places`, for the rectangle whose top left cell is `corner`.
+    index: Grid<Option<u16>>,
+    corner: Cell,
+}
+
+impl Corridor {
+    /// The place of the route's last cell.
+    const GOAL: usize = 0;
+
+    fn along(route: &[Cell], map: &Map) -> Self {
+        let (least, most) = route.iter().fold((route[0], route[0]), enclose);
+        let (corner, far) = (least.offset(-MARGIN, -MARGIN), most.offset(MARGIN + 1, MARGIN + 1));
+        let index = Grid::new(far.x - corner.x, far.y - corner.y, None);
+        let mut corridor = Self { places: Vec::new(), index, corner };
+        for &cell in route.iter().rev() {
+            corridor.add(cell, corridor.places.len().saturating_sub(1));
+        }
+        let mut ring = Self::GOAL + 1..corridor.places.len();
+        for _ in 0..MARGIN {
+            for place in ring.clone() {
+                let beside = corridor.cell(place).neighbours().into_iter();
+                for cell in beside.filter(|&cell| map.is_floor(cell)) {
+                    corridor.add(cell, place);
+                }
+            }
+            ring = ring.end..corridor.places.len();
+        }
+        corridor
+    }
+
+    fn add(&mut self, cell: Cell, next: usize) {
+        self.index[cell.offset(-self.corner.x, -self.corner.y)].get_or_insert_with(|| {
+            self.places.push((cell, next));
+            self.places.len() as u16 - 1
+        });
+    }
+
+    fn cell(&self, place: usize) -> Cell {
+        self.places[place].0
+    }
+
+    fn next(&self, place: usize) -> usize {
+        self.places[place].1
+    }
+
+    #[inline]
+    fn place_of(&self, cell: Cell) -> Option<usize> {
+        self.index.get(cell.offset(-self.corner.x, -self.corner.y)).flatten().map(usize::from)
+    }
+
+    /// The last place on the way from `start` that shares a rectangle of floor with it, so that a
+    /// straight line leads there.
+    fn last_in_sight(&self, start: usize, map: &Map) -> usize {
+        // A route may lead through cells that the explorer has only inferred.
+        let is_floor = |cell| map.is_floor(cell) || self.place_of(cell).is_some();
+        let (mut place, mut bounds) = (start, (self.cell(start), self.cell(start)));
+        for _ in 0..LONGEST_STRAIGHT {
+            let (here, next) = (self.cell(place), self.cell(self.next(place)));
+            let (least, most) = enclose(bounds, &next);
+            let column = || (least.y..=most.y).all(|y| is_floor(Cell::new(next.x, y)));
+            let row = || (least.x..=most.x).all(|x| is_floor(Cell::new(x, next.y)));
+            let is_clear = (next.x == here.x || column()) && (next.y == here.y || row());
+            if place == Self::GOAL || !is_clear {
+                break;
+            }
+            place = self.next(place);
+            bounds = (least, most);
+        }
+        place
+    }
+}
+
+/// The corners of a rectangle, grown to take in `cell`.
+fn enclose((least, most): (Cell, Cell), cell: &Cell) -> (Cell, Cell) {
+    (
+        Cell::new(least.x.min(cell.x), least.y.min(cell.y)),
+        Cell::new(most.x.max(cell.x), most.y.max(cell.y)),
+    )
+}
+
 fn middle(cell: Cell) -> Point {
     (cell.x as f32 + 0.5, cell.y as f32 + 0.5)
 }
@@ -151,15 +251,14 @@ mod tests {
     use std::f32::consts::FRAC_PI_2;
 
     use super::*;
-    use crate::maze::geometry::Stride;
 
     #[test]
     fn the_estimate_is_the_length_and_the_bends_of_the_shortest_path() {
         let map = Map::from_picture("###### #....# ####.# #E...# ######");
         let route = map.route(Cell::START, map.exit()).unwrap();
-        let search =
-            KeySearch { clearance: 0.0, turn_weight: 1.0, ..KeySearch::exact(Stride::ORIGINAL) };
-        let heuristic = Heuristic::along(&route, &map, &search);
+        let costs =
+            Costs { stride: Stride::ORIGINAL, clearance: 0.0, turn_weight: 1.0, bump_cost: 0.0 };
+        let heuristic = Heuristic::along(&route, &map, costs);
         let keys = |heading| heuristic.keys(heuristic.course_from((1.5, 1.5)).unwrap(), heading);
         // Round the corners at (4,2) and (4,3), and on to the middle of the exit.
         let (slant, cells) = (libm::atan2f(0.5, 2.5), 2.0 * 6.5_f32.sqrt() + 1.0);
