@@ -12,7 +12,6 @@ mod tune;
 
 // What several commands share.
 mod outputs;
-mod soak;
 #[cfg(unix)]
 mod terminal;
 mod usage;
