@@ -31,8 +31,6 @@ pub mod eval;
 #[cfg(feature = "cli")]
 pub mod original;
 pub mod recording;
-#[cfg(feature = "cli")]
-pub mod store;
 pub mod summary;
 pub mod transport;
 #[cfg(feature = "cli")]

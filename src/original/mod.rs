@@ -18,10 +18,13 @@ const MAP_COUNT: u32 = 8192;
 const SIDE: i32 = 83;
 const EXIT: Cell = Cell { x: SIDE - 2, y: SIDE - 2 };
 
+/// Why the original cannot be started.
 #[derive(Debug, thiserror::Error)]
 pub enum Unusable {
+    /// A file or folder that the user named is at fault.
     #[error("{}: {}", .0.display(), .1)]
     Input(PathBuf, String),
+    /// The temporary folder is.
     #[error("cannot set up the original in a temporary folder: {0}")]
     Stage(#[from] io::Error),
 }
@@ -96,7 +99,9 @@ impl Original {
             let mut walls = fs::read(&path).map_err(|error| fault(&path, error))?;
             walls.retain(u8::is_ascii_graphic);
             walls.iter_mut().filter(|cell| (b'1'..=b'8').contains(cell)).for_each(|it| *it = b'1');
-            distinct.extend(layouts.insert(walls).then_some(path));
+            if layouts.insert(walls) {
+                distinct.push(path);
+            }
         }
         if distinct.is_empty() { Err(fault(&folder, "holds no `.map` file")) } else { Ok(distinct) }
     }

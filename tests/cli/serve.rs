@@ -42,23 +42,19 @@ fn each_server_holds_200_clients_and_turns_the_next_away() {
     for (game, prompt, command) in
         [("maze --rooms 4", "width:", "run"), ("reaper", ":", "reaper run")]
     {
-        let server = Server::start(&format!("{game} --max-clients 201"));
-        let seated = || {
-            let mut client = connect(&server);
+        let mut server = Server::talkative(&format!("{game} --max-clients 201"));
+        let seated = |server: &Server| {
+            let mut client = connect(server);
             hear(&mut client, prompt);
             client
         };
-        let crowd = Vec::from_iter((0..200).map(|_| seated()));
+        let crowd: Vec<_> = (0..200).map(|_| seated(&server)).collect();
         assert_eq!(run(&format!("{command} {}", server.address)).status, 0);
-        // The bot's seat may take a moment to come free; either way the second of these is one too many.
-        let [first, second] = [connect(&server), connect(&server)];
-        second.shutdown(Shutdown::Write).unwrap();
-        let said = all_it_says(second);
-        assert!(
-            said.contains("The server is full") || all_it_says(first).contains("full"),
-            "{said}"
-        );
-        drop(crowd);
+        // The remark on a client comes once its seat is free.
+        server.await_remark("");
+        let last = seated(&server);
+        assert!(all_it_says(connect(&server)).contains("The server is full"));
+        drop((crowd, last));
     }
 }
 
@@ -120,14 +116,24 @@ fn a_client_that_stalls_is_dropped() {
     assert!(all_it_says(connect(&server)).ends_with("width: "));
 }
 
-#[test]
-fn a_client_that_floods_and_never_reads_is_dropped_and_harms_no_other() {
-    let server = Server::start("maze --rooms 4 --idle-timeout 2");
-    let mut flooder = enter_maze(&server, ["211\n", "57\n"]);
+/// A client that sends keys without end and reads nothing, until a write fails.
+fn flood(server: &Server) -> std::thread::JoinHandle<io::ErrorKind> {
+    let mut flooder = enter_maze(server, ["211\n", "57\n"]);
     flooder.set_write_timeout(Some(Duration::from_secs(60))).unwrap();
-    let flood = std::thread::spawn(move || io::copy(&mut io::repeat(b'a'), &mut flooder));
+    std::thread::spawn(move || io::copy(&mut io::repeat(b'a'), &mut flooder).unwrap_err().kind())
+}
+
+#[test]
+fn a_client_that_floods_and_never_reads_harms_no_other() {
+    let server = Server::start("maze --rooms 4");
+    flood(&server);
     assert_eq!(run(&format!("run {}", server.address)).status, 0);
-    let ending = flood.join().unwrap().unwrap_err().kind();
+}
+
+#[test]
+fn a_client_that_floods_and_never_reads_is_dropped() {
+    let server = Server::start("maze --rooms 4 --idle-timeout 3");
+    let ending = flood(&server).join().unwrap();
     assert!([io::ErrorKind::ConnectionReset, io::ErrorKind::BrokenPipe].contains(&ending));
 }
 

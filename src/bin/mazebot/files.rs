@@ -30,10 +30,10 @@ pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, BadInput> {
 }
 
 pub(super) fn within_limit(bytes: Vec<u8>, path: &Path, mib: u64) -> Result<Vec<u8>, BadInput> {
-    match bytes.len() as u64 > mib << 20 {
-        true => Err(BadInput::in_file(path, format!("larger than the limit of {mib} MiB"))),
-        false => Ok(bytes),
+    if bytes.len() as u64 > mib << 20 {
+        return Err(BadInput::in_file(path, format!("larger than the limit of {mib} MiB")));
     }
+    Ok(bytes)
 }
 
 pub(super) fn decode(bytes: &[u8]) -> String {

@@ -2,7 +2,6 @@
 
 mod atlas;
 mod bench;
-mod completions;
 mod export;
 mod files;
 mod flags;
@@ -22,9 +21,11 @@ mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-use crate::flags::logging::Verbosity;
+use crate::status::{Ending, Status};
+use crate::streams::Verbosity;
 use mazebot::transport::child::keeper;
 
 /// Plays a first-person maze game by reading its screen.
@@ -48,12 +49,17 @@ enum Command {
     Reaper(reaper::Args),
     Tune(tune::Args),
     Serve(serve::Args),
-    Completions(completions::Args),
+    /// Print a shell completion script
+    #[command(after_help = "Example:\n  mazebot completions bash > mazebot.bash")]
+    Completions {
+        /// The shell to complete for
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
     // Not one of clap's subcommands, since completions would offer it.
-    if let [_, command, variable] = &Vec::from_iter(std::env::args_os())[..]
+    if let [_, command, variable] = &std::env::args_os().collect::<Vec<_>>()[..]
         && command == keeper::SUBCOMMAND
     {
         keeper::keep(&variable.to_string_lossy());
@@ -70,6 +76,13 @@ fn main() -> ExitCode {
         Command::Reaper(args) => args.execute(),
         Command::Tune(args) => args.execute(),
         Command::Serve(args) => args.execute(),
-        Command::Completions(args) => args.execute(),
+        Command::Completions { shell } => print_completions(shell),
     })
+}
+
+fn print_completions(shell: Shell) -> Ending {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "mazebot", &mut script);
+    streams::print(String::from_utf8(script)?.trim_end())?;
+    Ok(Status::Done)
 }

@@ -56,7 +56,7 @@ impl MazeObserver {
     }
 
     fn driver(&self, bot: &Bot) -> Driver {
-        match (self.is_shared, bot.controller.has_autopilot()) {
+        match (self.is_shared, bot.has_autopilot()) {
             (false, _) => Driver::Bot,
             (true, true) => Driver::Autopilot,
             (true, false) => Driver::Person,
@@ -78,12 +78,12 @@ impl Observer<Bot> for MazeObserver {
                 self.open_view(bot);
             }
             if let Some(view) = &mut self.view
-                && let Some(scene) = Scene::of(&bot.mapper, self.overlays)
+                && let Some(scene) = Scene::of(bot.mapper(), self.overlays)
             {
                 view.push(scene);
             }
         }
-        if let Some(position) = bot.mapper.position() {
+        if let Some(position) = bot.mapper().position() {
             self.progress.set_message(format!("at {position} after {} keys", bot.report().keys));
         }
     }
@@ -105,13 +105,10 @@ impl Observer<Bot> for MazeObserver {
             // The terminal has been closed, and SIGHUP may come later or never.
             vec![Request::Leave(Leaving::Interrupted)]
         });
-        let Bot { controller, mapper, .. } = bot;
         for request in requests {
             match request {
-                Request::Press(key) => controller.press(key, mapper),
-                Request::ToggleAutopilot => {
-                    controller.set_autopilot(!controller.has_autopilot(), mapper);
-                }
+                Request::Press(key) => bot.press(key),
+                Request::ToggleAutopilot => bot.toggle_autopilot(),
                 // A run that was only watched goes on at full speed.
                 Request::Leave(Leaving::Quit) if !self.is_shared => self.view = None,
                 Request::Leave(leaving) => {
@@ -127,7 +124,7 @@ impl Observer<Bot> for MazeObserver {
     async fn finish(&mut self, bot: &Bot, was_interrupted: bool) {
         self.progress.finish_and_clear();
         let view = self.view.take().filter(|_| !was_interrupted);
-        if let Some((view, last)) = view.zip(Scene::of(&bot.mapper, self.overlays)) {
+        if let Some((view, last)) = view.zip(Scene::of(bot.mapper(), self.overlays)) {
             // The game is decided, and a failing terminal must not cost its result.
             let _ = view.finish(last).await;
         }

@@ -157,7 +157,7 @@ impl GameArgs {
             bot = bot.with_atlas(folder.atlas());
         }
         if by_hand {
-            bot.controller.stand_by();
+            bot.stand_by();
         }
         let mut observer = MazeObserver::new(Overlays::of(&settings), show.watch, by_hand);
         let source = Source { path: self.record.path(), ..Source::default() };

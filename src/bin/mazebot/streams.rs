@@ -1,13 +1,47 @@
 //! Results go to stdout, and all else to stderr. A closed pipe on either is no error.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::EnvFilter;
 
-use crate::flags::logging;
 use mazebot::text::printable;
+
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+#[command(next_display_order = 900)]
+pub struct Verbosity {
+    /// Log more to stderr; repeat for yet more
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// Print only the result and errors
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    quiet: bool,
+}
+
+impl Verbosity {
+    /// `RUST_LOG` overrides the flags.
+    pub fn start_logging(&self) {
+        QUIET.store(self.quiet, Ordering::Relaxed);
+        let level = match self.verbose {
+            _ if self.quiet => LevelFilter::ERROR,
+            0 => LevelFilter::WARN,
+            1 => LevelFilter::INFO,
+            2 => LevelFilter::DEBUG,
+            _ => LevelFilter::TRACE,
+        };
+        let filter = EnvFilter::builder().with_default_directive(level.into()).from_env_lossy();
+        let logger = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        let logger = logger.log_internal_errors(false).without_time().with_target(false);
+        // Left alone, the logger colours its lines unless `NO_COLOR` is set.
+        if io::stderr().is_terminal() { logger.init() } else { logger.with_ansi(false).init() }
+    }
+}
 
 /// Prints a result and a line end.
 pub fn print(result: &str) -> anyhow::Result<()> {
@@ -38,7 +72,7 @@ pub fn print_flag_or_json(
 
 /// Prints a summary or a warning, unless the user asked for quiet.
 pub fn remark(words: &str) {
-    if !logging::is_quiet() {
+    if !QUIET.load(Ordering::Relaxed) {
         let _ = writeln!(io::stderr(), "{}", printable_lines(words));
     }
 }
@@ -50,7 +84,7 @@ pub fn complain(words: &str) {
 
 /// A bar over `length` steps, or a spinner. It shows only on a terminal.
 pub fn progress(length: Option<u64>) -> ProgressBar {
-    if logging::is_quiet() {
+    if QUIET.load(Ordering::Relaxed) {
         return ProgressBar::hidden();
     }
     let (bar, template) = match length {

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde::Serialize;
 use tracing::info;
 
 use super::Settings;
 use super::defeat::Defeat;
 use super::navigator::Navigator;
 use super::price::PriceMeter;
-use super::report::Report;
 use super::wire::{IDLE_KEY, Wire, may_have_won};
 use crate::conversation::{Marker, Outcome, Phase, Reason};
 use crate::maze::geometry::{Key, ScreenSize};
@@ -26,6 +26,29 @@ const RECOVERIES_BEFORE_DRAINING: u32 = 3;
 /// A link is trusted once it has carried so many keys and dropped or doubled none. One that does so
 /// to a key in a hundred gets that far once in 400 runs.
 const KEYS_THAT_EARN_TRUST: usize = 600;
+
+/// How a run has gone so far.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Report {
+    /// How it ended, once it has.
+    pub outcome: Option<Outcome>,
+    /// The reward's first word of the form `NAME{…}`, or else its one line of text.
+    pub flag: Option<String>,
+    /// All that the server said after the win, without escape sequences.
+    pub reward: Option<String>,
+    /// The bot's cell, as x and y.
+    pub position: Option<[i32; 2]>,
+    /// Keys sent.
+    pub keys: u64,
+    /// Times that the bot sent something and waited, the two of the handshake included.
+    pub round_trips: u64,
+    /// Steps from a cell to its neighbour.
+    pub cells_walked: u64,
+    /// Times that a move went wrong and the pilot had to get back on course.
+    pub recoveries: u64,
+    /// Why the bot gave up, in words, if it was the one to give up.
+    pub reason: Option<String>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -54,16 +77,18 @@ struct Plan {
     /// Recoveries apart.
     reason: Option<Reason>,
     recoveries_in_a_row: u32,
+    /// Whether the last key may yet draw a second frame, from which the next could win unseen.
+    must_drain: bool,
 }
 
 /// Answers what the mapper sees, with the navigator's keys or a person's.
 pub struct Controller {
-    pub(super) navigator: Navigator,
-    pub(super) wire: Wire,
+    pub navigator: Navigator,
+    pub wire: Wire,
     /// Absent if the price of a wait is given, or plays no part.
-    pub(super) price: Option<PriceMeter>,
-    pub(super) report: Report,
-    pub(super) markers: Vec<Marker>,
+    pub price: Option<PriceMeter>,
+    pub report: Report,
+    pub markers: Vec<Marker>,
     size: ScreenSize,
     stage: Stage,
     driver: Driver,
@@ -71,7 +96,7 @@ pub struct Controller {
 }
 
 impl Controller {
-    pub(super) fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
             navigator: Navigator::new(settings),
             wire: Wire::new(),
@@ -85,7 +110,7 @@ impl Controller {
         }
     }
 
-    pub(super) fn phase(&self, mapper: &Mapper) -> Phase {
+    pub fn phase(&self, mapper: &Mapper) -> Phase {
         let is_up_to_a_person = || self.is_in_the_maze() && !mapper.ledger().has_moves_in_flight();
         match self.stage {
             Stage::AwaitingWidthPrompt => Phase::Greeting,
@@ -96,7 +121,7 @@ impl Controller {
         }
     }
 
-    pub(super) fn awaited(&self, mapper: &Mapper) -> String {
+    pub fn awaited(&self, mapper: &Mapper) -> String {
         match self.stage {
             Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
             Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
@@ -107,7 +132,7 @@ impl Controller {
     }
 
     /// Answers the `event` that `mapper` has just taken in.
-    pub(super) fn react(&mut self, event: &ScreenEvent, mapper: &mut Mapper) {
+    pub fn react(&mut self, event: &ScreenEvent, mapper: &mut Mapper) {
         match (event, self.stage) {
             (_, Stage::Over) => return,
             (ScreenEvent::WidthPrompt, Stage::AwaitingWidthPrompt) => {
@@ -147,7 +172,7 @@ impl Controller {
     }
 
     /// Copies the reward, as far as it has come, to the report.
-    pub(super) fn collect_reward(&mut self, mapper: &Mapper) {
+    pub fn collect_reward(&mut self, mapper: &Mapper) {
         if self.stage == Stage::AwaitingFlag {
             let reward = mapper.reward();
             self.report.flag = reward.flag().map(Into::into);
@@ -158,7 +183,7 @@ impl Controller {
         }
     }
 
-    pub(super) fn take_reply(&mut self, mapper: &Mapper) -> Vec<u8> {
+    pub fn take_reply(&mut self, mapper: &Mapper) -> Vec<u8> {
         let reply = self.wire.take_unsent();
         // Not sooner: a replay learns of a price only after the whole read that changed it.
         if let Some(price) = &self.price {
@@ -172,7 +197,7 @@ impl Controller {
         reply
     }
 
-    pub(super) fn deadline(&self, mapper: &Mapper) -> Option<Duration> {
+    pub fn deadline(&self, mapper: &Mapper) -> Option<Duration> {
         match self.phase(mapper) {
             Phase::Playing if self.is_in_the_maze() => Some(self.wire.deadline(mapper)),
             Phase::AwaitingFlag => Some(self.wire.timer.after(mapper.reward().patience())),
@@ -181,7 +206,7 @@ impl Controller {
     }
 
     /// Acts on a silence, if it has lasted until the deadline.
-    pub(super) fn quiet(&mut self, mapper: &mut Mapper) {
+    pub fn quiet(&mut self, mapper: &mut Mapper) {
         if !self.wire.timer.has_reached(self.deadline(mapper)) {
             return;
         }
@@ -194,14 +219,14 @@ impl Controller {
         }
     }
 
-    pub(super) fn probe(&mut self, mapper: &mut Mapper) {
+    pub fn probe(&mut self, mapper: &mut Mapper) {
         if self.is_in_the_maze() {
             self.markers.push(Marker::Quiet);
             self.wire.probe(self.plan.reason, mapper);
         }
     }
 
-    pub(super) fn give_up(&mut self, Defeat(outcome, reason): Defeat) {
+    pub fn give_up(&mut self, Defeat(outcome, reason): Defeat) {
         if self.report.outcome.is_none() {
             self.report.reason = Some(reason);
         }
@@ -209,7 +234,7 @@ impl Controller {
     }
 
     /// A game that is already decided keeps its outcome.
-    pub(super) fn end(&mut self, outcome: Outcome) {
+    pub fn end(&mut self, outcome: Outcome) {
         self.report.outcome.get_or_insert(outcome);
         self.stage = Stage::Over;
     }
@@ -218,6 +243,9 @@ impl Controller {
     fn carry_on(&mut self, mapper: &mut Mapper) {
         if self.driver == Driver::Person || mapper.ledger().has_moves_in_flight() {
             return;
+        }
+        if std::mem::take(&mut self.plan.must_drain) {
+            return self.wire.send(&[IDLE_KEY], self.plan.reason, mapper);
         }
         let mut recovery = None;
         if self.plan.keys.is_empty() {
@@ -285,7 +313,9 @@ impl Controller {
         let wants_an_idle_key =
             miscounted > if may_lag { 0.0 } else { MISCOUNTS_WORTH_AN_IDLE_KEY };
         let has_one = self.wire.ends_lines() || burst.last() == Some(&IDLE_KEY);
-        if wants_an_idle_key && !has_one && winning.is_none_or(|index| index >= count) {
+        if winning.is_some_and(|index| index < count) {
+            self.plan.must_drain = mapper.ledger().faults().repeated > 0;
+        } else if wants_an_idle_key && !has_one {
             burst.push(IDLE_KEY);
         }
         burst
@@ -304,17 +334,10 @@ impl Controller {
 
 /// Sharing the keys with a person.
 impl Controller {
-    /// Leaves the keys to a person, after the handshake.
-    pub fn stand_by(&mut self) {
-        self.driver = Driver::Person;
-    }
-
-    /// Whether the bot presses the keys.
     pub fn has_autopilot(&self) -> bool {
         self.driver != Driver::Person
     }
 
-    /// Hands the keys to the bot, or takes them from it.
     pub fn set_autopilot(&mut self, on: bool, mapper: &mut Mapper) {
         self.driver = if on { Driver::Autopilot } else { Driver::Person };
         self.plan.keys.clear();
@@ -324,7 +347,6 @@ impl Controller {
         }
     }
 
-    /// Sends a person's key, unless those in flight may have won, and takes over from the autopilot.
     pub fn press(&mut self, key: Key, mapper: &mut Mapper) {
         if self.has_autopilot() {
             self.set_autopilot(false, mapper);

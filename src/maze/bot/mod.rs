@@ -5,7 +5,6 @@ mod defeat;
 mod look;
 mod navigator;
 mod price;
-mod report;
 mod settings;
 mod wire;
 
@@ -14,13 +13,15 @@ use std::time::Duration;
 
 use super::atlas::{Atlas, Entry};
 use super::explore::Explorer;
+use super::geometry::Key;
 use super::mapper::{Config, FrameEvent, Mapper};
 use super::perception::ScreenEvent;
 use super::pilot::Pilot;
+pub use crate::conversation::Outcome;
 use crate::conversation::{Conversation, Hangup, Marker, Phase, Time};
 use controller::Controller;
+pub use controller::Report;
 use defeat::Defeat;
-pub use report::{Outcome, Report};
 pub use settings::Settings;
 
 /// Several times the largest frame that the game can draw.
@@ -36,8 +37,8 @@ const MOST_BYTES_BETWEEN_EVENTS: usize = 1 << 20;
 /// assert_eq!(bot.take_reply(), b"19\n");
 /// ```
 pub struct Bot {
-    pub mapper: Mapper,
-    pub controller: Controller,
+    pub(crate) mapper: Mapper,
+    controller: Controller,
     bytes_since_event: usize,
 }
 
@@ -78,6 +79,7 @@ impl Bot {
         self
     }
 
+    /// Adds `entries` to the atlas that the bot goes by.
     pub fn remember(&mut self, entries: &[Arc<Entry>]) {
         self.controller.navigator.explorer.add(entries);
     }
@@ -139,6 +141,29 @@ impl Bot {
     /// What the bot is waiting for, as in "the first frame".
     pub fn awaited(&self) -> String {
         self.controller.awaited(&self.mapper)
+    }
+}
+
+/// Sharing the keys with a person.
+impl Bot {
+    /// Leaves the keys to a person, after the handshake.
+    pub fn stand_by(&mut self) {
+        self.controller.set_autopilot(false, &mut self.mapper);
+    }
+
+    /// Whether the bot presses the keys.
+    pub fn has_autopilot(&self) -> bool {
+        self.controller.has_autopilot()
+    }
+
+    /// Hands the keys to the bot, or takes them from it.
+    pub fn toggle_autopilot(&mut self) {
+        self.controller.set_autopilot(!self.has_autopilot(), &mut self.mapper);
+    }
+
+    /// Takes over from the autopilot and sends `key`, unless the keys in flight may have won.
+    pub fn press(&mut self, key: Key) {
+        self.controller.press(key, &mut self.mapper);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::maze::sim::{Family, MazeGame};
 fn watch(motion: Motion) -> (Motion, f32) {
     let mut game = MazeGame::new(Family::Backtracker.generate(15, 1), motion, 1);
     let mut bot = Bot::new(Settings { size: Settings::default().size, ..Settings::classic() });
-    bot.mapper.configure(Config { needs_pose: true, ..bot.mapper.config() });
+    bot.mapper.configure(Config { needs_pose: true, ..bot.mapper().config() });
     let (mut errors, mut output) = (Vec::new(), Vec::new());
     game.greet(&mut output);
     bot.receive(&output);
@@ -20,10 +20,11 @@ fn watch(motion: Motion) -> (Motion, f32) {
             output.clear();
             game.answer(&mut input, &mut output);
             bot.receive(&output);
-            errors.extend((!game.is_over()).then(|| bot.mapper.tracker().pose().gap(game.pose())));
+            errors
+                .extend((!game.is_over()).then(|| bot.mapper().tracker().pose().gap(game.pose())));
         }
     }
-    (bot.mapper.tracker().motion(), errors.iter().sum::<f32>() / errors.len() as f32)
+    (bot.mapper().tracker().motion(), errors.iter().sum::<f32>() / errors.len() as f32)
 }
 
 #[test]

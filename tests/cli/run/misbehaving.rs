@@ -3,7 +3,6 @@
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::thread;
-use std::time::Duration;
 
 use crate::harness::{Ended, Server, run, with_mock};
 
@@ -47,12 +46,17 @@ fn flooding(first: &str, again: &[u8]) -> impl FnOnce(&mut TcpStream) -> io::Res
     }
 }
 
-fn frame(x: usize) -> String {
+pub fn frame(x: usize) -> String {
     let mut rows = vec![String::new(); 12];
     rows[5] = format!("{:>8}", '>');
     (rows[10], rows[11]) = (format!("pos: {x:02} 01"), "end: 81 81".to_owned());
-    let rows = String::from_iter(rows.iter().map(|row| format!(" | {row:<14} |\n")));
+    let rows = rows.iter().map(|row| format!(" | {row:<14} |\n")).collect::<String>();
     format!("\x1b[2J +----------------+\n{rows} +----------------+\n")
+}
+
+/// A whole game up to its reward, whatever the keys.
+pub fn won_at_once() -> String {
+    format!("{HANDSHAKE}{}{WIN}", frame(1))
 }
 
 #[test]
@@ -81,25 +85,29 @@ fn one_byte_a_read_is_won() {
 }
 
 #[test]
-fn silence_is_a_timeout() {
-    against("--idle-timeout 0.2", saying("")).assert_lost("timeout", "silent for 200ms");
-    let run = against("--idle-timeout 0.5", saying(&(HANDSHAKE.to_owned() + &frame(1))));
+fn silence_is_a_timeout_and_utter_silence_may_be_tls() {
+    let run = against("--idle-timeout 0.2", saying(""));
+    run.assert_lost("timeout", "silent for 200ms");
+    assert!(run.stderr.contains("--exec \"openssl s_client -quiet -connect 127.0.0.1:"));
+    let run = against("--idle-timeout 3", saying(&(HANDSHAKE.to_owned() + &frame(1))));
     run.assert_lost("timeout", "pos: 01 01");
+    assert!(!run.stderr.contains("TLS"));
 }
 
 #[test]
-fn a_drip_of_bytes_does_not_outlast_the_timeout() {
-    let drip = |client: &mut TcpStream| loop {
-        client.write_all(b".")?;
-        thread::sleep(Duration::from_millis(20));
+fn a_server_that_never_falls_silent_does_not_outlast_the_timeout() {
+    let answers_each_key = |client: &mut TcpStream| {
+        client.write_all((HANDSHAKE.to_owned() + &frame(1)).as_bytes())?;
+        let keys = io::BufReader::new(client.try_clone()?);
+        keys.bytes().try_for_each(|key| client.write_all(&[key?]))
     };
-    against("--timeout 0.4", drip).assert_lost("timeout", "took longer than 400ms");
+    against("--timeout 1.2", answers_each_key).assert_lost("timeout", "took longer than 1.2s");
 }
 
 #[test]
 fn another_kind_of_server_is_a_bad_screen_and_is_quoted_harmlessly() {
-    let run =
-        against("--idle-timeout 0.5", saying("\x1b]0;title\x07\x1b[31m220 mail\u{9b} ready\r\n"));
+    let greeting = "\x1b]0;title\x07\x1b[31m220 mail\u{9b} ready\r\n";
+    let run = against("", |client| client.write_all(greeting.as_bytes()));
     run.assert_lost("bad-screen", "220 mail ready");
 }
 
@@ -128,7 +136,7 @@ fn a_flood_of_frames_is_a_bad_screen() {
 
 #[test]
 fn a_gps_box_that_keeps_jumping_is_a_bad_screen() {
-    let jumps = String::from_iter([10, 30, 50, 70].map(frame));
+    let jumps = [10, 30, 50, 70].map(frame).concat();
     against("", flooding(HANDSHAKE, jumps.as_bytes())).assert_lost("bad-screen", "pos: ");
 }
 
@@ -145,7 +153,24 @@ fn a_flag_just_before_a_reset_is_kept() {
 
 #[test]
 fn a_win_with_no_flag_ends_well() {
-    let run = against("", saying(&format!("{HANDSHAKE}{}{WIN}", frame(1))));
+    let run = against("--idle-timeout 3", saying(&won_at_once()));
     assert_eq!((run.status, &run.json()["outcome"]), (0, &"won".into()));
     assert!(run.json()["flag"].is_null() && run.stderr.contains("no flag"));
+}
+
+#[test]
+fn the_whole_reward_is_kept_and_stdout_gets_its_flag_or_else_all_of_it() {
+    for (reward, stdout) in [
+        ("*****\nWell done!\nIt is F{x}.\nBye", "F{x}\n"),
+        ("Well done!\nThe word is swordfish", "Well done!\nThe word is swordfish\n"),
+    ] {
+        let game = format!("{}\x1b[32m{}\x1b[0m\r\n", won_at_once(), reward.replace('\n', "\r\n"));
+        let play = |client: &mut TcpStream| {
+            client.write_all(game.as_bytes())?;
+            client.shutdown(std::net::Shutdown::Write)?;
+            io::copy(client, &mut io::sink()).map(drop)
+        };
+        assert_eq!(against("", play).json()["reward"], reward);
+        assert_eq!(with_mock(play, |address| run(&format!("run {address}"))).stdout, stdout);
+    }
 }

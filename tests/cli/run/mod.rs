@@ -2,6 +2,8 @@
 
 mod atlas;
 mod files;
+#[cfg(unix)]
+mod gate;
 mod misbehaving;
 #[cfg(unix)]
 mod original;
@@ -12,7 +14,7 @@ mod pty;
 mod record;
 mod reference;
 
-use crate::harness::{Desk, Server, run};
+use crate::harness::{Desk, Server, finish, mazebot, run};
 
 #[test]
 fn with_no_arguments_it_escapes_a_maze_prints_the_flag_and_names_the_seed() {
@@ -39,6 +41,7 @@ fn a_server_is_named_in_either_way() {
     for target in [server.address.clone(), server.address.replace(':', " ")] {
         assert_eq!(run(&format!("run {target} --classic")).stdout, flag);
     }
+    assert_eq!(finish(mazebot("run").arg(server.address.replace(':', " "))).stdout, flag);
 }
 
 #[test]
@@ -46,7 +49,7 @@ fn a_file_in_the_server_s_place_gets_a_hint() {
     let (desk, _) = Desk::with_a_run();
     desk.write("maze.txt", "#####\n#S.E#\n#####\n");
     desk.fails("run maze.txt", 2, "--map");
-    desk.fails("run run.cast", 2, "`mazebot replay`");
+    desk.fails("run run.cast", 2, "`replay` opens");
     desk.fails("run .", 2, "--original");
 }
 

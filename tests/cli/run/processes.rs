@@ -1,12 +1,12 @@
 //! Child processes, signals and pipes.
 
 use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Output, Stdio};
-use std::time::Duration;
 
 use rustix::process::Signal;
 
-use crate::harness::{Desk, Ended, finish, mazebot, signal};
+use crate::harness::{Desk, Ended, finish, in_time, mazebot, signal};
 
 #[test]
 fn a_command_that_fails_is_closed_and_its_words_are_harmless() {
@@ -35,21 +35,22 @@ fn signalled(with: Signal, server: &str) -> Output {
     let run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
 
     // Opening the pipe waits for the grandchild to start, and reading it waits for it to end.
-    let mut alive = std::fs::File::open(desk.path("alive")).unwrap();
+    let path = desk.path("alive");
+    let mut alive = in_time(move || std::fs::File::open(path).unwrap());
     signal(&run, with);
-    let (ended, has_ended) = std::sync::mpsc::channel();
-    std::thread::spawn(move || ended.send(alive.read(&mut [0]).unwrap()));
-    assert_eq!(has_ended.recv_timeout(Duration::from_secs(60)), Ok(0), "{server}");
-    run.wait_with_output().unwrap()
+    assert_eq!(in_time(move || alive.read(&mut [0]).unwrap()), 0, "{server}");
+    in_time(move || run.wait_with_output().unwrap())
 }
 
+/// A shell leaves a loop only if its command died of the signal.
 #[test]
-fn ctrl_c_ends_the_run_and_every_process_that_it_started() {
+fn a_signal_ends_every_process_that_the_run_started_and_then_the_run_dies_of_it() {
     for (server, with) in
         GRANDCHILDREN.into_iter().zip([Signal::INT, Signal::TERM].into_iter().cycle())
     {
-        let run = Ended::from(signalled(with, server));
-        assert_eq!((run.status, &run.json()["outcome"]), (130, &"interrupted".into()));
+        let run = signalled(with, server);
+        assert_eq!(run.status.signal(), Some(with.as_raw()));
+        assert_eq!(Ended::from(run).json()["outcome"], "interrupted");
     }
 }
 
@@ -61,25 +62,41 @@ fn even_a_killed_run_leaves_no_process_behind() {
 }
 
 #[test]
-fn ctrl_c_is_heard_while_an_animation_is_made() {
+fn ctrl_c_is_heard_while_the_run_s_files_are_saved() {
     let desk = Desk::new();
-    let mut command = desk.command("run --seed 1 --gif run.gif -q");
+    // With this lock held, the run cannot finish by itself.
+    let lock = std::fs::File::create(desk.path(".lock")).unwrap();
+    lock.lock().unwrap();
+    let mut command = desk.command("run --rooms 3 --atlas . -q");
     let mut run = command.stdout(Stdio::piped()).spawn().unwrap();
-    // The flag is printed before the pictures are made.
-    run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    while run.try_wait().unwrap().is_none() {
+    let status = in_time(move || {
+        // The flag is printed before anything is saved.
+        run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         signal(&run, Signal::INT);
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    assert_eq!(run.wait().unwrap().code(), Some(130));
-    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 0);
+        run.wait().unwrap()
+    });
+    assert_eq!(status.signal(), Some(Signal::INT.as_raw()));
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
 }
 
 #[test]
 fn time_spent_suspended_is_not_the_server_s_silence() {
-    let server = "sleep 0.2; kill -STOP $PPID; sleep 3.5; kill -CONT $PPID";
-    let run = finish(mazebot("run --json --idle-timeout 2 --exec").arg(server));
+    // Once it has resumed the run, the server waits for the probe that shows the run to be alive.
+    let server = "printf width:; read w; printf height:; read h; cat frame; head -c1 > /dev/null; \
+                  kill -STOP $PPID; sleep 4; kill -CONT $PPID; read probe";
+    let desk = Desk::new();
+    desk.write("frame", super::misbehaving::frame(1));
+    let run = finish(desk.command("run --json --idle-timeout 3 --exec").arg(server));
     run.assert_lost("closed", "the server closed the connection");
+}
+
+#[test]
+fn after_a_win_the_command_may_finish_once_its_input_has_ended() {
+    let desk = Desk::new();
+    desk.write("game", super::misbehaving::won_at_once() + "F{x}\n");
+    let server = "cat game; cat > /dev/null; echo finished > log";
+    assert_eq!(finish(desk.command("run --exec").arg(server)).stdout, "F{x}\n");
+    assert_eq!(desk.text("log"), "finished\n");
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 pub mod bot;
 pub mod delays;
-pub mod logging;
 pub mod map_file;
 pub mod map_outputs;
 pub mod maze;

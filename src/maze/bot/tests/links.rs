@@ -67,12 +67,15 @@ fn how_reads_are_split_changes_no_key() {
 }
 
 #[test]
-fn a_terminal_in_between_costs_one_round_trip_at_most() {
+fn a_terminal_that_waits_for_lines_costs_three_probes_and_one_that_echoes_none() {
     for (settings, is_cooked) in every_bot().into_iter().flat_map(|s| [(s, false), (s, true)]) {
         let game = || small_game(Family::HuntAndKill, 2);
         let report = play(settings, Terminal { game: game(), is_cooked, line: Vec::new() });
         assert!(report.flag.is_some(), "{is_cooked} {settings:?} {report:?}");
-        assert_eq!(report.round_trips, play(settings, game()).round_trips + u64::from(is_cooked));
+        assert_eq!(
+            report.round_trips,
+            play(settings, game()).round_trips + 3 * u64::from(is_cooked)
+        );
     }
 }
 
@@ -104,16 +107,69 @@ fn a_pause_costs_its_own_length_and_no_move() {
     }
 }
 
+/// All that a bot writes after the handshake, and whether it held its keys back in a silence.
+fn writes_over(delays: Delays, bot: &mut Bot, mut game: MazeGame) -> (Vec<Vec<u8>>, bool) {
+    let (mut writes, mut has_held) = (Vec::new(), false);
+    memory::play_over(delays, bot, &mut game, |_, traffic| match traffic {
+        Traffic::Sent(keys) => writes.push(keys.to_vec()),
+        Traffic::Marked(Marker::Holding) => has_held = true,
+        _ => {}
+    });
+    (writes.split_off(2), has_held)
+}
+
 #[test]
-fn a_pause_in_the_winning_batch_is_not_probed() {
-    let keys = moves_over(Delays::default(), Settings::default()).0.len() as u64;
-    // The handshake takes two answers, so this is two keys before the last.
-    let (pause_every, pause) = (keys.try_into().ok(), Duration::from_secs(20));
-    let (mut bot, delays) =
-        (Bot::new(Settings::default()), Delays { pause_every, pause, ..Delays::default() });
-    let time =
-        memory::play_over(delays, &mut bot, &mut small_game(Family::HuntAndKill, 4), |_, _| {});
-    assert_eq!((bot.report().keys, time.as_secs()), (keys, 20));
+fn no_byte_follows_the_winning_key_through_a_stall_even_after_a_slow_first_answer() {
+    let [first_pause, win_pause] = [1, 20].map(Duration::from_secs);
+    for settings in every_bot().into_iter().chain([Settings::default().by_camera()]) {
+        let (mut bot, game) = (Bot::new(settings), small_game(Family::HuntAndKill, 4));
+        let (writes, has_held) =
+            writes_over(Delays { first_pause, win_pause, ..Delays::NONE }, &mut bot, game);
+        assert!(has_held && bot.report().flag.is_some(), "{settings:?}");
+        let line_ends = writes.iter().filter(|keys| keys.ends_with(b"\n"));
+        assert!(line_ends.eq([b"\n"]), "{settings:?}");
+    }
+}
+
+#[test]
+fn the_last_resort_is_a_probe_which_the_simulated_link_punishes() {
+    let stall = Delays { win_pause: Duration::from_secs(25), ..Delays::NONE };
+    let mut bot = Bot::new(Settings::default());
+    let (writes, _) = writes_over(stall, &mut bot, small_game(Family::HuntAndKill, 4));
+    assert_eq!(writes.last().unwrap(), b".");
+    assert_eq!((bot.report().outcome, &bot.report().flag), (Some(Outcome::Closed), &None));
+}
+
+#[test]
+fn a_transport_with_no_clock_sends_nothing_after_the_winning_key_for_24_silences() {
+    let mut bot = Bot::new(Settings::default());
+    let mut game = small_game(Family::HuntAndKill, 4);
+    let mut output = Vec::new();
+    game.greet(&mut output);
+    while !game.is_over() {
+        bot.receive(&std::mem::take(&mut output));
+        let mut keys = &bot.take_reply()[..];
+        assert!(!keys.is_empty());
+        while !keys.is_empty() {
+            game.answer(&mut keys, &mut output);
+        }
+    }
+    let probes_after = |_: &u32| {
+        bot.quiet();
+        !bot.take_reply().is_empty()
+    };
+    assert_eq!((1..30).find(probes_after), Some(24));
+}
+
+#[test]
+fn a_dropped_key_is_rarely_taken_for_the_win() {
+    let motion = Motion { dropped_keys: 0.02, ..Motion::EXACT };
+    let holds = (0..100).filter(|&seed| {
+        let game = MazeGame::new(Family::HuntAndKill.generate(3, seed), motion, seed);
+        writes_over(Delays::NONE, &mut Bot::new(Settings::default()), game).1
+    });
+    // Only the winning key's own loss cannot be told from a win.
+    assert!(holds.count() <= 4);
 }
 
 #[test]

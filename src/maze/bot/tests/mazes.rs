@@ -48,7 +48,7 @@ fn an_exit_that_is_walled_in_means_no_route() {
 #[test]
 fn the_bot_finishes_what_a_person_began() {
     let (mut bot, mut game) = (Bot::new(Settings::default()), small_game(Family::Halls, 4));
-    bot.controller.stand_by();
+    bot.stand_by();
     let mut output = Vec::new();
     game.greet(&mut output);
     let mut by_hand = "wwwdddwwwwwwaawwwwssd".bytes().filter_map(Key::from_byte);

@@ -1,28 +1,31 @@
-//! `mazebot serve`
+//! `mazebot serve`: hosts either game, and logs how each client did.
 
-mod clients;
-mod recordings;
-
+use std::fs::File;
+use std::io::ErrorKind;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::Handle;
+use tracing::error;
 
 use crate::flags::maze::MazeArgs;
 use crate::flags::original::OriginalArgs;
 use crate::flags::server::seconds;
+use crate::output::make_folder;
 use crate::status::{BadInput, Ending, Status};
 use crate::streams;
+use mazebot::conversation::Outcome;
+use mazebot::eval::{Meter, Run};
 use mazebot::maze::sim::Maze;
 use mazebot::original::OriginalGame;
 use mazebot::reaper::ReaperGame;
-use mazebot::recording::Header;
+use mazebot::recording::{Header, Tape};
 use mazebot::rng::random_seed;
-use mazebot::transport::host::{ClientLimits, host};
+use mazebot::transport::host::{ClientLimits, Dropped, host, serve_client};
 use mazebot::transport::interrupted;
-use recordings::Recordings;
 
 const MAZE_ADDRESS: &str = "127.0.0.1:1225";
 const REAPER_ADDRESS: &str = "127.0.0.1:8002";
@@ -86,7 +89,7 @@ impl Args {
         match self.game {
             Hosted::Maze { listen, record, original, maze } => {
                 let (original, games) = (original.prepare(&maze)?, maze.games()?);
-                let recordings = record.map(Recordings::open).transpose()?;
+                record.as_deref().map(make_folder).transpose()?;
                 listen.open(MAZE_ADDRESS, |stream, client, limits| {
                     let (game, header): (Box<dyn Maze>, _) = if let Some((_, command)) = &original {
                         streams::remark(&format!("{client} begins a game."));
@@ -95,13 +98,23 @@ impl Args {
                         let seed = seed_for(client, maze.seed);
                         (Box::new(games(seed)), Header::of_game(Some(seed), Some(maze.noted())))
                     };
-                    let tape = recordings.as_ref().map(|recordings| recordings.tape(&header));
-                    clients::serve_maze(stream, game, tape, limits)
+                    let tape = record.as_deref().map(|folder| next_tape(folder, &header));
+                    let session = serve_maze(stream, Meter::new(game, u64::MAX, tape), limits);
+                    let blocks = original.is_some();
+                    async move {
+                        // The original is waited for by blocking, so its client gets a thread.
+                        if blocks {
+                            return tokio::task::block_in_place(|| {
+                                Handle::current().block_on(session)
+                            });
+                        }
+                        session.await
+                    }
                 })
             }
             Hosted::Reaper { listen, seed } => {
                 listen.open(REAPER_ADDRESS, |stream, client, limits| {
-                    clients::serve_reaper(stream, ReaperGame::new(seed_for(client, seed)), limits)
+                    serve_reaper(stream, ReaperGame::new(seed_for(client, seed)), limits)
                 })
             }
         }
@@ -112,6 +125,44 @@ fn seed_for(client: SocketAddr, chosen: Option<u64>) -> u64 {
     let seed = chosen.unwrap_or_else(random_seed);
     streams::remark(&format!("{client} begins a game, with seed {seed}."));
     seed
+}
+
+/// A recording under the first name that is free, so that no earlier game is replaced.
+fn next_tape(folder: &Path, header: &Header) -> Tape {
+    let mut number = 1;
+    loop {
+        let path = folder.join(format!("game-{number:04}.cast.zst"));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            file => return Tape::for_any_screen(&path, file, header),
+        }
+    }
+}
+
+async fn serve_maze(client: TcpStream, mut game: Meter, limits: ClientLimits) -> String {
+    let dropped = serve_client(client, &mut game, limits).await.err().unwrap_or(Dropped::HungUp);
+    let is_timeout = matches!(dropped, Dropped::Stalled | Dropped::TimeUp);
+    let outcome = if is_timeout { Outcome::Timeout } else { Outcome::Closed };
+    let run = game.finish((outcome, dropped.to_string()));
+    let Run { keys, round_trips, cells_walked, .. } = run;
+    let ending = if run.won { "escaped" } else { "stopped" };
+    let (megabytes, cause) = (run.bytes_received as f64 / 1e6, cause(run.reason));
+    let path = run.recording.and_then(|path| path.inspect_err(|why| error!("{why}")).ok());
+    let kept = path.map(|path| format!("; recorded in {}", path.display())).unwrap_or_default();
+    format!(
+        "{ending} after {keys} keys, {round_trips} round trips and {cells_walked} cells \
+         ({megabytes:.1} MB){cause}{kept}"
+    )
+}
+
+async fn serve_reaper(client: TcpStream, mut game: ReaperGame, limits: ClientLimits) -> String {
+    let ending = serve_client(client, &mut game, limits).await;
+    let (won, rounds) = game.score();
+    format!("won {won} of {rounds} rounds{}", cause(ending.err()))
+}
+
+fn cause(why: Option<impl std::fmt::Display>) -> String {
+    why.map(|why| format!(": {why}")).unwrap_or_default()
 }
 
 impl ListenArgs {
@@ -134,7 +185,7 @@ impl ListenArgs {
         };
         tokio::runtime::Runtime::new()?.block_on(async {
             let listener = match TcpListener::bind(address).await {
-                Err(error) if error.kind() == std::io::ErrorKind::InvalidInput => {
+                Err(error) if error.kind() == ErrorKind::InvalidInput => {
                     return Err(BadInput(format!("--listen {address}: expected host:port")).into());
                 }
                 bound => bound.with_context(|| format!("cannot listen on {address}"))?,
