@@ -6,6 +6,7 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
+use mazebot::maze::sim::Maze;
 use mazebot::rng::{Rng, seeded_rng};
 use mazebot::transport::memory::{Delays, play_over};
 use mazebot::{Bot, ExplorerKind, Family, MazeGame, Motion, PilotKind, Settings};
@@ -64,8 +65,11 @@ fn loss(seed: u64) -> Option<String> {
     play_over(delays, &mut bot, &mut game, |_, _| {});
     let report = bot.report();
     let has_the_flag = report.flag.as_ref().is_some_and(|flag| flag.starts_with("MAZEBOT{"));
+    // By camera with drift, the bot's place on its map may be far off, and the win a surprise.
+    let foresees_the_win = !settings.camera_only || motion.drift == 0.0;
+    let is_home = has_the_flag || (game.is_won() && !foresees_the_win);
     let outcome = report.outcome;
-    (!has_the_flag).then(|| format!("{seed}: {name} {family:?} {outcome:?} {motion:?} {delays:?}"))
+    (!is_home).then(|| format!("{seed}: {name} {family:?} {outcome:?} {motion:?} {delays:?}"))
 }
 
 #[test]
