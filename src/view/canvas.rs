@@ -56,6 +56,16 @@ impl Canvas {
     pub fn paste(&mut self, corner: Point, picture: &RgbImage) {
         image::imageops::replace(&mut self.0, picture, corner.x.into(), corner.y.into());
     }
+
+    /// The bytes of a PNG file. It names its maker, so that a later output may replace it.
+    pub fn png(&self) -> anyhow::Result<Vec<u8>> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.0.width(), self.0.height());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.add_text_chunk("Software".into(), "mazebot".into())?;
+        encoder.write_header()?.write_image_data(&self.0)?;
+        Ok(file)
+    }
 }
 
 fn rgb888(Rgb([red, green, blue]): Colour) -> Rgb888 {

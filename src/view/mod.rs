@@ -1,17 +1,20 @@
-//! Shows a run: in the terminal, in a browser, as pictures, and as a cast that players can play.
+//! Shows a run: in the terminal, in a browser, and as pictures.
+//!
+//! A [`Scene`] is one moment of a run, with its first-person view and its map. The [`terminal`] and
+//! the [`picture`]s paint scenes, and the [`page`] stores how they change from frame to frame.
+//! Nothing that is written to a file holds the flag, since files are made to be passed round.
 
+mod alignment;
 mod canvas;
-mod cast;
 mod first_person;
 mod map;
 pub mod page;
-mod painter;
 pub mod picture;
 mod plan;
 mod scene;
+pub mod screenshot;
 pub mod terminal;
 mod theme;
 
-pub use cast::Cast;
 pub use plan::Plan;
-pub use scene::{Overlays, Scene};
+pub use scene::Scene;

@@ -1,8 +1,9 @@
 //! A whole maze as it was read, with its ends and shortest route.
 
-use image::{ImageResult, Rgb, RgbImage};
+use image::{Rgb, RgbImage};
 
-use super::{picture, theme};
+use super::canvas::Canvas;
+use super::theme;
 use crate::maze::file::Reading;
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::Terrain;
@@ -80,7 +81,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Dark walls on white, from green to red, so that the picture is itself a maze file.
-    pub fn png(&self) -> ImageResult<Vec<u8>> {
+    pub fn png(&self) -> anyhow::Result<Vec<u8>> {
         let (width, height) = (self.squares.width(), self.squares.height());
         let scale = (PICTURE_SIDE / width.max(height)).clamp(2, 24);
         let colour =
@@ -91,6 +92,6 @@ impl<'a> Plan<'a> {
                 Square::Start => Rgb([40, 190, 80]),
                 Square::Exit => Rgb([225, 50, 50]),
             };
-        picture::png(&RgbImage::from_fn((width * scale) as u32, (height * scale) as u32, colour))
+        Canvas(RgbImage::from_fn((width * scale) as u32, (height * scale) as u32, colour)).png()
     }
 }

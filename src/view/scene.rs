@@ -2,106 +2,98 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use super::first_person::{FirstPerson, best_pose};
-use super::map::MapLayers;
+use image::RgbImage;
+
+use super::first_person::{FirstPerson, WallHues};
+use super::map::{Framing, MapLayers};
+use super::theme::{self, Colour, LegendEntry};
 use crate::conversation::Reason;
-use crate::maze::bot::Settings;
-use crate::maze::explore::ExplorerKind;
-use crate::maze::geometry::{Cell, Direction, Key, Pose};
-use crate::maze::mapper::{Counters, FrameEvent, Mapper};
-use crate::maze::perception::{Balance, Camera, RowWeights};
-use crate::maze::pilot::PilotKind;
-use crate::recording::Header;
+use crate::maze::decisions::Decisions;
+use crate::maze::geometry::{Cell, Key};
+use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::text::printable;
 
-/// What is shown only of a bot that goes by it.
-#[derive(Clone, Copy, Default)]
-pub struct Overlays {
-    pub(super) marks: bool,
-    balance: bool,
-}
-
-impl Overlays {
-    pub fn of(bot: &Settings) -> Self {
-        Self {
-            marks: bot.explorer == ExplorerKind::Tremaux,
-            balance: bot.pilot == PilotKind::Drunk,
-        }
-    }
-
-    /// None, unless the recording says which bot played.
-    pub fn recorded_in(header: Option<&Header>) -> Self {
-        header.and_then(Header::bot).as_ref().map(Self::of).unwrap_or_default()
-    }
-}
-
-/// It borrows nothing, so it can be queued, or kept to go back to.
+/// One moment of a run. It borrows nothing, so it can be queued, or kept to go back to.
 #[derive(Clone)]
 pub struct Scene {
-    pub(super) event: FrameEvent,
-    pub(super) overlays: Overlays,
+    pub(super) frame: FrameEvent,
     pub(super) first_person: FirstPerson,
     pub(super) map: MapLayers,
-    pub(super) balance: Option<Balance>,
     pub(super) position: Cell,
-    pub(super) arrow: Direction,
     pub(super) cells_known: usize,
     pub(super) cells_walked: u64,
     /// Those that have been answered, which leaves out the rest of a batch.
     pub(super) keys: usize,
-    pub(super) counters: Counters,
     pub(super) round_trips: u64,
     pub(super) recoveries: u64,
-    /// The flag, or failing that a word, once the game is won.
-    pub(super) win: Option<String>,
+    pub(super) has_won: bool,
 }
 
 impl Scene {
-    /// The latest moment of a run that has shown a frame.
-    pub fn of(run: &Mapper, overlays: Overlays) -> Option<Self> {
-        let event = run.frame()?;
-        let (pose, position) = (best_pose(run, event), run.trail().head()?);
-        // The winning key draws no frame, so the last pose lies short of the exit.
-        let player = Pose {
-            heading: pose.heading,
-            ..if run.has_won() { Pose::starting_in(position) } else { pose }
-        };
+    /// The latest moment of `run`. Returns `None` before its first frame.
+    pub fn of(run: &Mapper, decisions: &Decisions) -> Option<Self> {
+        let frame = run.frame()?;
+        let mut labelled = frame.clone();
+        labelled.reason = decisions.reason(frame);
         Some(Self {
-            event: event.clone(),
-            overlays,
-            first_person: FirstPerson::of(run, event),
-            map: MapLayers::of(run, player, overlays),
-            balance: overlays.balance.then(|| event.seen.camera.balance(&RowWeights::EVEN)),
-            position,
-            arrow: event.arrow,
+            frame: labelled,
+            first_person: FirstPerson::of(run, frame),
+            map: MapLayers::of(run, frame, decisions.bot()),
+            position: run.trail().head()?,
             cells_known: run.map().cells_known(),
             cells_walked: run.trail().cells_walked(),
             keys: if run.has_won() { run.ledger().sent() } else { run.ledger().answered() },
-            counters: run.counters(),
             round_trips: run.ledger().writes(),
             recoveries: run.ledger().recoveries(),
-            win: run.has_won().then(|| run.flag().map_or("Escaped".into(), printable)),
+            has_won: run.has_won(),
         })
-    }
-
-    pub(super) fn screen(&self) -> &Camera {
-        &self.event.seen.camera
-    }
-
-    /// Counted from 1.
-    pub fn frame(&self) -> u64 {
-        self.counters.frames
     }
 
     /// About how much memory it takes.
     pub(super) fn bytes(&self) -> usize {
-        let screen = self.screen().pixels().len() * size_of::<crate::screen::Pixel>();
-        screen + self.first_person.bytes() + self.map.bytes()
+        let screen = self.frame.seen.camera.pixels().len() * size_of::<crate::screen::Pixel>();
+        screen + size_of_val(self) + self.map.bytes()
     }
 
-    /// Why the frame's key was sent, in plain words.
-    pub(super) fn reason(&self) -> Option<&'static str> {
-        self.event.reason.map(Reason::in_words)
+    /// What the player is doing, in plain words, and the colour to say it in.
+    pub(super) fn activity(&self) -> (&'static str, Colour) {
+        match self.frame.reason {
+            _ if self.has_won => ("Escaped", theme::EXIT),
+            Some(reason) if reason.is_recovery() => (reason.in_words(), theme::RECOVERY),
+            Some(Reason::Blind) => (Reason::Blind.in_words(), theme::BLIND),
+            reason => (reason.map_or("", Reason::in_words), theme::FAINT),
+        }
+    }
+}
+
+/// Paints one scene after another, and remembers what a single scene does not hold.
+#[derive(Default)]
+pub struct Painter {
+    pub hues: WallHues,
+    /// On any map so far, so that an entry of the legend does not blink.
+    map_colours: Vec<Colour>,
+}
+
+impl Painter {
+    pub fn first_person(&mut self, scene: &Scene, width: u32, height: u32) -> RgbImage {
+        self.hues.add(&scene.first_person.hues);
+        scene.first_person.paint(width, height, &self.hues)
+    }
+
+    pub fn map(&mut self, map: &MapLayers, width: u32, height: u32, framing: Framing) -> RgbImage {
+        let picture = map.paint(width, height, framing);
+        let mut latest = None;
+        for &colour in picture.pixels() {
+            if latest.replace(colour) != Some(colour) && !self.map_colours.contains(&colour) {
+                self.map_colours.push(colour);
+            }
+        }
+        picture
+    }
+
+    /// Those of the `entries` that have been drawn.
+    pub fn legend(&self, entries: &[LegendEntry]) -> Vec<LegendEntry> {
+        entries.iter().copied().filter(|(colour, _)| self.map_colours.contains(colour)).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The colours that the terminal view and the pictures share.
+//! The colours that all views share.
 
 use image::Rgb;
 
@@ -23,6 +23,16 @@ pub const IN_VIEW: Colour = Rgb([170, 205, 170]);
 pub const EXIT: Colour = Rgb([90, 230, 130]);
 pub const PLAYER: Colour = Rgb([255, 255, 255]);
 
+/// The words for a key that gets the player back on course.
+pub const RECOVERY: Colour = MARKED_TWICE;
+/// Keys that go on past the known map, and their route.
+pub const BLIND: Colour = Rgb([255, 150, 50]);
+
+/// The halves of the alignment view, and the pixels that count for neither.
+pub const LEFT: Colour = ROUTE;
+pub const RIGHT: Colour = TRAIL;
+pub const UNCOUNTED: Colour = Rgb([78, 86, 104]);
+
 pub const SKY: Colour = Rgb([26, 36, 66]);
 pub const GROUND: Colour = Rgb([52, 56, 68]);
 pub const FOG: Colour = Rgb([104, 116, 138]);
@@ -43,10 +53,11 @@ pub const HUES: [Colour; 8] = [
 /// A colour of the map, and what it means.
 pub type LegendEntry = (Colour, &'static str);
 
-pub const LEGEND: [LegendEntry; 10] = [
+pub const LEGEND: [LegendEntry; 11] = [
     (PLAYER, "player"),
     (TRAIL, "trail"),
     (ROUTE, "route"),
+    (BLIND, "blind keys"),
     (WALL, "wall"),
     (VIRTUAL_WALL, "virtual wall"),
     (EXIT, "exit"),

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -62,6 +62,10 @@ async function assertShows(page, { frame, x, y, key, reason, left, right }) {
 mazebot("run --rooms 12 --seed 2 --record run.cast --html live.html");
 mazebot("run --rooms 14 --seed 3 --classic --record classic.cast");
 const [run, classic] = [replay("run.cast"), replay("classic.cast")];
+const { decisions: whatIf } = JSON.parse(
+  mazebot("replay classic.cast --set dead_band=0.5 --set rows_from=0.3 --html what-if.html --json"),
+);
+mazebot("replay run.cast --against classic.cast --html both.html");
 
 const KINDS = {
   "a default run": () => "run.cast",
@@ -180,18 +184,21 @@ test("an address with no such frame shows the nearest, or the first", async (t) 
   }
 });
 
-test("with --frame, the page opens and ends there", async (t) => {
+test("with --frame, the page opens and ends there, and says so", async (t) => {
   mazebot("replay run.cast --frame 50 --html cut.html");
-  assert.match(await status(await open(t, "cut.html")), /^frame 50 of 50 /);
+  const page = await open(t, "cut.html");
+  assert.match(await status(page), /^frame 50 of 50 /);
+  assert.match(await page.innerText("h1"), /as of frame 50/i);
+  assert.doesNotMatch(await page.innerText("body"), /unfinished/);
 });
 
 test("the terminal view's keys work", async (t) => {
   const page = await open(t, "classic.cast.html");
   const { frames, rows, detours } = classic;
   const leap = Math.ceil(frames / 20);
-  const recovery = Number(rows.find((row) => row.reason === "align").frame);
+  const recovery = Number(rows.find((row) => row.decision).frame) + 1;
   const steps = [
-    [". . ,", 2],
+    ["Home . . ,", 2],
     ["ArrowRight ArrowRight ArrowLeft", 2 + leap],
     ["5", Math.floor(frames / 2)],
     ["End .", frames],
@@ -306,7 +313,6 @@ test("a click on the trail goes there, also after zooming and panning", async (t
 });
 
 test("two runs play on one timeline, and the shorter rests on its last frame", async (t) => {
-  mazebot("replay run.cast --against classic.cast --html both.html");
   const page = await open(t, "both.html");
   for (const frame of [100, Math.max(run.frames, classic.frames)]) {
     await page.locator("#timeline").fill(`${frame}`);
@@ -315,16 +321,167 @@ test("two runs play on one timeline, and the shorter rests on its last frame", a
   }
 });
 
-test("the flag is hidden until clicked, and it and a file's name stay text", async (t) => {
-  const [flag, name] = ["</script><img src=x>", "<!--<script><img src=x>"];
-  write(name, output("run.cast").join("").replace(run.flag, flag));
-  mazebot(["replay", name, "--html", "markup.html"]);
+test("the page holds no flag and no folder's name, and a file's name stays text", async (t) => {
+  const name = "<!--<script><img src=x>";
+  mkdirSync(join(folder, "private"));
+  write(`private/${name}`, read("classic.cast"));
+  const path = join(folder, "private", name);
+  mazebot(["replay", path, "--against", join(folder, "run.cast"), "--html", "shared.html"]);
+  mazebot(["replay", path, "--html", "markup.html"]);
+  for (const secret of [classic.flag, run.flag, "private", folder]) {
+    assert.ok(!(read("markup.html") + read("shared.html")).includes(secret), secret);
+  }
   const page = await open(t, "markup.html");
-  assert.ok(!(await page.innerText("body")).includes(flag));
-  await page.getByRole("button", { name: "Show the flag" }).click();
-  assert.equal(await page.innerText(".flag"), flag);
   assert.equal(await page.innerText("#subtitle"), name);
   assert.equal(await page.locator("img").count(), 0);
+});
+
+/** In the page: how many pixels of the pixel buffer have the full tint of each half. */
+function tintedPixels(canvas) {
+  const [columns, rows] = [20, 50];
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const colours = Array.from({ length: columns * rows }, (_, n) => {
+    const x = Math.round(((n % columns) * canvas.width) / columns);
+    const y = Math.round((Math.floor(n / columns) * canvas.height) / rows);
+    const start = 4 * (y * canvas.width + x);
+    return `${data.slice(start, start + 3)}`;
+  });
+  return ["70,215,240", "255,200,70"].map(
+    (tint) => `${colours.filter((it) => it === tint).length}`,
+  );
+}
+
+test("a drunk pilot's page opens on its first decision, and steps through them", async (t) => {
+  const page = await open(t, "classic.cast.html");
+  const decisions = classic.rows.filter((row) => row.decision);
+  assert.equal(decisions.length, classic.decisions.total);
+  for (const [index, { frame, left, right, lean, decision }] of decisions.slice(0, 4).entries()) {
+    assert.equal(await frameOf(page), Number(frame));
+    assert.match(await page.innerText(".title"), RegExp(`^Decision ${index + 1} of`));
+    const turn = decision === "straight" ? "no turn" : `one press ${decision}`;
+    const sentence = `left ${left}, right ${right}, lean ${(+lean).toFixed(2)}: ${turn}; the next move`;
+    assert.equal((await page.innerText(".sentence")).slice(0, sentence.length), sentence);
+    assert.deepEqual(await page.$eval(".rule canvas", tintedPixels), [left, right]);
+    if (index % 2) await page.keyboard.press("a");
+    else await page.getByRole("button", { name: "Next decision" }).click();
+  }
+  for (const key of ["Home", "f"]) await page.keyboard.press(key);
+  assert.match(await page.innerText(".sentence"), /the next move missed$/);
+  assert.equal(await (await open(t, "run.cast.html")).locator(".alignment").count(), 0);
+});
+
+test("with --set, the page shows both rules and steps through what changes", async (t) => {
+  const { total, changed, first_changed } = whatIf;
+  const page = await open(t, "what-if.html");
+  assert.equal(await frameOf(page), first_changed);
+  assert.match(
+    await page.innerText(".what-if"),
+    RegExp(`^${changed} of ${total} .*recorded.*bench`),
+  );
+  for (let step = 0; step < changed; step++) {
+    assert.equal(await page.innerText("#remark"), "");
+    const sentences = await page.locator(".sentence").allInnerTexts();
+    assert.match(sentences.join(" | "), /; the next move \w+ \| .*; changed$/);
+    const counts = await page.locator("figcaption b").allInnerTexts();
+    assert.deepEqual(
+      await page.locator(".rule canvas").last().evaluate(tintedPixels),
+      counts.slice(2),
+    );
+    await page.keyboard.press("c");
+  }
+  assert.equal(await page.innerText("#remark"), "no change that way");
+});
+
+/** In the page: whether all of an element is in the window, with nothing on top of its middle. */
+function isInSight(element) {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  const uppermost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  return top >= 0 && bottom <= innerHeight && element.contains(uppermost);
+}
+
+/** In the page: each place that the controls take over the run, and any text that is cut off. */
+function layoutsOver(frames) {
+  const timeline = document.querySelector("#timeline");
+  const [places, cutOff] = [new Set(), new Set()];
+  for (const frame of frames) {
+    timeline.value = frame;
+    timeline.dispatchEvent(new Event("input"));
+    dispatchEvent(new KeyboardEvent("keydown", { key: frame % 2 ? "v" : "x" }));
+    const controls = [...document.querySelectorAll("#player :is(button, input, select)")];
+    places.add(JSON.stringify(controls.map((it) => it.getBoundingClientRect())));
+    for (const it of document.querySelectorAll(".status, .sentence, .limit, .title")) {
+      if (it.scrollHeight > it.clientHeight + 1) cutOff.add(it.textContent);
+    }
+  }
+  return { places: places.size, cutOff: [...cutOff] };
+}
+
+const SCREENS = { desktop: { width: 1280, height: 720 }, phone: { width: 360, height: 640 } };
+
+for (const [screen, viewport] of Object.entries(SCREENS)) {
+  test(`on a ${screen}, Back and Forward retrace the links to detours`, async (t) => {
+    const page = await open(t, "run.cast.html", "", { viewport });
+    const { first_frame, dead_frame } = run.detours[0];
+    const assertGoes = async (way, frame) => {
+      await page.evaluate((way) => history.go(way), way);
+      await page.locator("#status", { hasText: `frame ${frame} of` }).waitFor();
+    };
+    await page.click(`a[href="#frame=${first_frame}"]`);
+    await assertGoes(-1, 1);
+    await assertGoes(1, first_frame);
+    await page.keyboard.press(",");
+    await page.click(`a[href="#frame=${dead_frame}"]`);
+    await assertGoes(-1, first_frame - 1);
+  });
+
+  test(`on a ${screen}, the controls hold still and no text is cut off`, async (t) => {
+    const sorts = new Map(classic.rows.map((row) => [row.reason + row.key + row.decision, row]));
+    const frames = [1, ...[...sorts.values()].map((row) => Number(row.frame))];
+    for (const name of ["run.cast.html", "what-if.html", "both.html"]) {
+      const page = await open(t, name, "", { viewport });
+      assert.deepEqual(await page.evaluate(layoutsOver, frames), { places: 1, cutOff: [] }, name);
+    }
+  });
+
+  test(`on a ${screen}, Play is in sight, and so is the view after a link`, async (t) => {
+    for (const name of ["run.cast.html", "classic.cast.html", "what-if.html", "both.html"]) {
+      const page = await open(t, name, "", { viewport });
+      assert.ok(await page.$eval("#play", isInSight), name);
+      await page.getByRole("link").first().click();
+      for (const part of [".view canvas", ".map canvas", "#play"]) {
+        assert.ok(await page.$eval(part, isInSight), `${name}: ${part}`);
+      }
+    }
+  });
+
+  test(`on a ${screen}, a detour marks the frame that showed it to be dead`, async (t) => {
+    const page = await open(t, "run.cast.html", "", { viewport });
+    const { first_frame, dead_frame, last_frame } = run.detours[0];
+    assert.ok(first_frame <= dead_frame && dead_frame < last_frame);
+    assert.match(await page.innerText("#lanes"), /dead ends/);
+    await page.getByRole("link", { name: "seen to be dead" }).first().click();
+    assert.equal(await frameOf(page), dead_frame);
+    for (const key of [",", "e"]) await page.keyboard.press(key);
+    assert.equal(await frameOf(page), dead_frame);
+  });
+}
+
+test("Tab reaches every control, and each takes its own keys", async (t) => {
+  const page = await open(t, "what-if.html");
+  const controls = page.locator(":is(button, input, select, a, summary):visible");
+  for (const control of await controls.all()) {
+    await page.keyboard.press("Tab");
+    assert.ok(await control.evaluate((it) => it === document.activeElement));
+    assert.ok(await control.evaluate(isInSight), await control.evaluate((it) => it.outerHTML));
+  }
+  const frame = await frameOf(page);
+  await page.press("#timeline", "ArrowRight");
+  await page.press("#forward", "Space");
+  await page.press("#speed", "ArrowDown");
+  assert.deepEqual(
+    [await frameOf(page), await page.inputValue("#speed")],
+    [frame + 2, "150 frames/s"],
+  );
 });
 
 test("a silence is marked on the timeline, and linked to", async (t) => {
@@ -347,8 +504,7 @@ test("the legend lists marks only for the bot that makes them", async (t) => {
 });
 
 test("nothing is wider than a phone", async (t) => {
-  mazebot("replay run.cast --against classic.cast --html narrow.html");
-  for (const name of ["run.cast.html", "narrow.html"]) {
+  for (const name of ["run.cast.html", "what-if.html", "both.html"]) {
     const page = await open(t, name, "#frame=100", { viewport: { width: 320, height: 640 } });
     await page.keyboard.press("?");
     const rights = await page.$$eval("body *", (all) =>

@@ -9,13 +9,16 @@ use crate::output::{Kind, OutputFile, Places, cannot_write};
 use crate::status::{BadInput, Status};
 use crate::streams;
 use mazebot::analysis::Footprints;
+use mazebot::maze::decisions::Decisions;
 use mazebot::maze::file::MazeFile;
 use mazebot::maze::mapper::FrameEvent;
+use mazebot::maze::pilot::Params;
 use mazebot::recording::{Fault, Record, Replay};
 use mazebot::summary::{Comparison, Source, Summary, Verdict};
-use mazebot::view::page::{self, Findings, Track};
+use mazebot::view::Scene;
+use mazebot::view::page::{self, Track};
 use mazebot::view::picture::{self, Animation};
-use mazebot::view::{Cast, Overlays, Scene};
+use mazebot::view::screenshot::{self, Cast};
 
 /// Thirty times a long run. A browser would take seconds to open more.
 const MOST_FRAMES_A_PAGE: u64 = 1_000_000;
@@ -81,6 +84,8 @@ pub struct Snapshot {
     name: String,
     public_verdict: Verdict,
     track: Track,
+    /// Those of the whole run, since what came of a decision is known only later.
+    decisions: Decisions,
     scene: Option<Scene>,
     frame: Option<FrameEvent>,
     maze: Option<MazeFile>,
@@ -109,22 +114,21 @@ impl<'a> Exports<'a> {
 
     /// Goes through a whole game, writes the files that hold all of it, and takes its snapshot.
     pub fn follow(&mut self, replay: &mut Replay, shot: Shot) -> Result<Snapshot, Fault> {
-        let overlays = Overlays::recorded_in(replay.record().header.as_ref());
         let (mut table, mut cast) = (FrameTable::default(), Cast::default());
-        let mut animation = Animation::new(overlays);
-        let mut so_far = Some((Track::new(overlays), Footprints::default()));
+        let mut animation = Animation::default();
+        let mut so_far = Some((Track::default(), Footprints::default()));
         let mut snapshot = None;
         while let Some(frame) = replay.next().transpose()? {
             let record = replay.record();
             self.write(Content::Table, |file| table.add(record, &frame, file));
             self.write(Content::Cast, |file| Ok(cast.add_frame(&frame.seen.camera, file)?));
             self.write(Content::Animation, |_| {
-                animation.offer(&record.mapper);
+                animation.offer(&record.mapper, &record.decisions);
                 Ok(())
             });
             let Some((track, footprints)) = &mut so_far else { continue };
             if shot.is_for_a_page && frame.number <= MOST_FRAMES_A_PAGE {
-                track.add(&record.mapper, record.time());
+                track.add(record);
             }
             if shot.is_compared {
                 footprints.add(&frame);
@@ -135,10 +139,15 @@ impl<'a> Exports<'a> {
         }
         let record = replay.record();
         self.write(Content::Table, |file| table.finish_row(record, file));
-        self.write(Content::Animation, |file| Ok(file.write_all(&animation.gif(&record.mapper)?)?));
+        if let Some(last) = Scene::of(&record.mapper, &record.decisions) {
+            self.write(Content::Animation, |file| Ok(file.write_all(&animation.gif(&last)?)?));
+        }
         let at_the_end = || so_far.map(|so_far| Snapshot::of(record, so_far, shot.source));
         let mut snapshot = snapshot.or_else(at_the_end).expect("it is taken once");
         snapshot.summary.warnings.clone_from(&record.warnings);
+        if shot.is_for_a_page {
+            snapshot.decisions.clone_from(&record.decisions);
+        }
         Ok(snapshot)
     }
 
@@ -150,9 +159,10 @@ impl<'a> Exports<'a> {
         record: &Record,
         run: &Snapshot,
         rival: Option<(&Snapshot, &Comparison)>,
+        tried: Option<Params>,
     ) -> Status {
         if let Some((scene, frame)) = run.scene.as_ref().zip(run.frame.as_ref()) {
-            self.write(Content::Page, |file| write_page(run, rival, file));
+            self.write(Content::Page, |file| write_page(run, rival, tried, file));
             self.write(Content::MapPicture, |file| {
                 // A trail from another maze would lead through this one's walls.
                 let rival = rival.filter(|(_, it)| it.likeness.same_maze != Some(false));
@@ -160,7 +170,7 @@ impl<'a> Exports<'a> {
                 Ok(file.write_all(&picture::map_png(scene, rival)?)?)
             });
             self.write(Content::FramePicture, |file| {
-                Ok(file.write_all(&picture::frame_png(&frame.seen.camera)?)?)
+                Ok(file.write_all(&screenshot::frame_png(&frame.seen.camera)?)?)
             });
         }
         if let Some(maze) = &run.maze {
@@ -207,7 +217,7 @@ impl Export<'_> {
 impl Snapshot {
     fn of(record: &Record, so_far: (Track, Footprints), source: Source) -> Self {
         let (mut track, mut footprints) = so_far;
-        track.close(&record.mapper);
+        track.close(record);
         footprints.close(&record.mapper);
         let summary = Summary::of(record, source);
         let name = source.path.and_then(Path::file_name).map(Path::new);
@@ -217,7 +227,8 @@ impl Snapshot {
             summary,
             footprints,
             track,
-            scene: Scene::of(&record.mapper, Overlays::recorded_in(record.header.as_ref())),
+            decisions: Decisions::default(),
+            scene: Scene::of(&record.mapper, &record.decisions),
             frame: record.mapper.frame().cloned(),
             maze: MazeFile::seen_by(&record.mapper),
         }
@@ -227,6 +238,7 @@ impl Snapshot {
 fn write_page(
     run: &Snapshot,
     rival: Option<(&Snapshot, &Comparison)>,
+    tried: Option<Params>,
     file: &mut OutputFile,
 ) -> anyhow::Result<()> {
     let runs = || [run].into_iter().chain(rival.map(|(rival, _)| rival));
@@ -234,10 +246,9 @@ fn write_page(
         runs().all(|run| run.summary.figures.frames <= MOST_FRAMES_A_PAGE),
         "a page holds up to {MOST_FRAMES_A_PAGE} frames; `replay --frame N` ends it sooner"
     );
-    let shown = runs().map(|run| page::Run {
-        findings: Findings::new(&run.name, &run.summary, &run.public_verdict),
-        track: &run.track,
+    let shown = runs().zip([tried, None]).map(|(run, tried)| {
+        let Snapshot { name, summary, public_verdict, track, decisions, .. } = run;
+        page::Run { name, summary, verdict: public_verdict, track, decisions, tried }
     });
-    let first_shown = run.summary.figures.as_of.unwrap_or(1);
-    Ok(page::write(&shown.collect::<Vec<_>>(), rival.map(|it| it.1), first_shown, file)?)
+    Ok(page::write(&shown.collect::<Vec<_>>(), rival.map(|it| it.1), file)?)
 }

@@ -5,15 +5,18 @@ use std::future::pending;
 use indicatif::ProgressBar;
 
 use crate::streams;
-use mazebot::conversation::{Conversation, Hangup};
-use mazebot::maze::bot::Bot;
+use mazebot::conversation::{Conversation, Hangup, Marker, Reason, Traffic};
+use mazebot::maze::bot::{Bot, Settings};
+use mazebot::maze::decisions::Decisions;
 use mazebot::reaper::{Decoder, Message};
 use mazebot::transport::Observer;
+use mazebot::view::Scene;
 use mazebot::view::terminal::{Driver, Leaving, LiveView, Request};
-use mazebot::view::{Overlays, Scene};
 
 pub struct MazeObserver {
-    overlays: Overlays,
+    /// Those of a run that is being shown, and why its next keys are sent.
+    decisions: Decisions,
+    reason: Option<Reason>,
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
     /// Whether the server turned out to be MazeReaper's.
@@ -28,9 +31,10 @@ pub struct MazeObserver {
 }
 
 impl MazeObserver {
-    pub fn new(overlays: Overlays, wants_a_view: bool, is_shared: bool) -> Self {
+    pub fn new(settings: Settings, wants_a_view: bool, is_shared: bool) -> Self {
         Self {
-            overlays,
+            decisions: Decisions::new(Some(settings)),
+            reason: None,
             leaving: None,
             met_the_reaper: false,
             reaper: Decoder::default(),
@@ -49,7 +53,8 @@ impl MazeObserver {
 
     fn open_view(&mut self, bot: &mut Bot) {
         let complain = |error: &_| streams::complain(&format!("cannot use the terminal: {error}"));
-        self.view = LiveView::open().inspect_err(complain).ok();
+        let pilot = self.decisions.bot().filter(|_| !self.is_shared).map(|bot| bot.pilot);
+        self.view = LiveView::open(pilot).inspect_err(complain).ok();
         if self.view.is_none() && self.is_shared {
             bot.hang_up(Hangup::Interrupted);
         }
@@ -78,13 +83,24 @@ impl Observer<Bot> for MazeObserver {
                 self.open_view(bot);
             }
             if let Some(view) = &mut self.view
-                && let Some(scene) = Scene::of(bot.mapper(), self.overlays)
+                && let Some(scene) = Scene::of(bot.mapper(), &self.decisions)
             {
                 view.push(scene);
             }
         }
         if let Some(position) = bot.mapper().position() {
             self.progress.set_message(format!("at {position} after {} keys", bot.report().keys));
+        }
+    }
+
+    fn note(&mut self, bot: &Bot, traffic: Traffic) {
+        match traffic {
+            Traffic::Marked(&Marker::Reason(reason)) => self.reason = Some(reason),
+            Traffic::Sent(keys) if self.view.is_some() => {
+                self.decisions.sent(keys, self.reason, bot.mapper());
+                self.reason.take_if(|reason| reason.is_recovery());
+            }
+            _ => {}
         }
     }
 
@@ -99,7 +115,7 @@ impl Observer<Bot> for MazeObserver {
     async fn tick(&mut self, bot: &mut Bot) -> Result<(), Hangup> {
         let driver = self.driver(bot);
         let Some(view) = &mut self.view else { return pending().await };
-        let requests = view.tick(driver).await.unwrap_or_else(|error| {
+        let requests = view.tick(driver, &self.decisions).await.unwrap_or_else(|error| {
             self.view = None;
             streams::complain(&format!("cannot show the run: {error}"));
             // The terminal has been closed, and SIGHUP may come later or never.
@@ -124,9 +140,9 @@ impl Observer<Bot> for MazeObserver {
     async fn finish(&mut self, bot: &Bot, was_interrupted: bool) {
         self.progress.finish_and_clear();
         let view = self.view.take().filter(|_| !was_interrupted);
-        if let Some((view, last)) = view.zip(Scene::of(bot.mapper(), self.overlays)) {
+        if let Some((view, last)) = view.zip(Scene::of(bot.mapper(), &self.decisions)) {
             // The game is decided, and a failing terminal must not cost its result.
-            let _ = view.finish(last).await;
+            let _ = view.finish(last, &self.decisions, bot.mapper().reward().flag()).await;
         }
     }
 }

@@ -22,7 +22,6 @@ use mazebot::maze::geometry::ScreenSize;
 use mazebot::recording::{Counts, Feed, GameKind, Header, Record, Replay};
 use mazebot::summary::{Source, Summary};
 use mazebot::transport::Target;
-use mazebot::view::Overlays;
 use mazebot::view::terminal::Leaving;
 
 /// The flags that `-h` lists, each in words that fit one line of 80 columns.
@@ -159,7 +158,7 @@ impl GameArgs {
         if by_hand {
             bot.stand_by();
         }
-        let mut observer = MazeObserver::new(Overlays::of(&settings), show.watch, by_hand);
+        let mut observer = MazeObserver::new(settings, show.watch, by_hand);
         let source = Source { path: self.record.path(), ..Source::default() };
         let shot =
             Shot { source, frame: None, is_for_a_page: show.html.is_some(), is_compared: false };
@@ -181,7 +180,7 @@ impl GameArgs {
         let record = replay.record();
         let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&record.mapper));
         let ending = conclude(session, report, record, &snapshot.summary, recognised, as_json);
-        let saved = exports.save(record, &snapshot, None);
+        let saved = exports.save(record, &snapshot, None, None);
         let has_quit = observer.leaving == Some(Leaving::Quit);
         ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
     }

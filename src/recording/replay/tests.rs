@@ -9,7 +9,7 @@ use crate::maze::sim::{Family, Layout, MazeGame};
 use crate::recording::Recording;
 use crate::testing::{answers, seeded, terminal_noise};
 #[cfg(feature = "cli")]
-use crate::view::{Overlays, Scene, picture};
+use crate::view::{Scene, picture};
 
 /// All that a built-in game of that screen size says to `keys`.
 pub fn walk(size: &str, keys: &[u8]) -> Vec<u8> {
@@ -41,11 +41,6 @@ pub fn replay_to_the_end(file: &[u8]) -> Replay {
     let mut replay = replay(file);
     assert!(replay.by_ref().all(|frame| frame.is_ok()));
     replay
-}
-
-#[cfg(feature = "cli")]
-pub fn last_scene(file: &[u8]) -> Scene {
-    Scene::of(&replay_to_the_end(file).mapper(), Overlays::default()).unwrap()
 }
 
 #[test]
@@ -89,6 +84,8 @@ proptest! {
         let run = replay_to_the_end(&[before, &noise, after.as_bytes()].concat()).record.mapper;
         prop_assert!(run.counters().frames as usize >= crate::testing::frames(before).len());
         #[cfg(feature = "cli")]
-        prop_assert!(picture::Animation::default().gif(&run).is_ok());
+        if let Some(last) = Scene::of(&run, &Default::default()) {
+            prop_assert!(picture::Animation::default().gif(&last).is_ok());
+        }
     }
 }

@@ -1,110 +1,106 @@
 //! What the map of one moment shows.
 
 mod paint;
-mod viewport;
 
-use super::Overlays;
-use super::canvas::Point;
+pub use paint::Framing;
+
+use super::first_person::best_pose;
 use super::theme::{self, Colour};
-use crate::maze::explore::survey;
+use crate::conversation::Reason;
+use crate::maze::bot::Settings;
+use crate::maze::explore::{ExplorerKind, survey};
 use crate::maze::geometry::projection::Projection;
-use crate::maze::geometry::{self, Cell, Direction, Grid, Pose};
+use crate::maze::geometry::{Cell, Direction, Grid, Point, Pose, ScreenSize};
 use crate::maze::map::{Map, Terrain};
-use crate::maze::mapper::Mapper;
-use viewport::Extent;
-pub use viewport::Framing;
+use crate::maze::mapper::{FrameEvent, Mapper};
 
 /// Enough to fill the field of view in a corridor.
 const RAYS_DRAWN: usize = 80;
+
+/// A line from one cell to the next.
+type Stroke = ([Cell; 2], Colour);
 
 /// The map as layers of colour, from the bottom up.
 #[derive(Clone)]
 pub struct MapLayers {
     terrain: Grid<Colour>,
     /// The lines of sight that the map is growing from, if it goes by the camera.
-    rays: Vec<[geometry::Point; 2]>,
-    strokes: Vec<([Cell; 2], Colour)>,
+    rays: Vec<[Point; 2]>,
+    strokes: Vec<Stroke>,
     /// A second run's, which are drawn beside the first's.
-    rival_strokes: Vec<([Cell; 2], Colour)>,
+    rival_strokes: Vec<Stroke>,
     marks: Vec<(Cell, Colour)>,
     exit: Cell,
     player: Pose,
-    extent: Extent,
 }
 
 impl MapLayers {
-    pub fn of(run: &Mapper, player: Pose, overlays: Overlays) -> Self {
-        let map = &with_virtual_walls(run);
+    /// At the latest `frame` of `run`. Marks are shown only of a `bot` that goes by them.
+    pub fn of(run: &Mapper, frame: &FrameEvent, bot: Option<&Settings>) -> Self {
+        let (map, trail) = (&with_virtual_walls(run), run.trail());
         let corner = south_east_corner(map);
-        let mut terrain =
-            Grid::from_fn(corner.x + 1, corner.y + 1, |cell| match map.terrain(cell) {
-                Terrain::Unknown => theme::UNKNOWN,
-                Terrain::Wall => theme::WALL,
-                Terrain::Floor if map.is_sealed(cell) => theme::VIRTUAL_WALL,
-                Terrain::Floor => theme::FLOOR,
-            });
+        let colour_of = |cell| match map.terrain(cell) {
+            Terrain::Unknown => theme::UNKNOWN,
+            Terrain::Wall => theme::WALL,
+            Terrain::Floor if map.is_sealed(cell) => theme::VIRTUAL_WALL,
+            Terrain::Floor => theme::FLOOR,
+        };
+        let mut terrain = Grid::from_fn(corner.x + 1, corner.y + 1, colour_of);
         // The start is a dead end, so dead-end filling also closes the way behind the player.
-        for cell in
-            run.trail().kept().flatten().filter(|&cell| map.is_floor(cell) && map.is_charted(cell))
-        {
+        for cell in trail.kept().flatten().filter(|&it| map.is_floor(it) && map.is_charted(it)) {
             terrain[cell] = theme::FLOOR;
         }
-        let route = route_ahead(run);
-        let strokes = (run.trail().abandoned().map(|step| (step, theme::ABANDONED)))
-            .chain(run.trail().kept().map(|step| (step, theme::TRAIL)))
-            .chain(route.array_windows().map(|&step| (step, theme::ROUTE)));
+        let route = route_ahead(run, frame);
+        let is_blind = frame.reason == Some(Reason::Blind);
+        let route_colour = if is_blind { theme::BLIND } else { theme::ROUTE };
+        let strokes = (trail.abandoned().map(|step| (step, theme::ABANDONED)))
+            .chain(trail.kept().map(|step| (step, theme::TRAIL)))
+            .chain(route.array_windows().map(|&step| (step, route_colour)));
+        let has_marks = bot.is_some_and(|bot| bot.explorer == ExplorerKind::Tremaux);
         Self {
+            terrain,
             rays: field_of_view(run),
             strokes: strokes.collect(),
             rival_strokes: Vec::new(),
-            marks: if overlays.marks { marks_at_junctions(run) } else { Vec::new() },
+            marks: if has_marks { marks_at_junctions(run) } else { Vec::new() },
             exit: map.exit(),
-            player,
-            extent: extent(&terrain, map.exit(), player.cell()),
-            terrain,
+            // The winning key draws no frame, so the last pose lies short of the exit.
+            player: if run.has_won() {
+                Pose::starting_in(map.exit())
+            } else {
+                best_pose(run, frame)
+            },
         }
     }
 
     /// What either run has seen, and nothing on it but their two trails.
     pub fn beside(&self, rival: &Self) -> Self {
-        let [width, height] =
-            [Grid::width, Grid::height].map(|side| side(&self.terrain).max(side(&rival.terrain)));
+        let [width, height] = [0, 1].map(|axis| self.size()[axis].max(rival.size()[axis]));
         let terrain = Grid::from_fn(width, height, |cell| {
-            let colours = [self, rival].into_iter().filter_map(|map| map.terrain.get(cell));
-            match colours.into_iter().find(|&colour| colour != theme::UNKNOWN) {
+            let mut colours = [self, rival].into_iter().filter_map(|map| map.terrain.get(cell));
+            match colours.find(|&colour| colour != theme::UNKNOWN) {
                 Some(theme::VIRTUAL_WALL) => theme::FLOOR,
                 colour => colour.unwrap_or(theme::UNKNOWN),
             }
         });
-        let trail = |map: &Self, [kept, abandoned]: [Colour; 2]| {
-            let walked = map.strokes.iter().filter(|stroke| stroke.1 != theme::ROUTE);
-            walked
-                .map(|&(step, colour)| {
-                    (step, if colour == theme::TRAIL { kept } else { abandoned })
-                })
-                .collect()
+        let trail = |map: &Self, kept, abandoned| {
+            let recolour = |&(step, colour): &Stroke| match colour {
+                theme::TRAIL => Some((step, kept)),
+                theme::ABANDONED => Some((step, abandoned)),
+                _ => None,
+            };
+            map.strokes.iter().filter_map(recolour).collect()
         };
-        let strokes = trail(self, [theme::TRAIL, theme::ABANDONED]);
-        let rival_strokes = trail(rival, [theme::ROUTE, theme::RIVAL_ABANDONED]);
-        let extent = extent(&terrain, self.exit, self.player.cell());
-        Self {
-            terrain,
-            rays: Vec::new(),
-            strokes,
-            rival_strokes,
-            marks: Vec::new(),
-            extent,
-            ..*self
-        }
+        let strokes = trail(self, theme::TRAIL, theme::ABANDONED);
+        let rival_strokes = trail(rival, theme::ROUTE, theme::RIVAL_ABANDONED);
+        Self { terrain, rays: Vec::new(), strokes, rival_strokes, marks: Vec::new(), ..*self }
     }
 
-    /// Visits all that is known or drawn. A cell or a dot is a step that stays where it is.
-    pub fn for_each_step(&self, mut visit: impl FnMut([Cell; 2], Colour)) {
+    /// All that is drawn. A cell or a dot is a stroke that stays where it is.
+    pub fn all_strokes(&self) -> impl Iterator<Item = Stroke> {
         let terrain = self.terrain.cells().map(|cell| (cell, self.terrain[cell]));
-        let known = terrain.filter(|(_, colour)| *colour != theme::UNKNOWN);
-        let cells = known.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
-        cells.for_each(|(cell, colour)| visit([cell; 2], colour));
-        self.strokes.iter().for_each(|&(step, colour)| visit(step, colour));
+        let cells = terrain.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
+        cells.map(|(cell, colour)| ([cell; 2], colour)).chain(self.strokes.iter().copied())
     }
 
     /// In cells, across and down.
@@ -116,23 +112,11 @@ impl MapLayers {
         self.terrain.width().max(self.terrain.height()) as u32
     }
 
+    /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        (self.terrain.width() * self.terrain.height()) as usize * size_of::<Colour>()
-            + size_of_val(&self.rays[..])
-            + size_of_val(&self.strokes[..])
-            + size_of_val(&self.marks[..])
+        let cells = (self.terrain.width() * self.terrain.height()) as usize;
+        cells * size_of::<Colour>() + size_of_val(&self.strokes[..])
     }
-}
-
-fn extent(terrain: &Grid<Colour>, exit: Cell, player: Cell) -> Extent {
-    // The exit is known to be floor long before anything near it is.
-    let known = terrain.cells().filter(|&cell| terrain[cell] != theme::UNKNOWN && cell != exit);
-    let here = Point::new(player.x, player.y);
-    let (first, last) = known.fold((here, here), |(first, last), Cell { x, y }| {
-        (first.component_min(Point::new(x, y)), last.component_max(Point::new(x, y)))
-    });
-    let maze = Point::new(terrain.width(), terrain.height());
-    Extent { maze, known: (first, last - first + Point::new(1, 1)), player }
 }
 
 /// How far the picture reaches: to the wall behind the exit, or further if the maze does.
@@ -152,23 +136,27 @@ fn with_virtual_walls(run: &Mapper) -> Map {
 }
 
 /// Each line of sight, from the player to the first cell that is not known to be floor.
-fn field_of_view(run: &Mapper) -> Vec<[geometry::Point; 2]> {
+fn field_of_view(run: &Mapper) -> Vec<[Point; 2]> {
     let Some(pose) = run.pose().filter(|_| run.goes_by_camera() && !run.has_won()) else {
         return Vec::new();
     };
-    let view = Projection::at(pose, geometry::ScreenSize { width: RAYS_DRAWN, height: 0 });
+    let view = Projection::at(pose, ScreenSize { width: RAYS_DRAWN, height: 0 });
     let ray = |column| [(pose.x, pose.y), view.hit(column, |cell| !run.map().is_floor(cell)).1];
     (0..=RAYS_DRAWN).map(ray).collect()
 }
 
-/// The cells that the rest of the current batch of keys should lead through.
-fn route_ahead(run: &Mapper) -> Vec<Cell> {
+/// The cells that the rest of the current batch of keys should lead through. Only an atlas tells
+/// where keys lead beyond the known floor.
+fn route_ahead(run: &Mapper, frame: &FrameEvent) -> Vec<Cell> {
     let Some(mut pose) = run.pose().filter(|_| !run.has_won()) else { return Vec::new() };
     let (stride, mut route) = (run.tracker().motion().stride, vec![pose.cell()]);
     for key in run.keys_ahead() {
         let from = pose.cell();
         pose = pose.after(key, stride.of(key), |cell| run.map().is_wall(cell));
         let to = pose.cell();
+        if !run.map().is_floor(to) && frame.reason != Some(Reason::Atlas) {
+            break;
+        }
         // A cut corner is drawn as the two steps round it, as in the trail.
         let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
         route.extend(corners.into_iter().find(|&cell| run.map().is_floor(cell)));

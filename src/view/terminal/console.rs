@@ -1,36 +1,31 @@
 //! Borrows the user's terminal, and always gives it back.
 
-use std::io::{self, BufWriter, IsTerminal, Stderr};
+use std::io::{self, BufWriter, Stderr};
 use std::mem::ManuallyDrop;
-use std::panic;
-use std::sync::Once;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Once};
+use std::time::Duration;
+use std::{panic, thread};
 
-use ratatui::crossterm::event::{KeyCode, KeyModifiers};
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::crossterm::{cursor, execute, style, terminal};
 use ratatui::prelude::{CrosstermBackend, Frame, Terminal};
 
-use super::keyboard::Keyboard;
-
-/// A key press.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Press {
-    Key(KeyCode),
-    /// Ctrl-C, which a raw terminal does not turn into a signal.
-    Interrupt,
-}
+/// How often a view is drawn and its keys are read.
+pub const TICK: Duration = Duration::from_millis(33);
+/// Ctrl-C, which a raw terminal does not turn into a signal.
+pub const INTERRUPT: KeyCode = KeyCode::Char('\x03');
 
 /// Draws on stderr, which leaves stdout to the result.
 pub struct Console {
     /// Dropping it would panic if the terminal has been closed. [`restore`] does its work.
     screen: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stderr>>>>,
-    keyboard: Keyboard,
+    presses: Receiver<io::Result<KeyEvent>>,
+    /// Once it is dropped, keys are left for whatever reads the terminal next.
+    _listening: Arc<()>,
 }
 
 impl Console {
-    pub fn is_available() -> bool {
-        io::stderr().is_terminal()
-    }
-
     pub fn open() -> io::Result<Self> {
         // Otherwise a panic's message would vanish with the alternate screen.
         static RESTORE_ON_PANIC: Once = Once::new();
@@ -45,7 +40,8 @@ impl Console {
         style::force_color_output(true);
         let whole_frames = BufWriter::with_capacity(1 << 18, io::stderr());
         let screen = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(whole_frames))?);
-        let console = Self { screen, keyboard: Keyboard::listen() };
+        let listening = Arc::new(());
+        let console = Self { screen, presses: listen(&listening), _listening: listening };
         take_over().map(|()| console)
     }
 
@@ -55,15 +51,15 @@ impl Console {
     }
 
     /// The next key that has been pressed, without waiting for one.
-    pub fn pressed(&mut self) -> io::Result<Option<Press>> {
-        while let Some(key) = self.keyboard.next_press()? {
+    pub fn pressed(&mut self) -> io::Result<Option<KeyCode>> {
+        while let Some(key) = self.presses.try_recv().ok().transpose()? {
             let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
             return Ok(Some(match key.code {
-                KeyCode::Char('c') if with_control => Press::Interrupt,
+                KeyCode::Char('c') if with_control => INTERRUPT,
                 #[cfg(unix)]
                 KeyCode::Char('z') if with_control => return self.suspend().map(|()| None),
                 _ if with_control => continue,
-                code => Press::Key(code),
+                code => code,
             }));
         }
         Ok(None)
@@ -85,6 +81,25 @@ impl Drop for Console {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// Reads keys on a thread of its own, for as long as `listening` lasts.
+///
+/// crossterm may block on half an escape sequence or on a closed terminal, and a poll that does not
+/// wait sees no key. So the view, which must stay ready for a signal, never calls it.
+fn listen(listening: &Arc<()>) -> Receiver<io::Result<KeyEvent>> {
+    let (sender, presses) = mpsc::channel();
+    let listening = Arc::downgrade(listening);
+    thread::spawn(move || {
+        while listening.strong_count() > 0 {
+            match event::poll(TICK).and_then(|is_ready| is_ready.then(event::read).transpose()) {
+                Ok(Some(Event::Key(key))) if !key.is_release() => _ = sender.send(Ok(key)),
+                Ok(_) => {}
+                Err(error) => return drop(sender.send(Err(error))),
+            }
+        }
+    });
+    presses
 }
 
 fn take_over() -> io::Result<()> {

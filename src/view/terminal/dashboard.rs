@@ -3,17 +3,22 @@
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
-use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
+use ratatui::widgets::{Block, BorderType, Clear, Paragraph};
 
-use super::panels::{self, color};
+use super::alignment::AlignmentView;
+use super::panels::{self, color, faint};
+use crate::text::printable;
 use crate::view::map::Framing;
-use crate::view::painter::Painter;
-use crate::view::{Scene, theme};
+use crate::view::scene::{Painter, Scene};
+use crate::view::theme;
 
 /// A key, a word for it on the bottom line (if it earns a place there), and its line in the help.
 pub struct Binding(pub &'static str, pub &'static str, pub &'static str);
 
-const COMMON_BINDINGS: [Binding; 4] = [
+pub const PAUSE: Binding = Binding("space", "pause", "pause or carry on");
+pub const SPEED: Binding = Binding("- +", "speed", "slower or faster; also ↓ and ↑");
+const COMMON_BINDINGS: [Binding; 5] = [
+    Binding("l", "", "show or hide the alignment view, with its lean"),
     Binding("m", "map", "the whole map, or the part around the player"),
     Binding("v", "", "the screen as the server drew it"),
     Binding("?", "help", "this help"),
@@ -25,6 +30,9 @@ const COMMON_BINDINGS: [Binding; 4] = [
 pub struct Caption<'a> {
     pub status: String,
     pub bindings: &'a [Binding],
+    /// It is shown once the game is won.
+    pub flag: Option<&'a str>,
+    pub alignment: Option<AlignmentView<'a>>,
     /// For a recording: how many frames it has, and those at which recoveries begin.
     pub timeline: Option<(u64, &'a [u64])>,
 }
@@ -34,6 +42,7 @@ pub struct Toggles {
     framing: Framing,
     server_screen: bool,
     help: bool,
+    pub hides_alignment: bool,
 }
 
 impl Toggles {
@@ -42,6 +51,7 @@ impl Toggles {
         match key {
             _ if self.help => self.help = false,
             KeyCode::Char('?' | 'h') => self.help = true,
+            KeyCode::Char('l') => self.hides_alignment ^= true,
             KeyCode::Char('v') => self.server_screen ^= true,
             KeyCode::Char('m') if self.framing == Framing::Whole => {
                 self.framing = Framing::FollowPlayer;
@@ -68,12 +78,14 @@ impl Widget for Dashboard<'_> {
         self.title(top, buffer);
         self.hints().bg(color(theme::PANEL)).render(bottom, buffer);
         match self.scene {
-            None => panels::notice("Waiting for the first frame", body, buffer),
-            Some(scene) if self.toggles.server_screen => panels::screen(scene, body, buffer),
+            None => faint(" Waiting for the first frame").render(body, buffer),
+            Some(scene) if self.toggles.server_screen => {
+                panels::screen(&scene.frame.seen.camera, body, buffer)
+            }
             Some(scene) => self.body(scene, body, buffer),
         }
         if let (Some(scene), Some((frames, recoveries))) = (self.scene, self.caption.timeline) {
-            panels::timeline(scene.frame(), frames, recoveries, timeline, buffer);
+            panels::timeline(scene.frame.number, frames, recoveries, timeline, buffer);
         }
         if self.toggles.help {
             self.help(area, buffer);
@@ -83,17 +95,23 @@ impl Widget for Dashboard<'_> {
 
 impl Dashboard<'_> {
     fn title(&self, area: Rect, buffer: &mut Buffer) {
-        let win = self.scene.and_then(|scene| scene.win.as_deref());
-        let note = match (win, self.scene.and_then(Scene::reason)) {
-            (Some(flag), _) => flag.fg(color(theme::EXIT)).bold(),
-            (None, why) => why.unwrap_or_default().fg(color(theme::MARKED_TWICE)),
+        let note = match (self.scene, self.caption.flag) {
+            (Some(scene), Some(flag)) if scene.has_won => {
+                printable(flag).fg(color(theme::EXIT)).bold()
+            }
+            (Some(scene), _) => scene.activity().0.fg(color(scene.activity().1)),
+            (None, _) => Span::default(),
         };
-        let status = format!("{} ", self.caption.status).fg(color(theme::FAINT));
-        status.into_right_aligned_line().bg(color(theme::PANEL)).render(area, buffer);
+        let status = faint(format!("{} ", self.caption.status)).into_right_aligned_line();
+        status.bg(color(theme::PANEL)).render(area, buffer);
         Line::from(vec![" mazebot  ".fg(color(theme::TRAIL)).bold(), note]).render(area, buffer);
     }
 
-    fn body(&mut self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    fn body(&mut self, scene: &Scene, mut area: Rect, buffer: &mut Buffer) {
+        let alignment = self.caption.alignment.as_ref().filter(|_| !self.toggles.hides_alignment);
+        if let Some(view) = alignment {
+            area = view.render(scene.frame.number, area, buffer);
+        }
         // A character is two pixels high, so this makes the map square if there is room.
         let map_width = (2 * area.height).min(area.width.saturating_sub(panels::WIDTH + 1));
         let [left, map] = area.layout(&Layout::horizontal([Fill(1), Length(map_width)]).spacing(1));
@@ -105,16 +123,16 @@ impl Dashboard<'_> {
             panels::picture(map, buffer, paint);
         }
 
-        let balance_rows = Length(scene.balance.is_some().into());
-        let rows = Layout::vertical([Fill(1), Length(1), balance_rows, Length(4), Length(3)]);
-        let [camera, label, balance, counters, legend] = left.layout(&rows);
-        panels::picture(camera, buffer, |width, height| {
+        let legend = || panels::legend(&self.painter.legend(&theme::LEGEND));
+        let notes = alignment.and_then(AlignmentView::parameters).unwrap_or_else(legend);
+        let rows = Layout::vertical([Fill(1), Length(1), Length(4), Length(4)]);
+        let [view, label, counters, below] = left.layout(&rows);
+        panels::picture(view, buffer, |width, height| {
             self.painter.first_person(scene, width, height)
         });
-        panels::notice(&scene.first_person.label, label, buffer);
-        scene.balance.into_iter().for_each(|counts| panels::balance(counts, balance, buffer));
+        faint(&scene.first_person.label).into_centered_line().render(label, buffer);
         panels::counters(scene).render(counters, buffer);
-        panels::legend(&self.painter.legend(&theme::LEGEND)).render(legend, buffer);
+        notes.render(below, buffer);
     }
 
     fn bindings(&self) -> impl Iterator<Item = &Binding> {
@@ -124,16 +142,17 @@ impl Dashboard<'_> {
     fn hints(&self) -> Line<'_> {
         let hinted = self.bindings().filter(|Binding(_, word, _)| !word.is_empty());
         Line::from_iter(hinted.flat_map(|Binding(key, word, _)| {
-            [format!(" {key}").bold(), format!(" {word} ").fg(color(theme::FAINT))]
+            [format!(" {key}").bold(), faint(format!(" {word} "))]
         }))
     }
 
     fn help(&self, area: Rect, buffer: &mut Buffer) {
-        let lines = Vec::from_iter(self.bindings().map(|Binding(key, _, meaning)| {
+        let lines = self.bindings().map(|Binding(key, _, meaning)| {
             Line::from(vec![format!("{key:>12}  ").fg(color(theme::TRAIL)), Span::raw(*meaning)])
-        }));
-        let area = area.centered(Length(66), Length(lines.len() as u16 + 4));
-        let frame = Block::bordered().border_type(BorderType::Rounded).padding(Padding::uniform(1));
+        });
+        let lines: Text = lines.collect();
+        let area = area.centered(Length(70), Length(lines.height() as u16 + 2));
+        let frame = Block::bordered().border_type(BorderType::Rounded);
         let frame =
             frame.title(" Keys ").title_bottom(Line::from(" any key closes this ").centered());
         Clear.render(area, buffer);
@@ -145,21 +164,32 @@ impl Dashboard<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::conversation::Reason;
     use crate::maze::bot::Settings;
-    use crate::recording::replay::tests::{last_scene, replay_to_the_end, walk, walk_a_corridor};
-    use crate::view::Overlays;
+    use crate::maze::decisions::Decisions;
+    use crate::maze::pilot::Params;
+    use crate::recording::replay::tests::{replay_to_the_end, walk_a_corridor};
+    use crate::view::alignment::WhatIf;
 
-    fn draw(scene: &Scene, toggles: Toggles, width: u16, height: u16) -> Buffer {
-        let caption = Caption { timeline: Some((9, &[1, 9, 10])), ..Caption::default() };
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        Dashboard {
-            scene: Some(scene),
-            caption: &caption,
-            toggles,
-            painter: &mut Painter::default(),
-        }
-        .render(buffer.area, &mut buffer);
-        buffer
+    /// The end of a walk by `bot`, on a terminal of that size. A drunk one has just missed a cell.
+    fn draw(bot: Settings, toggles: Toggles, sizes: &[(u16, u16)]) -> Vec<Buffer> {
+        let run = replay_to_the_end(&walk_a_corridor("60x30", &[b'w'; 40]));
+        let mut decisions = Decisions::new(Some(bot));
+        decisions.sent(b"wwww", Some(Reason::Align), run.mapper());
+        let tried = Params { dead_band: 0.3, ..bot.params };
+        let what_if = WhatIf::of(&decisions, Some(tried), u64::MAX);
+        let what_if = what_if.as_ref().filter(|_| bot == Settings::classic());
+        let alignment = what_if.map(|what_if| AlignmentView { what_if, selected: Some(0) });
+        let caption = &Caption { alignment, timeline: Some((99, &[1, 99])), ..Caption::default() };
+        let scene = Scene::of(run.mapper(), &decisions);
+        let draw = |&(width, height)| {
+            let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+            let painter = &mut Painter::default();
+            let dashboard = Dashboard { scene: scene.as_ref(), caption, toggles, painter };
+            dashboard.render(buffer.area, &mut buffer);
+            buffer
+        };
+        sizes.iter().map(draw).collect()
     }
 
     fn text(buffer: &Buffer) -> String {
@@ -168,38 +198,38 @@ mod tests {
 
     #[test]
     fn everything_fits_80_by_24() {
-        let scene = last_scene(&walk("60x30", b"dd"));
-        let shown = text(&draw(&scene, Toggles::default(), 80, 24));
-        for words in
-            ["(1,1) →", "facing", "east", "recoveries", "redrawn", "■ wall", "3 / 9", "q quit"]
-        {
-            assert!(shown.contains(words), "{words}");
+        let shown = |bot| text(&draw(bot, Toggles::default(), &[(80, 24)])[0]);
+        let (plain, aligning) = (shown(Settings::default()), shown(Settings::classic()));
+        for words in [",1) →", "facing", "east", "recoveries", "redrawn", "41 / 99", "q quit"] {
+            assert!(plain.contains(words) && aligning.contains(words), "{words}");
+        }
+        for words in ["dead_band 0.3, after a miss", "very_drunk=10", "whole run's cost"] {
+            assert!(aligning.contains(words) && !plain.contains(words), "{words}");
         }
     }
 
     #[test]
-    fn the_legend_and_the_balance_show_only_what_is_there() {
-        let run = replay_to_the_end(&walk_a_corridor("60x30", &[b'w'; 40]));
+    fn the_legend_shows_only_what_is_there() {
         let shown = |bot| {
-            let scene = Scene::of(run.mapper(), Overlays::of(&bot)).unwrap();
-            let text = text(&draw(&scene, Toggles::default(), 80, 24));
-            ["■ trail", "■ one mark", " left ", "■ abandoned"].map(|words| text.contains(words))
+            let toggles = Toggles { hides_alignment: true, ..Toggles::default() };
+            let text = text(&draw(bot, toggles, &[(80, 24)])[0]);
+            ["■ trail", "■ wall", "■ one mark", "■ abandoned"].map(|words| text.contains(words))
         };
-        assert_eq!(shown(Settings::default()), [true, false, false, false]);
+        assert_eq!(shown(Settings::default()), [true, true, false, false]);
         assert_eq!(shown(Settings::classic()), [true, true, true, false]);
     }
 
     #[test]
     fn any_terminal_is_filled_with_any_toggles() {
-        let scene = last_scene(&walk("19x14", b""));
         let mut toggles = Toggles::default();
-        for key in " mv?".chars() {
+        for key in " lmv?".chars() {
             toggles.take(KeyCode::Char(key));
-            for (width, height) in [(0, 0), (1, 1), (5, 50), (39, 4), (40, 12), (300, 90)] {
-                let (buffer, case) = (draw(&scene, toggles, width, height), (key, width, height));
+            let sizes = [(0, 0), (1, 1), (5, 50), (39, 4), (40, 12), (300, 90)];
+            for buffer in draw(Settings::classic(), toggles, &sizes) {
+                let case = (key, buffer.area);
                 assert!(buffer.content.iter().all(|cell| cell.bg != Color::Reset), "{case:?}");
                 let title = if key == '?' { " Keys " } else { " mazebot " };
-                assert_eq!(text(&buffer).contains(title), width >= 39, "{case:?}");
+                assert_eq!(text(&buffer).contains(title), buffer.area.width >= 39, "{case:?}");
             }
         }
     }

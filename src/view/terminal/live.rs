@@ -5,11 +5,20 @@ use std::io;
 
 use ratatui::crossterm::event::KeyCode::{self, Char, Down, Left, Right, Tab, Up};
 
-use super::speed::Speed;
-use super::{Binding, Caption, Input, Leaving, Viewer};
+use super::alignment::AlignmentView;
+use super::dashboard::{Binding, Caption, PAUSE, SPEED};
+use super::{Input, Leaving, Speed, Viewer};
+use crate::maze::decisions::Decisions;
 use crate::maze::geometry::Key;
+use crate::maze::pilot::PilotKind;
 use crate::view::Scene;
+use crate::view::alignment::WhatIf;
 
+/// The run may get a drunk move ahead of the view, so that what came of a decision is known.
+const FRAMES_AHEAD: f64 = 24.0;
+
+const WATCHING: [Binding; 3] =
+    [PAUSE, SPEED, Binding("a", "decision", "go on to the next alignment decision, and pause")];
 const DRIVING: [Binding; 3] = [
     Binding("wasd ←↑↓→", "drive", "forward, turn left, back, turn right"),
     Binding("space", "autopilot", "hand over to the bot, or take control back"),
@@ -21,14 +30,19 @@ const DRIVING: [Binding; 3] = [
 pub enum Driver {
     /// The bot, with no way for a person to take over.
     Bot,
+    /// The bot, until the person takes control back.
     Autopilot,
+    /// The person, who may hand over to the bot.
     Person,
 }
 
 /// What a person asks of the run.
 pub enum Request {
+    /// To send this key.
     Press(Key),
+    /// To hand over to the bot, or take control back.
     ToggleAutopilot,
+    /// To close the view.
     Leave(Leaving),
 }
 
@@ -38,56 +52,82 @@ pub struct LiveView {
     speed: Speed,
     queued: VecDeque<Scene>,
     shown: Option<Scene>,
+    /// The frame after which a person wants the next decision.
+    skips_from: Option<u64>,
 }
 
 impl LiveView {
-    pub fn open() -> io::Result<Self> {
+    /// Takes over the terminal. The alignment view is shown if it is the drunk `pilot` that drives.
+    pub fn open(pilot: Option<PilotKind>) -> io::Result<Self> {
+        let mut viewer = Viewer::open("")?;
+        viewer.toggles.hides_alignment = pilot != Some(PilotKind::Drunk);
         Ok(Self {
-            viewer: Viewer::open(&[])?,
+            viewer,
             speed: Speed::default(),
             queued: [].into(),
             shown: None,
+            skips_from: None,
         })
     }
 
+    /// Queues the next scene.
     pub fn push(&mut self, scene: Scene) {
         self.queued.push_back(scene);
     }
 
     /// Whether the run should wait for the view.
     pub fn is_behind(&self) -> bool {
-        self.queued.len() > self.speed.most_a_tick()
+        let lead = if self.viewer.toggles.hides_alignment { 1.0 } else { FRAMES_AHEAD };
+        self.queued.len() as f64 > self.speed.frames_a_tick().ceil().max(lead)
     }
 
     /// Waits until it is time to draw, draws, and gives what was asked meanwhile. Cancel-safe.
-    pub async fn tick(&mut self, driver: Driver) -> io::Result<Vec<Request>> {
+    pub async fn tick(
+        &mut self,
+        driver: Driver,
+        decisions: &Decisions,
+    ) -> io::Result<Vec<Request>> {
         let keys = match self.viewer.tick().await? {
             Input::Keys(keys) => keys,
             Input::Leave(leaving) => return Ok(vec![Request::Leave(leaving)]),
         };
         let requests = keys.into_iter().filter_map(|key| self.take(key, driver)).collect();
-        let due = if driver == Driver::Person { usize::MAX } else { self.speed.tick() as usize };
+        let what_if = WhatIf::of(decisions, None, u64::MAX);
+        let mut due =
+            if driver == Driver::Person { usize::MAX } else { self.speed.tick() as usize };
+        if let Some(from) = self.skips_from {
+            let next = decisions.list(None).find(|it| it.frame > from).map(|it| it.frame);
+            due = self.queued.partition_point(|it| it.frame.number <= next.unwrap_or(u64::MAX));
+            self.skips_from.take_if(|_| due < self.queued.len() || !self.speed.paused);
+        }
         let latest = self.queued.drain(..due.min(self.queued.len())).next_back();
         self.shown = latest.or(self.shown.take());
         let (status, bindings) = match driver {
-            Driver::Bot => (self.speed.describe(), &Speed::BINDINGS[..]),
-            Driver::Autopilot => (format!("autopilot {}", self.speed.describe()), &DRIVING[..]),
-            Driver::Person => ("you are driving".to_owned(), &DRIVING[..]),
+            Driver::Bot => (self.speed.describe(), &WATCHING),
+            Driver::Autopilot => (format!("autopilot {}", self.speed.describe()), &DRIVING),
+            Driver::Person => ("you are driving".to_owned(), &DRIVING),
         };
-        self.viewer.show(self.shown.as_ref(), &Caption { status, bindings, timeline: None })?;
+        let alignment = what_if.as_ref().map(|what_if| AlignmentView { what_if, selected: None });
+        let caption = Caption { status, bindings, alignment, ..Caption::default() };
+        self.viewer.show(self.shown.as_ref(), &caption)?;
         Ok(requests)
     }
 
-    /// Shows what is still queued, and then rests on `last` for five seconds, unless the person
-    /// leaves sooner.
-    pub async fn finish(mut self, last: Scene) -> io::Result<()> {
+    /// Shows what is still queued, and then rests on the `last` scene and the `flag` for five
+    /// seconds, unless the person leaves sooner.
+    pub async fn finish(
+        mut self,
+        last: Scene,
+        decisions: &Decisions,
+        flag: Option<&str>,
+    ) -> io::Result<()> {
         const TICKS: u32 = 150;
         while !self.queued.is_empty() {
-            if let [Request::Leave(_)] = self.tick(Driver::Bot).await?[..] {
+            if let [Request::Leave(_)] = self.tick(Driver::Bot, decisions).await?[..] {
                 return Ok(());
             }
         }
-        let caption = Caption { status: "game over".into(), ..Caption::default() };
+        let caption = Caption { status: "game over".into(), flag, ..Caption::default() };
         for _ in 0..TICKS {
             self.viewer.show(Some(&last), &caption)?;
             if let Input::Leave(_) = self.viewer.tick().await? {
@@ -104,6 +144,11 @@ impl LiveView {
             (Char('a') | Left, true) => Some(Request::Press(Key::Left)),
             (Char('s') | Down, true) => Some(Request::Press(Key::Back)),
             (Char('d') | Right, true) => Some(Request::Press(Key::Right)),
+            (Char('a'), false) if !self.viewer.toggles.hides_alignment => {
+                self.skips_from = self.shown.as_ref().map(|scene| scene.frame.number);
+                self.speed.paused = true;
+                None
+            }
             _ => {
                 self.speed.take(key);
                 None

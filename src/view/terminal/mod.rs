@@ -1,36 +1,30 @@
 //! The terminal views: of a live run, of a recording, and of a game played by hand.
 
+mod alignment;
 mod console;
 mod dashboard;
-mod keyboard;
 mod live;
 mod panels;
 mod playback;
-mod speed;
-mod timeline;
 
 use std::io;
-use std::pin::Pin;
 
-use ratatui::crossterm::event::KeyCode;
+use ratatui::crossterm::event::KeyCode::{self, Char, Down, Esc, Up};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
+use super::scene::{Painter, Scene};
 use crate::transport::signals;
-pub use console::Console;
-use console::Press;
-use dashboard::{Binding, Caption, Dashboard, Toggles};
+use console::{Console, INTERRUPT, TICK};
+use dashboard::{Caption, Dashboard, Toggles};
 pub use live::{Driver, LiveView, Request};
 pub use playback::watch_recording;
-pub(super) use speed::{SPEEDS, USUAL_LEVEL};
-pub use timeline::Timeline;
-
-use super::Scene;
-use super::painter::Painter;
 
 /// How a person left a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leaving {
+    /// By `q` or Esc.
     Quit,
+    /// By Ctrl-C or a signal.
     Interrupted,
 }
 
@@ -45,19 +39,18 @@ struct Viewer {
     console: Console,
     toggles: Toggles,
     /// The capital letters that are keys of their own. Others count as lower case, for Caps Lock.
-    capitals: &'static [char],
+    capitals: &'static str,
     painter: Painter,
     /// Whether every key goes to the view, which is asking for a number.
     is_prompting: bool,
     /// Made on the first tick, since it needs a runtime.
     ticks: Option<Interval>,
-    signal: Pin<Box<dyn Future<Output = ()>>>,
 }
 
 impl Viewer {
-    fn open(capitals: &'static [char]) -> io::Result<Self> {
+    fn open(capitals: &'static str) -> io::Result<Self> {
         signals::catch_hangups();
-        let signal = Box::pin(signals::interrupted());
+        signals::catch();
         Ok(Self {
             console: Console::open()?,
             toggles: Toggles::default(),
@@ -65,32 +58,30 @@ impl Viewer {
             painter: Painter::default(),
             is_prompting: false,
             ticks: None,
-            signal,
         })
     }
 
     /// Waits until it is time to draw again. Cancel-safe.
     async fn tick(&mut self) -> io::Result<Input> {
-        let ticks = self.ticks.get_or_insert_with(|| interval(speed::TICK));
+        let ticks = self.ticks.get_or_insert_with(|| interval(TICK));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        tokio::select! {
-            biased;
-            () = &mut self.signal => return Ok(Input::Leave(Leaving::Interrupted)),
-            _ = ticks.tick() => {}
+        ticks.tick().await;
+        if signals::is_interrupted() {
+            return Ok(Input::Leave(Leaving::Interrupted));
         }
         let mut keys = Vec::new();
-        while let Some(press) = self.console.pressed()? {
-            let key = match press {
-                Press::Interrupt => return Ok(Input::Leave(Leaving::Interrupted)),
-                Press::Key(KeyCode::Char(letter)) if !self.capitals.contains(&letter) => {
-                    KeyCode::Char(letter.to_ascii_lowercase())
+        while let Some(key) = self.console.pressed()? {
+            let key = match key {
+                Char(letter) if !self.capitals.contains(letter) => {
+                    Char(letter.to_ascii_lowercase())
                 }
-                Press::Key(key) => key,
+                _ => key,
             };
             match key {
+                INTERRUPT => return Ok(Input::Leave(Leaving::Interrupted)),
                 _ if self.is_prompting => keys.push(key),
                 _ if self.toggles.take(key) => {}
-                KeyCode::Char('q') | KeyCode::Esc => return Ok(Input::Leave(Leaving::Quit)),
+                Char('q') | Esc => return Ok(Input::Leave(Leaving::Quit)),
                 _ => keys.push(key),
             }
         }
@@ -103,9 +94,74 @@ impl Viewer {
         let began = Instant::now();
         self.console.draw(|frame| frame.render_widget(dashboard, frame.area()))?;
         // On a slow terminal the next tick would always be due, and the run would get no turn.
-        if let Some(ticks) = self.ticks.as_mut().filter(|_| began.elapsed() > speed::TICK / 2) {
-            ticks.reset_after(speed::TICK / 2);
+        if let Some(ticks) = self.ticks.as_mut().filter(|_| began.elapsed() > TICK / 2) {
+            ticks.reset_after(TICK / 2);
         }
         Ok(())
+    }
+}
+
+/// In frames a second. A cell takes about four frames to cross.
+pub(super) const SPEEDS: [u32; 11] = [2, 5, 15, 30, 60, 100, 150, 250, 500, 1000, 2000];
+/// A usual maze then takes about 40 s.
+pub(super) const USUAL_LEVEL: usize = 5;
+
+/// Lets frames through at a rate that a person can follow.
+struct Speed {
+    paused: bool,
+    /// Indexes [`SPEEDS`].
+    level: usize,
+    /// The part of a frame that earlier ticks have left over.
+    owed: f64,
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self { paused: false, level: USUAL_LEVEL, owed: 0.0 }
+    }
+}
+
+impl Speed {
+    /// Acts on `key`, if it pauses or sets the speed.
+    fn take(&mut self, key: KeyCode) {
+        match key {
+            Char(' ') => self.paused ^= true,
+            Char('+' | '=') | Up => self.level = (self.level + 1).min(SPEEDS.len() - 1),
+            Char('-' | '_') | Down => self.level = self.level.saturating_sub(1),
+            _ => {}
+        }
+    }
+
+    /// How many frames to move on by at this tick.
+    fn tick(&mut self) -> u64 {
+        if !self.paused {
+            self.owed += self.frames_a_tick();
+        }
+        let due = self.owed.floor();
+        self.owed -= due;
+        due as u64
+    }
+
+    fn frames_a_tick(&self) -> f64 {
+        f64::from(SPEEDS[self.level]) * TICK.as_secs_f64()
+    }
+
+    fn describe(&self) -> String {
+        let state = if self.paused { "paused" } else { "playing" };
+        format!("{state} · {} frames/s", SPEEDS[self.level])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_speeds_add_up_over_ticks_and_a_pause_stops_them() {
+        let mut speed = Speed::default();
+        (0..20).for_each(|_| speed.take(Char('-')));
+        assert_eq!((0..100).map(|_| speed.tick()).sum::<u64>(), 6, "3.3 s at 2 frames a second");
+        speed.take(Char(' '));
+        assert_eq!((0..1000).map(|_| speed.tick()).sum::<u64>(), 0);
     }
 }

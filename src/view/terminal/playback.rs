@@ -1,140 +1,272 @@
 //! Watches a recording, with the controls of a video player.
 
-use ratatui::crossterm::event::KeyCode::{self, Backspace, Char, End, Enter, Home, Left, Right};
+use std::collections::VecDeque;
 
-use super::speed::Speed;
-use super::{Binding, Caption, Input, Leaving, Timeline, Viewer};
+use ratatui::crossterm::event::KeyCode::{self, BackTab, Backspace, Char, End, Enter};
+use ratatui::crossterm::event::KeyCode::{Home, Left, Right, Tab};
 
-const BINDINGS: [Binding; 9] = [
-    Speed::PAUSE,
-    Binding(", .", "step", "one frame back or forward"),
-    Binding("- +", "", Speed::SPEED.2),
-    Binding("← →", "seek", "a twentieth of the run back or forward"),
-    Binding("0 to 9", "", "that many tenths into the run"),
-    Binding("Home End", "", "the first or the last frame"),
-    Binding("g", "go to", "the frame whose number you then type"),
-    Binding("d D", "detour", "the next or the previous detour"),
-    Binding("n p", "", "the next or the previous recovery"),
-];
+use super::alignment::{AlignmentView, PARAMETERS, stepped};
+use super::dashboard::{Binding, Caption, PAUSE, SPEED};
+use super::{Input, Leaving, Speed, Viewer};
+use crate::analysis::detours;
+use crate::maze::pilot::{Params, PilotKind};
+use crate::recording::{Fault, Record, Replay};
+use crate::view::Scene;
+use crate::view::alignment::WhatIf;
 
-/// Plays from the first frame, or waits at a chosen one, until the person leaves.
+/// Stepping back within these is immediate. Going further back starts the recording again.
+const MOST_SCENES_KEPT: u64 = 200;
+const MOST_BYTES_KEPT: usize = 24 << 20;
+
+/// Plays a `run` that has been read to its end, and that `rewind` starts afresh.
+///
+/// It waits at frame `paused_at`, or else at the first decision that the `tried` parameters change.
+/// It gives back how the person left, and the parameters that they were trying by then.
 pub async fn watch_recording(
-    mut timeline: Timeline<'_>,
+    run: &Record,
+    rewind: &dyn Fn() -> Result<Replay, Fault>,
     paused_at: Option<u64>,
-) -> anyhow::Result<Leaving> {
-    let mut viewer = Viewer::open(&['D'])?;
-    let (frames, recoveries, detours) =
-        (timeline.frames(), timeline.recovery_frames(), &timeline.detour_frames());
-    let mut head = Playhead {
-        frame: paused_at.unwrap_or(1),
-        frames,
-        recoveries,
-        detours,
-        ..Playhead::default()
+    tried: Option<Params>,
+) -> anyhow::Result<(Leaving, Option<Params>)> {
+    let Some(last) = Scene::of(&run.mapper, &run.decisions) else {
+        return Ok((Leaving::Quit, tried));
     };
+    let mut head = Playhead::new(run, tried);
+    let paused_at = paused_at.or(head.landmarks('c').1.first().copied());
+    head.frame = paused_at.unwrap_or(1);
     head.speed.paused = paused_at.is_some();
+    let mut scenes = Scenes { last, rewind, replay: rewind()?, recent: VecDeque::new() };
+    let mut viewer = Viewer::open("DEAFC")?;
+    let is_drunk = run.decisions.bot().is_some_and(|bot| bot.pilot == PilotKind::Drunk);
+    viewer.toggles.hides_alignment = !is_drunk && tried.is_none();
+    let reward = run.reward();
     loop {
-        let timeline_marks = Some((frames, recoveries));
-        let caption =
-            Caption { status: head.status(), bindings: &BINDINGS, timeline: timeline_marks };
-        viewer.show(Some(timeline.scene(head.frame)?), &caption)?;
+        let selected = Some(head.selected);
+        let caption = Caption {
+            status: head.status(),
+            bindings: &bindings(head.what_if.is_some() && !viewer.toggles.hides_alignment),
+            flag: reward.flag(),
+            alignment: head.what_if.as_ref().map(|what_if| AlignmentView { what_if, selected }),
+            timeline: Some((head.frames, &run.recovery_frames)),
+        };
+        viewer.show(Some(scenes.at(head.frame)?), &caption)?;
         match viewer.tick().await? {
             Input::Keys(keys) => keys.into_iter().for_each(|key| head.take(key)),
-            Input::Leave(leaving) => return Ok(leaving),
+            Input::Leave(leaving) => return Ok((leaving, head.what_if.and_then(|it| it.tried))),
         }
         viewer.is_prompting = head.typed.is_some();
-        head.frame = (head.frame + head.speed.tick()).min(frames);
+        head.frame = (head.frame + head.speed.tick()).min(head.frames);
     }
 }
 
-#[derive(Default)]
-struct Playhead<'a> {
-    frame: u64,
-    frames: u64,
-    recoveries: &'a [u64],
-    detours: &'a [u64],
-    speed: Speed,
-    /// The digits so far of a frame to go to.
-    typed: Option<String>,
-    /// Why the last key did nothing.
-    remark: Option<&'static str>,
+/// The bottom line has room either for the keys that seek or for those of the alignment view.
+fn bindings(is_aligning: bool) -> [Binding; 16] {
+    let seeking = |word| if is_aligning { "" } else { word };
+    let aligning = |word| if is_aligning { word } else { "" };
+    [
+        PAUSE,
+        Binding(", .", seeking("step"), "one frame back or forward"),
+        Binding(SPEED.0, "", SPEED.2),
+        Binding("← →", seeking("seek"), "a twentieth of the run back or forward"),
+        Binding("0 to 9", "", "that many tenths into the run"),
+        Binding("Home End", "", "the first or the last frame"),
+        Binding("g", seeking("go to"), "the frame whose number you then type"),
+        Binding("d D", seeking("detour"), "the next or the previous detour"),
+        Binding("e E", "", "the same for the frame that showed a branch was dead"),
+        Binding("n p", "", "for a recovery"),
+        Binding("a A", aligning("decision"), "for an alignment decision"),
+        Binding("f F", "", "for a failed one, whose move missed"),
+        Binding("c C", "", "for one that your parameters change"),
+        Binding("Tab", aligning("choose"), "choose a parameter of the alignment"),
+        Binding("[ ]", aligning("set"), "lower or raise it; leaving prints the --set flags"),
+        Binding("u", "", "go back to the recorded parameters"),
+    ]
 }
 
-impl Playhead<'_> {
-    fn take(&mut self, key: KeyCode) {
-        if let Some(typed) = self.typed.take() {
-            return self.take_digit(typed, key);
+/// Where a person is in a recording, and which parameters they are trying.
+struct Playhead<'a> {
+    run: &'a Record,
+    frame: u64,
+    frames: u64,
+    speed: Speed,
+    what_if: Option<WhatIf<'a>>,
+    /// An index into [`PARAMETERS`].
+    selected: usize,
+    /// The digits so far of a frame to go to.
+    typed: Option<String>,
+    /// What the last key looked for in vain.
+    not_found: Option<&'static str>,
+}
+
+impl<'a> Playhead<'a> {
+    fn new(run: &'a Record, tried: Option<Params>) -> Self {
+        Self {
+            run,
+            frame: 1,
+            frames: run.mapper.counters().frames,
+            speed: Speed::default(),
+            what_if: WhatIf::of(&run.decisions, tried, u64::MAX),
+            selected: 0,
+            typed: None,
+            not_found: None,
         }
-        let (frame, leap) = (self.frame, self.frames.div_ceil(20));
-        let (marks, remark) = match key {
-            Char('d' | 'D') => (self.detours, "no detour that way"),
-            _ => (self.recoveries, "no recovery that way"),
-        };
-        let target = match key {
-            Char('.') => Some(frame + 1),
-            Char(',') => Some(frame - 1),
-            Char('n' | 'd') => marks.iter().copied().find(|&mark| mark > frame),
-            Char('p' | 'D') => marks.iter().copied().rfind(|&mark| mark < frame),
-            Right => Some(frame + leap),
-            Left => Some(frame.saturating_sub(leap)),
-            Char(digit @ '0'..='9') => Some(self.frames * (digit as u64 - '0' as u64) / 10),
-            Home => Some(1),
-            End => Some(self.frames),
-            Char(' ') if frame == self.frames => {
+    }
+
+    fn take(&mut self, key: KeyCode) {
+        self.not_found = None;
+        let leap = self.frames.div_ceil(20);
+        match (self.typed.take(), key) {
+            (Some(typed), _) => self.take_digit(typed, key),
+            (_, Char('g')) => self.typed = Some(String::new()),
+            (_, Char('.')) => self.frame += 1,
+            (_, Char(',')) => self.frame -= 1,
+            (_, Right) => self.frame += leap,
+            (_, Left) => self.frame = self.frame.saturating_sub(leap),
+            (_, Char(digit @ '0'..='9')) => {
+                self.frame = self.frames * (digit as u64 - '0' as u64) / 10
+            }
+            (_, Home) => self.frame = 1,
+            (_, End) => self.frame = self.frames,
+            (_, Char(letter)) if "dDeEnpaAfFcC".contains(letter) => self.go_to_landmark(letter),
+            (_, Tab) => self.selected = (self.selected + 1) % PARAMETERS.len(),
+            (_, BackTab) => {
+                self.selected = self.selected.checked_sub(1).unwrap_or(PARAMETERS.len() - 1)
+            }
+            (_, Char('[')) => self.step_parameter(-1.0),
+            (_, Char(']')) => self.step_parameter(1.0),
+            (_, Char('u')) => self.what_if = WhatIf::of(&self.run.decisions, None, u64::MAX),
+            (_, Char(' ')) if self.frame == self.frames => {
+                self.frame = 1;
                 self.speed.paused = false;
-                Some(1)
             }
-            _ => {
-                self.speed.take(key);
-                Some(frame)
-            }
-        };
-        self.remark = target.is_none().then_some(remark);
-        self.typed = (key == Char('g')).then(String::new);
-        self.speed.paused |= matches!(key, Char('.' | ',' | 'n' | 'p' | 'd' | 'D' | 'g'));
-        self.frame = target.unwrap_or(frame).clamp(1, self.frames);
+            _ => self.speed.take(key),
+        }
+        self.speed.paused |= matches!(key, Char('.' | ',' | 'g'));
+        self.frame = self.frame.clamp(1, self.frames);
     }
 
     /// Enter goes to the frame that was `typed`, and any key but a digit or Backspace gives up.
     fn take_digit(&mut self, mut typed: String, key: KeyCode) {
         match key {
-            Char(digit @ '0'..='9') => typed.extend((typed.len() < 12).then_some(digit)),
-            Backspace => drop(typed.pop()),
-            Enter => return self.frame = typed.parse().unwrap_or(self.frame).clamp(1, self.frames),
+            Char(digit @ '0'..='9') => typed.push(digit),
+            Backspace => _ = typed.pop(),
+            Enter => return self.frame = typed.parse().unwrap_or(self.frame),
             _ => return,
         }
+        typed.truncate(12);
         self.typed = Some(typed);
     }
 
-    fn status(&self) -> String {
-        if let Some(typed) = &self.typed {
-            return format!("go to frame: {typed}▏");
+    fn go_to_landmark(&mut self, letter: char) {
+        let (name, frames) = self.landmarks(letter.to_ascii_lowercase());
+        let found = if letter == 'p' || letter.is_uppercase() {
+            frames.into_iter().filter(|&frame| frame < self.frame).max()
+        } else {
+            frames.into_iter().filter(|&frame| frame > self.frame).min()
+        };
+        self.frame = found.unwrap_or(self.frame);
+        self.not_found = found.is_none().then_some(name);
+        self.speed.paused = true;
+    }
+
+    /// What that `letter` steps through, and their frames.
+    fn landmarks(&self, letter: char) -> (&'static str, Vec<u64>) {
+        let decisions = self.what_if.as_ref();
+        match letter {
+            'd' => ("detour", detours(self.run).map(|it| it.first_frame).collect()),
+            'e' => ("dead end", detours(self.run).filter_map(|it| it.dead_frame).collect()),
+            'a' => ("decision", decisions.map_or(Vec::new(), WhatIf::frames)),
+            'f' => ("failed decision", decisions.map_or(Vec::new(), WhatIf::failed)),
+            'c' => ("change", decisions.map_or(Vec::new(), |it| it.changed.clone())),
+            _ => ("recovery", self.run.recovery_frames.clone()),
         }
-        let at_end = (self.frame == self.frames).then_some("the end · space replays");
-        self.remark.or(at_end).map_or_else(|| self.speed.describe(), str::to_owned)
+    }
+
+    fn step_parameter(&mut self, steps: f64) {
+        let params = self.what_if.as_ref().map(|it| it.tried.unwrap_or(it.recorded));
+        let tried = params.map(|params| stepped(params, self.selected, steps));
+        self.what_if = WhatIf::of(&self.run.decisions, tried, u64::MAX);
+    }
+
+    fn status(&self) -> String {
+        match (&self.typed, self.not_found) {
+            (Some(typed), _) => format!("go to frame: {typed}▏"),
+            (_, Some(name)) => format!("no {name} that way"),
+            _ if self.frame == self.frames => "the end · space replays".to_owned(),
+            _ => self.speed.describe(),
+        }
+    }
+}
+
+/// Gives the scene of any frame of a recording, in constant memory.
+struct Scenes<'a> {
+    /// With the win that follows it.
+    last: Scene,
+    rewind: &'a dyn Fn() -> Result<Replay, Fault>,
+    replay: Replay,
+    /// The frames up to where `replay` stands.
+    recent: VecDeque<Scene>,
+}
+
+impl Scenes<'_> {
+    fn at(&mut self, frame: u64) -> Result<&Scene, Fault> {
+        if frame >= self.last.frame.number {
+            return Ok(&self.last);
+        }
+        if self.recent.front().is_some_and(|oldest| frame < oldest.frame.number) {
+            self.replay = (self.rewind)()?;
+            self.recent.clear();
+        }
+        // No scene takes much more memory than the last.
+        let room = ((MOST_BYTES_KEPT / self.last.bytes()) as u64).clamp(1, MOST_SCENES_KEPT);
+        while self.replay.mapper().counters().frames < frame
+            && let Some(next) = self.replay.next().transpose()?
+        {
+            if next.number + room > frame {
+                let Record { mapper, decisions, .. } = self.replay.record();
+                self.recent.extend(Scene::of(mapper, decisions));
+                self.recent.retain(|scene| scene.frame.number + room > frame);
+            }
+        }
+        Ok(self.recent.iter().rfind(|scene| scene.frame.number == frame).unwrap_or(&self.last))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::recording::replay::tests::{replay, replay_to_the_end, walk};
 
     #[test]
     fn each_key_moves_the_playhead_within_the_recording() {
-        let (recoveries, detours) = (&[30, 70], &[10, 90]);
-        let mut head =
-            Playhead { frame: 1, frames: 100, recoveries, detours, ..Playhead::default() };
-        let steps = [(',', 1), ('.', 2), ('n', 30), ('n', 70), ('n', 70), ('p', 30), ('5', 50)];
+        let run = replay_to_the_end(&walk("19x14", &[b'd'; 99]));
+        let mut head = Playhead::new(run.record(), None);
+        let steps = [(',', 1), ('.', 2), ('n', 2), ('a', 2), (']', 2), ('5', 50)];
         let seeks = [(Left, 45), (End, 100), (Right, 100), (Char(' '), 1), (Left, 1)];
         for (key, frame) in steps.map(|(key, frame)| (Char(key), frame)).into_iter().chain(seeks) {
             head.take(key);
             assert_eq!(head.frame, frame, "after {key}");
         }
-        for (keys, frame) in
-            [("d", 10), ("dd", 90), ("D", 10), ("g42\n", 42), ("g7x", 42), ("g999\n", 100)]
+        for (keys, frame) in [("g42\n", 42), ("g7x", 42), ("g0\n", 1), ("g999\n", 100), ("D", 100)]
         {
             keys.chars().for_each(|key| head.take(if key == '\n' { Enter } else { Char(key) }));
             assert_eq!(head.frame, frame, "after {keys}");
+        }
+        assert_eq!(head.status(), "no detour that way");
+    }
+
+    #[test]
+    fn a_frame_looks_the_same_however_it_is_reached() {
+        let output = walk("30x30", &b"wwwdwwd".repeat(100));
+        let whole_run = replay_to_the_end(&output);
+        let last = Scene::of(whole_run.mapper(), &whole_run.record().decisions).unwrap();
+        let rewind = &|| Ok(replay(&output));
+        let mut scenes = Scenes { last, rewind, replay: replay(&output), recent: VecDeque::new() };
+        let frames = crate::testing::frames(&output);
+        for number in [1, 2, 1, 650, 649, 451, 450, 3, 701, 700, 300] {
+            let frame = &scenes.at(number).unwrap().frame;
+            assert_eq!((frame.number, &*frame.seen), (number, &frames[number as usize - 1]));
+            assert!(scenes.recent.len() as u64 <= MOST_SCENES_KEPT);
         }
     }
 }

@@ -56,9 +56,9 @@ fn any_frame_can_be_saved() {
 fn the_exported_cast_homes_the_cursor_and_returns_the_carriage() {
     let (desk, run) = Desk::with_a_run();
     let original = desk.json("replay run.cast --cast playable.cast");
-    let mut output = events(&desk.text("playable.cast"), "o");
-    assert_eq!(output.pop().unwrap().trim_end(), run["flag"]);
-    for frame in output {
+    let cast = desk.text("playable.cast");
+    assert!(!cast.contains(run["flag"].as_str().unwrap()));
+    for frame in events(&cast, "o") {
         assert!(frame.starts_with("\x1b[2J\x1b[H"));
         assert_eq!((frame.matches('\n').count(), frame.matches("\r\n").count()), (50, 50));
     }
@@ -90,12 +90,30 @@ fn a_page_is_small_and_replaces_an_earlier_one() {
     assert!((short + 30_000..150_000).contains(&desk.read("run.html").len()));
 }
 
+#[cfg(unix)]
 #[test]
 fn no_text_can_end_the_page_s_script() {
-    let (desk, run) = Desk::with_a_run();
-    let output = events(&desk.text("run.cast"), "o").concat();
-    desk.write("dump", output.replace(run["flag"].as_str().unwrap(), "</script><img src=x>"));
-    desk.json("replay dump --html run.html");
+    let (desk, _) = Desk::with_a_run();
+    desk.write("<!--<script><img>", desk.read("run.cast"));
+    desk.json("replay <!--<script><img> --html run.html");
     let page = desk.text("run.html");
-    assert!(page.contains(r"\u003c/script>\u003cimg src=x>") && !page.contains("<img"));
+    assert!(page.contains(r"\u003c!--\u003cscript>\u003cimg>") && !page.contains("<img"));
+}
+
+#[test]
+fn nothing_that_is_shown_depends_on_the_flag_or_the_folder() {
+    let desk = Desk::new();
+    let run = desk.json("run --classic --rooms 2 --seed 1 --record run.cast");
+    let other = desk.text("run.cast").replace(run["flag"].as_str().unwrap(), "OTHER{flag}");
+    std::fs::create_dir(desk.path("private")).unwrap();
+    desk.write("private/run.cast", other);
+    for kind in ["html", "png", "gif", "frame-png", "cast"] {
+        let first = desk.json(&format!("replay run.cast --{kind} first.{kind}"));
+        let second = desk.json(&format!("replay private/run.cast --{kind} second.{kind}"));
+        assert_ne!(first["flag"], second["flag"]);
+        assert!(
+            desk.read(&format!("first.{kind}")) == desk.read(&format!("second.{kind}")),
+            "{kind}"
+        );
+    }
 }

@@ -33,12 +33,54 @@ fn each_key_of_a_replay_goes_to_its_frame() {
     for tenths in 1..=9 {
         assert_eq!(go(&tenths.to_string()), last * tenths / 10);
     }
-    for [next, previous] in [["d", "D"], ["n", "p"], ["N", "P"]] {
+    for [next, previous] in [["d", "D"], ["n", "p"], ["N", "P"], ["a", "A"], ["f", "F"]] {
         let [_, first, second, back] = [HOME, next, next, previous].map(&mut go);
         assert!(first < second && back == first, "{previous}: {first}, {second}, {back}");
     }
+    let detours = desk.json("replay run.cast")["detours"].as_array().unwrap().clone();
+    let dead = detours.iter().find_map(|detour| detour["dead_frame"].as_u64()).unwrap();
+    for (from, key) in [(dead - 1, "e"), (dead + 1, "E")] {
+        go(&format!("g{from}\r"));
+        assert_eq!(go(key), dead, "{key}");
+    }
     session.press(" ").sees("playing").press(ESC);
-    assert_eq!(session.end().0, Some(0));
+    assert_eq!(session.end().status, 0);
+}
+
+#[test]
+fn keys_try_other_parameters_and_leaving_prints_their_flags() {
+    let (desk, _) = Desk::with_a_run();
+    let decisions =
+        &desk.json("replay run.cast --set dead_band=0.9 --set rows_to=0.9")["decisions"];
+    let changes = format!("{} of {} change", decisions["changed"], decisions["total"]);
+    let mut session = Session::start(&desk, "replay run.cast --watch --frame 1");
+    session.sees("No decision so far").press("a").sees("Decision 1 of");
+    session.press("]]").sees("what if").press("u").screen_that(|text| !text.contains("what if"));
+    session.press(&"]".repeat(20)).press("\t\t\t[[").sees("rows_to=0.9 ").sees(&changes);
+    session.press(HOME).sees("No decision so far").press("c");
+    let screen = session.screen_that(|text| text.contains("; changed"));
+    assert_eq!(frame_on(&screen), decisions["first_changed"]);
+    session.press("l").screen_that(|text| !text.contains("Decision"));
+    session.press("q").wait_for("--set dead_band=0.9 --set rows_to=0.9");
+    assert_eq!(session.end_after_the_view().status, 0);
+}
+
+#[test]
+fn a_watched_run_steps_from_decision_to_decision() {
+    let desk = Desk::new();
+    let mut session = Session::start(&desk, "run --classic --rooms 14 --seed 3 --watch");
+    let mut screen = session.sees("playing").press(" ").screen_that(|text| text.contains("paused"));
+    let number_after = |screen: &str, words| -> Option<u64> {
+        screen.split_once(words)?.1.split(' ').next()?.parse().ok()
+    };
+    for _ in 0..3 {
+        let next = number_after(&screen, "Decision ").unwrap_or(0) + 1;
+        screen = session.press("a").screen_that(|text| text.contains(&format!("Decision {next} ")));
+        assert_eq!(number_after(&screen, " frame "), number_after(&screen, "on frame "));
+        session.sees("; the next move");
+    }
+    session.press("q");
+    assert_eq!(session.end().status, 0);
 }
 
 #[test]
@@ -56,7 +98,7 @@ fn the_shared_keys_work_in_every_view() {
         }
         session.press("?").sees("any key closes this").press("x");
         session.press("v").sees("[ GPS ]").press("v").sees("recoveries").press("\x03");
-        assert_eq!(session.end().0, Some(130), "{words}");
+        assert_eq!(session.end().status, 130, "{words}");
     }
 }
 
@@ -69,7 +111,7 @@ fn m_switches_the_map_of_a_large_maze_and_back() {
     session.press("m").screen_that(|text| text != whole);
     session.press("m").screen_that(|text| text == whole);
     session.press("q");
-    assert_eq!(session.end().0, Some(0));
+    assert_eq!(session.end().status, 0);
 }
 
 #[test]
@@ -82,6 +124,6 @@ fn each_key_of_play_drives_or_hands_over() {
         session.press(hand_over).sees("autopilot playing").press(take_back).sees("you are driving");
     }
     session.press("q");
-    assert_eq!(session.end().0, Some(0));
+    assert_eq!(session.end().status, 0);
     assert!(events(&desk.text("mine.cast"), "i")[2..].concat().starts_with("wasdwasdwasd"));
 }

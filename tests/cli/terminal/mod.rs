@@ -3,11 +3,9 @@
 mod keys;
 mod session;
 
-use std::io::Read;
-
 use rustix::process::Signal;
 
-use crate::harness::{Desk, events, signal};
+use crate::harness::{Desk, Ended, events, in_time, signal};
 use session::{LEAVE_ALTERNATE_SCREEN, Session};
 
 #[test]
@@ -15,8 +13,8 @@ fn a_person_drives_and_then_lets_the_bot_finish() {
     let desk = Desk::new();
     let mut session = Session::start(&desk, "play --rooms 4 --seed 1 --record mine.cast");
     session.wait_for("(1,1)").press("\x1b[CAws ++++++").wait_for("MAZEBOT{").press("q");
-    let (status, flag) = session.end();
-    assert_eq!(status, Some(0));
+    let Ended { status, stdout: flag, .. } = session.end();
+    assert_eq!(status, 0);
     assert_eq!(desk.json("replay mine.cast")["flag"], flag.trim_end());
     assert!(events(&desk.text("mine.cast"), "i")[2..].concat().starts_with("daws"));
     desk.fails("replay mine.cast --verify", 2, "its player was a person");
@@ -28,20 +26,20 @@ fn a_watched_run_finishes_unwatched_after_q_and_stops_on_ctrl_c() {
         let desk = Desk::new();
         let mut session = Session::start(&desk, "run --classic --rooms 20 --seed 1 --watch --json");
         session.wait_for("recoveries").press(key);
-        let (ended_with, report) = session.end();
-        assert_eq!(ended_with, Some(status));
-        assert!(report.contains(outcome), "{report}");
+        let ended = session.end();
+        assert_eq!(ended.status, status);
+        assert!(ended.stdout.contains(outcome), "{}", ended.stdout);
     }
 }
 
 #[test]
 fn a_watched_replay_gives_the_terminal_back_when_it_is_terminated() {
     let (desk, _) = Desk::with_a_run();
-    for with in [Signal::TERM, Signal::HUP] {
+    for (with, status) in [(Signal::TERM, 143), (Signal::HUP, 129)] {
         let mut session = Session::start(&desk, "replay run.cast --watch");
         session.wait_for("recoveries").press("\x1b[F").wait_for("MAZEBOT{");
         signal(&session.child, with);
-        assert_eq!(session.end().0, Some(130));
+        assert_eq!(session.end().status, status);
     }
 }
 
@@ -53,9 +51,10 @@ fn every_view_ends_and_keeps_its_outputs_when_the_terminal_is_closed() {
     for (view, words) in views.into_iter().enumerate() {
         let mut session = Session::start(&desk, &format!("{words} --save-map {view}.txt"));
         session.sees("recoveries");
-        let Session { terminal, mut child, .. } = session;
+        let Session { terminal, child, .. } = session;
         drop(terminal);
-        assert!(matches!(child.wait().unwrap().code(), Some(1 | 130)), "{words}");
+        let ended = Ended::from(in_time(move || child.wait_with_output().unwrap()));
+        assert!(matches!(ended.status, 1 | 130), "{words}");
         assert!(desk.path(&format!("{view}.txt")).exists(), "{words}");
     }
 }
@@ -66,7 +65,7 @@ fn half_an_escape_sequence_does_not_hold_up_a_signal() {
     let mut session = Session::start(&desk, "play");
     session.sees("you are driving").press("d\x1b[").sees("frame 2 ");
     signal(&session.child, Signal::TERM);
-    assert_eq!(session.end().0, Some(130));
+    assert_eq!(session.end().status, 143);
 }
 
 #[cfg(target_os = "linux")]
@@ -75,7 +74,7 @@ fn keys_are_read_while_the_recording_comes_on_stdin() {
     let (desk, _) = Desk::with_a_run();
     let mut session = Session::in_a_shell(&desk, "cat run.cast | $MAZEBOT replay - --watch");
     session.sees("playing").press("q");
-    assert_eq!(session.end().0, Some(0));
+    assert_eq!(session.end().status, 0);
 }
 
 #[cfg(target_os = "linux")]
@@ -86,7 +85,7 @@ fn ctrl_z_gives_the_shell_its_terminal_and_fg_redraws_the_view() {
     let mut session = Session::in_a_shell(&desk, script);
     session.wait_for("(1,1)").press("\x1a").wait_for(LEAVE_ALTERNATE_SCREEN).wait_for("paused");
     session.press("\n").wait_for("(1,1)").press("q");
-    assert_eq!(session.end().0, Some(0));
+    assert_eq!(session.end().status, 0);
 }
 
 #[cfg(target_os = "linux")]
@@ -97,15 +96,13 @@ fn a_command_can_ask_for_a_password_before_the_view_opens() {
     let ask = "stty -echo; printf password: >&0; read -r word; stty echo; echo checked >&0";
     desk.write(
         "ssh",
-        format!("{{ {ask}; }} <> /dev/tty; [ $word = sesame ] && cat frames; sleep 9"),
+        format!("{{ {ask}; }} <> /dev/tty; [ $word = sesame ] && cat frames; cat > /dev/null"),
     );
     let mut session = Session::in_a_shell(&desk, "$MAZEBOT run --watch --exec 'sh ssh'; exit");
     session.wait_for("password:").press("sesame\n");
-    let mut next = [0; 7];
-    session.terminal.read_exact(&mut next).unwrap();
-    assert_eq!(&next, b"checked", "the password was shown");
+    assert_eq!(session.read_up_to("checked"), "checked", "the password was shown");
     session.wait_for("recoveries").press("\x03");
-    assert_eq!(session.end().0, Some(130));
+    assert_eq!(session.end().status, 130);
 }
 
 #[test]

@@ -2,16 +2,22 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::AsFd;
 use std::process::{Child, Command, Stdio};
 
+use nix::poll::{PollFd, PollFlags, poll};
 use nix::pty::{Winsize, openpty};
 use nix::sys::termios::{LocalFlags, tcgetattr};
 
-use crate::harness::Desk;
+use crate::harness::{Desk, Ended, in_time};
 
 const HIDE_CURSOR: &str = "\x1b[?25l";
 /// About a minute's worth.
 const MOST_DRAWS_AWAITED: usize = 2000;
+/// In milliseconds. A view that draws nothing for so long has hung, even on a busy machine.
+const LONGEST_SILENCE: u16 = 60_000;
+/// A view that draws so much without the text that is awaited never will.
+const MOST_BYTES_AWAITED: usize = 4 << 20;
 pub const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
 
 /// `mazebot` on a pseudo-terminal, with its stdout kept apart.
@@ -48,14 +54,26 @@ impl Session {
         }
     }
 
-    pub fn wait_for(&mut self, text: &str) -> &mut Self {
+    /// Reads what the terminal is sent up to the end of `text`, and gives it.
+    #[track_caller]
+    pub fn read_up_to(&mut self, text: &str) -> String {
         let mut shown = Vec::new();
         while !shown.ends_with(text.as_bytes()) {
             let mut byte = [0];
-            self.terminal.read_exact(&mut byte).unwrap_or_else(|_| panic!("no {text:?} came"));
+            let mut terminal = [PollFd::new(self.terminal.as_fd(), PollFlags::POLLIN)];
+            let has_come = poll(&mut terminal, LONGEST_SILENCE) == Ok(1)
+                && self.terminal.read_exact(&mut byte).is_ok();
+            assert!(has_come && shown.len() < MOST_BYTES_AWAITED, "no {text:?} came");
             shown.extend(byte);
         }
-        self.screen.feed(&*String::from_utf8_lossy(&shown));
+        let shown = String::from_utf8_lossy(&shown).into_owned();
+        self.screen.feed(&*shown);
+        shown
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, text: &str) -> &mut Self {
+        self.read_up_to(text);
         self
     }
 
@@ -66,9 +84,8 @@ impl Session {
         for _ in 0..MOST_DRAWS_AWAITED {
             // Each draw ends with this.
             self.wait_for(HIDE_CURSOR);
-            let rows =
-                Vec::from_iter(self.screen.screen().visible_rows().map(|row| row.text())).join(" ");
-            text = Vec::from_iter(rows.split_whitespace()).join(" ");
+            let rows: Vec<_> = self.screen.screen().visible_rows().map(|row| row.text()).collect();
+            text = rows.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
             if is_wanted(&text) {
                 return text;
             }
@@ -88,11 +105,16 @@ impl Session {
     }
 
     /// Checks that the terminal is given back, and gives the exit status and stdout.
-    pub fn end(mut self) -> (Option<i32>, String) {
+    pub fn end(mut self) -> Ended {
         self.wait_for(LEAVE_ALTERNATE_SCREEN);
-        let output = self.child.wait_with_output().unwrap();
+        self.end_after_the_view()
+    }
+
+    /// The same, once the test has itself read on past the view's end.
+    pub fn end_after_the_view(self) -> Ended {
+        let output = in_time(move || self.child.wait_with_output().unwrap());
         let modes = tcgetattr(&self.terminal).unwrap().local_flags;
         assert!(modes.contains(LocalFlags::ECHO | LocalFlags::ICANON));
-        (output.status.code(), String::from_utf8(output.stdout).unwrap())
+        Ended::from(output)
     }
 }

@@ -1,11 +1,11 @@
 //! The flags that show a run, live or recorded: `--watch`, `--html`, `--png` and `--gif`.
 
+use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
 use crate::export::{Content, Requests};
 use crate::flags::map_outputs::MapOutputArgs;
 use crate::status::BadInput;
-use mazebot::view::terminal::Console;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Showing")]
@@ -37,7 +37,7 @@ impl ShowArgs {
 
     /// Refuses to watch with no terminal, naming `what` asked for it.
     pub fn check_terminal(&self, what: &str) -> Result<(), BadInput> {
-        if self.watch && !Console::is_available() {
+        if self.watch && !stderr().is_terminal() {
             return Err(BadInput(format!("{what} needs a terminal, and stderr is not one")));
         }
         Ok(())

@@ -16,8 +16,8 @@ use mazebot::maze::pilot::{Params, PilotKind};
 use mazebot::recording::{Choice, Fault, Format, Record, Recording, Replay, Verification};
 use mazebot::summary::{Comparison, Source, Summary};
 use mazebot::text::counted;
-use mazebot::view::terminal::{Leaving, Timeline, watch_recording};
-use mazebot::view::{Overlays, Scene};
+use mazebot::transport::signals;
+use mazebot::view::terminal::{Leaving, watch_recording};
 
 #[derive(Serialize)]
 struct Findings<'a> {
@@ -94,10 +94,13 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         comparison: comparison.as_ref(),
     };
 
-    let leaving = args.show.watch.then(|| watch(file, &replay, args.frame)).transpose();
+    let watched = args.show.watch.then(|| watch(file, record, args.frame, tried)).transpose();
     let printed = findings.print(args, record, source);
-    let saved = exports.save(record, &run, rival.as_ref().zip(findings.comparison));
-    let was_interrupted = leaving? == Some(Leaving::Interrupted);
+    if let Ok(Some((_, Some(params)))) = &watched {
+        tell_the_flags(params, record, source);
+    }
+    let saved = exports.save(record, &run, rival.as_ref().zip(findings.comparison), tried);
+    let was_interrupted = matches!(watched?, Some((Leaving::Interrupted, _)));
     printed?;
     if let Some(difference) = findings.verification.and_then(|checked| checked.difference) {
         anyhow::bail!("{difference}");
@@ -243,12 +246,28 @@ impl DecisionCounts {
     }
 }
 
-fn watch(file: &RecordingFile, run: &Replay, paused_at: Option<u64>) -> anyhow::Result<Leaving> {
-    let overlays = Overlays::recorded_in(run.record().header.as_ref());
-    let Some(last) = Scene::of(run.mapper(), overlays) else { return Ok(Leaving::Quit) };
+/// Gives how the person left the view, and the parameters that they were trying by then.
+fn watch(
+    file: &RecordingFile,
+    run: &Record,
+    paused_at: Option<u64>,
+    tried: Option<Params>,
+) -> anyhow::Result<(Leaving, Option<Params>)> {
     let rewind = || {
         let recording = file.open().map_err(|error| Fault::Refused(error.to_string()))?;
-        Replay::new(recording).skip_to_game(run.game())
+        Replay::new(recording).skip_to_game(run.game)
     };
-    block_on(watch_recording(Timeline::new(run, last, rewind)?, paused_at))?
+    let watched = block_on(watch_recording(run, &rewind, paused_at, tried));
+    signals::release();
+    watched?
+}
+
+/// Says how to go on with the `params` that a person chose in the view.
+fn tell_the_flags(params: &Params, record: &Record, source: Source) {
+    let changes = record.bot().map_or(Vec::new(), |bot| params.changes_from(&bot.params));
+    let flags: Vec<String> = changes.iter().map(|change| format!("--set {change}")).collect();
+    streams::remark(&format!("You left the view with {}", flags.join(" ")));
+    if let Some(bench) = source.bench(&flags.join(" ")) {
+        streams::remark(&format!("`bench` tells what the whole run would cost:\n  {bench}"));
+    }
 }

@@ -1,5 +1,5 @@
 import { page } from "./data.js";
-import { find } from "./dom.js";
+import { find, make } from "./dom.js";
 /** @import { Playhead } from "./playhead.js" */
 
 /** In milliseconds. Browsers limit how often the address may change. */
@@ -31,22 +31,42 @@ export function connectControls(playhead) {
     if (key === "Escape") typed.value = `${playhead.frame}`;
     if (key === "Escape" || key === "Enter") typed.blur();
   };
-  addEventListener("hashchange", () => playhead.stopAt(frameInAddress() ?? playhead.frame));
+  addEventListener("hashchange", () => playhead.stopAt(frameInAddress()));
 
+  const remark = find("#remark", HTMLElement);
   let [timer, speedShown] = [0, -1];
   return () => {
     play.textContent = playhead.isPlaying ? "Pause" : "Play";
+    remark.textContent = playhead.remark;
     // Setting it at every frame would undo a choice in the open list.
     if (speedShown !== playhead.speed) speed.selectedIndex = speedShown = playhead.speed;
     timeline.value = typed.value = `${playhead.frame}`;
     clearTimeout(timer);
-    if (playhead.isPlaying || playhead.frame === (frameInAddress() ?? page.firstShown)) return;
-    const address = `#frame=${playhead.frame}`;
-    timer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY);
+    if (!playhead.isPlaying) timer = setTimeout(() => writeAddress(playhead), ADDRESS_DELAY);
   };
 }
 
+/** The frame that the address names, or else the one that the page opens at. */
 export function frameInAddress() {
-  const digits = /^#frame=(\d+)$/.exec(location.hash)?.[1];
-  return digits === undefined ? undefined : Number(digits);
+  return Number(/^#frame=(\d+)$/.exec(location.hash)?.[1] ?? page.firstShown);
+}
+
+/** @param {Playhead} playhead */
+function writeAddress({ frame }) {
+  if (frame !== frameInAddress()) history.replaceState(null, "", `#frame=${frame}`);
+}
+
+/**
+ * A link to a frame, which brings the player into view. Back returns to the frame that was left.
+ * @param {number} frame
+ * @param {string} text
+ * @param {Playhead} playhead
+ */
+export function linkTo(frame, text, playhead) {
+  const onclick = () => {
+    writeAddress(playhead);
+    playhead.stopAt(frame);
+    find("#stages", HTMLElement).scrollIntoView();
+  };
+  return make("a", { href: `#frame=${frame}`, onclick }, text);
 }

@@ -11,15 +11,38 @@
  * @property {Colour} sky
  * @property {Colour} ground
  * @property {Colour} fog
+ * @property {Colour} blind
  * @property {Colour[]} hues
  */
 
 /**
- * @typedef {object} Caption The words for a frame. What is not known is null.
- * @property {[string, string] | null} key The key, and what it did.
- * @property {[string, string] | null} reason In plain words, and as `--csv` names it.
- * @property {string} facing
- * @property {string} label For the first-person view.
+ * The words for a frame. The key comes with what it did, and its reason both in plain words and as
+ * `--csv` names it. What is not known is null.
+ * @typedef {[key: Pair | null, reason: Pair | null, facing: string, label: string]} Caption
+ * @typedef {[string, string]} Pair
+ */
+
+/**
+ * One decision by one set of parameters. The words are the two counts, the threshold and the sentence.
+ * @typedef {[words: string[], lean: number, threshold: number]} Reading
+ */
+
+/**
+ * @typedef {object} Rule The recorded parameters, or those of `--set`.
+ * @property {string} name
+ * @property {[Deltas, Deltas]} colours Of each pixel, row by row: without a wall, and with one.
+ * @property {Reading[]} readings One for each decision.
+ */
+
+/**
+ * @typedef {object} AlignmentData
+ * @property {[number, number]} size Of the pixel buffer.
+ * @property {number[]} frames The frame that each decision looked at.
+ * @property {Deltas[]} walls For each, the pixels where a wall begins or ends, column by column.
+ * @property {number[]} failed The frames of those whose move missed.
+ * @property {number[]} changed The frames of those that `--set` changes.
+ * @property {Rule[]} rules
+ * @property {string} note
  */
 
 /**
@@ -31,15 +54,22 @@
  */
 
 /** @typedef {"cellX" | "cellY" | "x" | "y" | "heading" | "left" | "right" | "millis" | "caption"} Column */
-/** @typedef {{ first: number, last: number, text: string }} Span */
+
+/**
+ * @typedef {object} Span
+ * @property {number} first
+ * @property {number} last
+ * @property {string} text
+ * @property {number | null} dead Where the map first showed that a detour's branch was dead.
+ */
 
 /**
  * @typedef {object} Findings
  * @property {string} name
  * @property {{ text: string, command: string | null }} verdict
  * @property {string | null} link
- * @property {string | null} flag
  * @property {string[]} warnings
+ * @property {Span[]} detours The longest first.
  * @property {Span[]} circles
  * @property {Span[]} silences The longest first.
  */
@@ -47,11 +77,11 @@
 /**
  * @typedef {object} RunData
  * @property {Findings} findings
+ * @property {AlignmentData | null} alignment
  * @property {Record<Column, Deltas>} columns A value a frame. -1 is not known.
  * @property {Caption[]} captions
- * @property {number[]} batches The first frame of each.
+ * @property {Deltas} batches The first frame of each.
  * @property {number[]} recoveries The first frame of each.
- * @property {Span[]} detours The longest first.
  * @property {LayerData[]} layers From the bottom up.
  * @property {Deltas[]} hues For each of the theme's, the walls that have it.
  * @property {[number, number]} size In cells.

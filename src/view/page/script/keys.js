@@ -1,8 +1,11 @@
 import { find } from "./dom.js";
 import { ZOOM_STEP } from "./stage.js";
 /** @import { Playhead } from "./playhead.js" */
+/** @import { Run } from "./run.js" */
 /** @import { Stage } from "./stage.js" */
 /** @import { Viewport } from "./viewport.js" */
+
+/** @typedef {[keys: string[], action: (key: string) => void]} Binding */
 
 /** In pixels. */
 const PAN_STEP = 60;
@@ -14,23 +17,19 @@ const PAN_STEP = 60;
  * @param {Stage[]} stages
  */
 export function listenToKeys(playhead, viewport, stages) {
-  const remark = find("#remark", HTMLElement);
-  const runs = stages.map((stage) => stage.run.data);
-  const detours = runs.flatMap((run) => run.detours.map((detour) => detour.first));
-  const recoveries = runs.flatMap((run) => run.recoveries);
+  const runs = stages.map((stage) => stage.run);
   const leap = Math.ceil(playhead.frames / 20);
 
-  /** @type {(name: string, frames: number[], way: 1 | -1) => () => void} */
-  const goToNearest = (name, frames, way) => () => {
-    const ahead = frames.filter((frame) => way * (frame - playhead.frame) > 0);
-    if (ahead.length) playhead.stopAt(ahead.sort((a, b) => way * (a - b))[0]);
-    else remark.textContent = `no ${name} that way`;
+  /** @type {(keys: string, name: string, framesOf: (run: Run) => number[] | undefined) => Binding} */
+  const nextAndPrevious = ([next, previous], name, framesOf) => {
+    const frames = runs.flatMap((run) => framesOf(run) ?? []);
+    return [[next, previous], (key) => playhead.stopAtNearest(name, frames, key === next ? 1 : -1)];
   };
   /** @type {(right: number, down: number) => () => void} */
   const pan = (right, down) => () =>
     viewport.pan(stages[0].map, stages[0].run, right * PAN_STEP, down * PAN_STEP);
 
-  /** @type {[string[], (key: string) => void][]} */
+  /** @type {Binding[]} */
   const bindings = [
     [[" "], () => playhead.toggle()],
     [[","], () => playhead.stopAt(playhead.frame - 1)],
@@ -43,10 +42,12 @@ export function listenToKeys(playhead, viewport, stages) {
     [["Home"], () => playhead.seek(1)],
     [["End"], () => playhead.seek(playhead.frames)],
     [["g"], () => find("#frame", HTMLInputElement).focus()],
-    [["d"], goToNearest("detour", detours, 1)],
-    [["D"], goToNearest("detour", detours, -1)],
-    [["n"], goToNearest("recovery", recoveries, 1)],
-    [["p"], goToNearest("recovery", recoveries, -1)],
+    nextAndPrevious("dD", "detour", (run) => run.data.findings.detours.map((it) => it.first)),
+    nextAndPrevious("eE", "dead end", (run) => run.deadFrames),
+    nextAndPrevious("np", "recovery", (run) => run.data.recoveries),
+    nextAndPrevious("aA", "decision", (run) => run.data.alignment?.frames),
+    nextAndPrevious("fF", "failed decision", (run) => run.data.alignment?.failed),
+    nextAndPrevious("cC", "change", (run) => run.data.alignment?.changed),
     [["m"], () => viewport.toggle()],
     [["z"], () => viewport.zoomBy(ZOOM_STEP)],
     [["Z"], () => viewport.zoomBy(1 / ZOOM_STEP)],
@@ -54,7 +55,7 @@ export function listenToKeys(playhead, viewport, stages) {
     [["Shift+ArrowRight"], pan(-1, 0)],
     [["Shift+ArrowUp"], pan(0, 1)],
     [["Shift+ArrowDown"], pan(0, -1)],
-    [["v"], () => (remark.textContent = "--frame-png saves the server's own screen")],
+    [["v"], () => (playhead.remark = "--frame-png saves the server's own screen")],
     [["?", "h"], toggleHelp],
   ];
 
@@ -63,11 +64,10 @@ export function listenToKeys(playhead, viewport, stages) {
     const action = bindings.find(([keys]) => keys.includes(key))?.[1];
     if (!action || belongsElsewhere(event)) return;
     event.preventDefault();
-    remark.textContent = "";
+    playhead.remark = "";
     action(key);
     playhead.redraw();
   });
-  addEventListener("pointerdown", () => (remark.textContent = ""));
 }
 
 /**
@@ -75,8 +75,13 @@ export function listenToKeys(playhead, viewport, stages) {
  * @param {KeyboardEvent} event
  */
 function belongsElsewhere({ key, target, ctrlKey, metaKey, altKey }) {
-  const owners = key === " " ? "#frame, select, button, summary" : "#frame";
-  return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(owners));
+  const owners = ["#frame"];
+  if (key === " ") owners.push("select", "button", "summary");
+  if (/^(Arrow|Home|End)/.test(key)) owners.push("select");
+  if (/^Arrow(Left|Right)/.test(key)) owners.push("#timeline");
+  return (
+    ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(owners.join()))
+  );
 }
 
 function toggleHelp() {

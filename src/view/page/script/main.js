@@ -1,3 +1,4 @@
+import { addAlignment } from "./alignment.js";
 import { connectControls, frameInAddress } from "./controls.js";
 import { page } from "./data.js";
 import { find, make } from "./dom.js";
@@ -15,6 +16,7 @@ function main() {
   const viewport = new Viewport(runs);
   const playhead = new Playhead(Math.max(...runs.map((run) => run.frames)), () => {
     runs.forEach((run) => run.seek(playhead.frame));
+    alignments.forEach((draw) => draw());
     stages.forEach((stage) => stage.draw());
     plots.forEach((draw) => draw());
     updateControls();
@@ -28,6 +30,10 @@ function main() {
       find(selector, HTMLElement).append(heading);
       return add(run);
     });
+  const alignments = runs.flatMap((run) =>
+    run.data.alignment ? [addAlignment(run, run.data.alignment, playhead)] : [],
+  );
+  document.body.classList.toggle("aligning", alignments.length > 0);
   const stages = runs.map((run) => new Stage(run, viewport, playhead));
   const lanes = addForEachRun("#lanes", (run) => addLanes(run, playhead.frames));
   const plots = addForEachRun("#plots", (run) => addPlot(run, playhead));
@@ -41,7 +47,7 @@ function main() {
     playhead.redraw();
   };
   addEventListener("resize", drawAll);
-  playhead.frame = Math.max(1, Math.min(frameInAddress() ?? page.firstShown, playhead.frames));
+  playhead.frame = Math.max(1, Math.min(frameInAddress(), playhead.frames));
   drawAll();
 }
 

@@ -7,6 +7,8 @@ export class Playhead {
   isPlaying = false;
   /** An index into the page's speeds. */
   speed = page.usualSpeed;
+  /** Why the last command did nothing. */
+  remark = "";
   #request = 0;
 
   /**
@@ -20,6 +22,7 @@ export class Playhead {
 
   /** @param {number} frame */
   seek(frame) {
+    this.remark = "";
     this.frame = clamp(Math.floor(frame), 1, this.frames);
     this.redraw();
   }
@@ -29,6 +32,19 @@ export class Playhead {
     cancelAnimationFrame(this.#request);
     this.isPlaying = false;
     this.seek(frame);
+  }
+
+  /**
+   * Stops at the next or the previous of `frames`.
+   * @param {string} name What they are.
+   * @param {number[]} frames
+   * @param {1 | -1} way
+   */
+  stopAtNearest(name, frames, way) {
+    const ahead = frames.filter((frame) => way * (frame - this.frame) > 0);
+    if (ahead.length) return this.stopAt(ahead.sort((a, b) => way * (a - b))[0]);
+    this.remark = `no ${name} that way`;
+    this.redraw();
   }
 
   /** @param {number} speed */

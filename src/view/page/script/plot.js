@@ -48,7 +48,7 @@ export function addPlot(run, playhead) {
       if (frame <= last) pen.fillText(`${frame}`, xOf(frame), height - 3);
     }
     pen.fillStyle = "#d5dad6";
-    for (const frame of run.data.batches) {
+    for (const frame of run.batches) {
       if (frame > first && frame < last) pen.fillRect(xOf(frame - 0.5), 0, 1, bottom);
     }
     SIDES.forEach(([side, strokeStyle], index) => {

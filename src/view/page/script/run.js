@@ -43,6 +43,8 @@ export class Run {
     /** @type {Record<Column, number[]>} */
     this.columns = Object.fromEntries(columns);
     this.frames = this.columns.x.length;
+    this.batches = decode(data.batches);
+    this.deadFrames = data.findings.detours.flatMap((detour) => detour.dead ?? []);
     this.layers = data.layers.map((layer) => new Layer(layer));
     this.hues = new Map(
       data.hues.flatMap((walls, hue) => decode(walls).map((wall) => [wall, hue])),
@@ -66,7 +68,17 @@ export class Run {
   }
 
   get caption() {
-    return this.data.captions[this.value("caption")];
+    const [key, reason, facing, label] = this.data.captions[this.value("caption")];
+    return { key, reason, facing, label };
+  }
+
+  /**
+   * The frames whose keys were sent for that reason.
+   * @param {string} name As `--csv` has it.
+   */
+  framesFor(name) {
+    const fits = this.data.captions.map(([, reason]) => reason?.[1] === name);
+    return this.columns.caption.flatMap((caption, index) => (fits[caption] ? [index + 1] : []));
   }
 
   get pose() {

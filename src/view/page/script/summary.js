@@ -1,3 +1,4 @@
+import { linkTo } from "./controls.js";
 import { page } from "./data.js";
 import { css, find, make, swatch } from "./dom.js";
 import { STILL_TO_COME } from "./map.js";
@@ -57,14 +58,11 @@ function verdictOf({ verdict }, name) {
  * @param {string} name
  * @param {Playhead} playhead
  */
-function listsOf({ findings, detours }, name, playhead) {
-  const { flag, link, circles, silences, warnings } = findings;
-  const anchor = (/** @type {Span} */ { first, text }) => {
-    const onclick = () => {
-      playhead.stopAt(first);
-      find("#player", HTMLElement).scrollIntoView({ block: "nearest" });
-    };
-    return make("a", { href: `#frame=${first}`, onclick }, text);
+function listsOf({ findings }, name, playhead) {
+  const { link, detours, circles, silences, warnings } = findings;
+  const anchor = (/** @type {Span} */ { first, text, dead }) => {
+    const more = dead ? ["; ", linkTo(dead, `seen to be dead at ${dead}`, playhead)] : [];
+    return make("span", {}, linkTo(first, text, playhead), ...more);
   };
   /** @type {(title: string, items: (Node | string)[]) => HTMLElement[]} */
   const section = (title, items) => {
@@ -82,18 +80,10 @@ function listsOf({ findings, detours }, name, playhead) {
       : [];
   };
   return [
-    ...section("Flag", flag === null ? [] : [hiddenUntilClicked(flag)]),
     ...section("Link", link === null ? [] : [link]),
     ...section("Circles", circles.map(anchor)),
     ...section("Detours", detours.map(anchor)),
     ...section("Silences", silences.map(anchor)),
     ...section("Warnings", [...warnings]),
   ];
-}
-
-/** @param {string} flag */
-function hiddenUntilClicked(flag) {
-  const button = make("button", { className: "flag" }, "Show the flag");
-  button.onclick = () => button.replaceWith(make("code", { className: "flag" }, flag));
-  return button;
 }

@@ -1,4 +1,5 @@
-import { clear, find, make } from "./dom.js";
+import { page } from "./data.js";
+import { clear, css, find, make } from "./dom.js";
 /** @import { Run } from "./run.js" */
 
 /**
@@ -6,13 +7,18 @@ import { clear, find, make } from "./dom.js";
  * @param {Run} run
  * @param {number} frames Of the whole timeline.
  */
-export function addLanes({ data }, frames) {
-  const instant = (/** @type {number} */ frame) => ({ first: frame, last: frame });
+export function addLanes(run, frames) {
+  const { findings, alignment, recoveries } = run.data;
+  const instants = (/** @type {number[]} */ some = []) =>
+    some.map((frame) => ({ first: frame, last: frame }));
   const lanes = [
-    { name: "detours", colour: "#eb695a", spans: data.detours },
-    { name: "recoveries", colour: "#b0559b", spans: data.recoveries.map(instant) },
-    { name: "silences", colour: "#3b6fb6", spans: data.findings.silences },
-    { name: "batches", colour: "#5c6b6c", spans: data.batches.map(instant) },
+    { name: "detours", colour: "#eb695a", spans: findings.detours },
+    { name: "dead ends", colour: "#4c3e70", spans: instants(run.deadFrames) },
+    { name: "recoveries", colour: "#b0559b", spans: instants(recoveries) },
+    { name: "changes", colour: "#0d8068", spans: instants(alignment?.changed) },
+    { name: "blind keys", colour: css(page.theme.blind), spans: instants(run.framesFor("blind")) },
+    { name: "silences", colour: "#3b6fb6", spans: findings.silences },
+    { name: "batches", colour: "#5c6b6c", spans: instants(run.batches) },
   ];
   const shown = lanes.filter((lane) => lane.spans.length || lane.name === "detours");
   const painters = shown.map(({ name, colour, spans }) => {

@@ -1,16 +1,62 @@
-//! The camera and the map side by side, as a GIF.
+//! Pictures of a run: the explored map as a PNG, and the view beside the map as a GIF.
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
 use image::RgbImage;
 
-use super::write_legend;
+use super::canvas::{Canvas, LARGE, Point, SMALL};
+use super::first_person::{RAYS, WallHues};
+use super::map::Framing;
+use super::scene::{Painter, Scene};
+use super::theme::{self, Colour, LegendEntry};
+use crate::maze::decisions::Decisions;
 use crate::maze::mapper::Mapper;
-use crate::view::canvas::{Canvas, LARGE, Point, SMALL};
-use crate::view::first_person::{RAYS, WallHues};
-use crate::view::map::Framing;
-use crate::view::painter::Painter;
-use crate::view::theme::{self, Colour};
-use crate::view::{Overlays, Scene};
+
+/// The explored map with the trail and any `rival`'s, a caption and a legend.
+pub fn map_png(scene: &Scene, rival: Option<&Scene>) -> anyhow::Result<Vec<u8>> {
+    let map = rival.map_or_else(|| scene.map.clone(), |rival| scene.map.beside(&rival.map));
+    // Ten pixels a cell in the original's mazes, and at least four in any.
+    let side = 830.max(4 * map.longest_side());
+    let corner = Point::new(24, 68);
+    let mut canvas = Canvas::new(side + 48, side + 114, theme::BACKDROP);
+    let colour = if rival.is_some() { theme::TRAIL } else { theme::TEXT };
+    write_caption(&mut canvas, corner.x, scene, colour);
+    let mut entries = &theme::LEGEND[..];
+    if let Some(rival) = rival {
+        write_caption(&mut canvas, corner.x + side as i32 / 2, rival, theme::ROUTE);
+        entries = &theme::LEGEND_OF_TWO_RUNS;
+    }
+    let mut painter = Painter::default();
+    canvas.paste(corner, &painter.map(&map, side, side, Framing::Whole));
+    write_legend(&mut canvas, corner + Point::new(0, side as i32 + 16), &painter.legend(entries));
+    canvas.png()
+}
+
+fn write_caption(canvas: &mut Canvas, left: i32, scene: &Scene, colour: Colour) {
+    let Scene { position, frame, round_trips, cells_walked, .. } = scene;
+    let so_far = format!("At {position}, as of frame {}", frame.number);
+    canvas.text(
+        Point::new(left, 18),
+        if scene.has_won { "Escaped" } else { &so_far },
+        LARGE,
+        colour,
+    );
+    // A raw dump has frames, but no keys.
+    let spent = match scene.keys {
+        0 => format!("{} frames", frame.number),
+        keys => format!("{keys} keys · {round_trips} round trips"),
+    };
+    let figures = format!("{spent} · {cells_walked} cells walked");
+    canvas.text(Point::new(left, 42), &figures, SMALL, theme::FAINT);
+}
+
+/// Writes what the map's colours mean, on one line.
+fn write_legend(canvas: &mut Canvas, mut corner: Point, legend: &[LegendEntry]) {
+    for &(colour, meaning) in legend {
+        canvas.rectangle(corner + Point::new(0, 2), 10, 10, colour);
+        corner = canvas.text(corner + Point::new(15, 0), meaning, SMALL, theme::FAINT);
+        corner.x += 12;
+    }
+}
 
 /// A longer run is thinned, which bounds the file's size and the memory that it takes to make.
 const MOST_SCENES: usize = 512;
@@ -32,39 +78,33 @@ const UNCHANGED: u8 = 0;
 /// Evenly spaced scenes of a run whose length is not known beforehand.
 #[derive(Default)]
 pub struct Animation {
-    overlays: Overlays,
     scenes: Vec<Scene>,
-    bytes: usize,
     halvings: u32,
     /// From every frame, kept or not.
     hues: WallHues,
 }
 
 impl Animation {
-    pub fn new(overlays: Overlays) -> Self {
-        Self { overlays, ..Self::default() }
-    }
-
     /// Offers the frame that `run` has just shown.
-    pub fn offer(&mut self, run: &Mapper) {
+    pub fn offer(&mut self, run: &Mapper, decisions: &Decisions) {
         self.hues.add(&WallHues::in_view(run));
-        if (run.counters().frames - 1).trailing_zeros() < self.halvings {
-            return;
-        }
-        self.scenes
-            .extend(Scene::of(run, self.overlays).inspect(|scene| self.bytes += scene.bytes()));
-        if self.scenes.len() > MOST_SCENES || self.bytes > MOST_BYTES {
-            self.halvings += 1;
-            self.scenes.retain(|scene| (scene.frame() - 1).trailing_zeros() >= self.halvings);
-            self.bytes = self.scenes.iter().map(Scene::bytes).sum();
+        let is_kept = |frame: u64, halvings| (frame - 1).trailing_zeros() >= halvings;
+        if is_kept(run.counters().frames, self.halvings) {
+            self.scenes.extend(Scene::of(run, decisions));
+            let bytes: usize = self.scenes.iter().map(Scene::bytes).sum();
+            if self.scenes.len() > MOST_SCENES || bytes > MOST_BYTES {
+                self.halvings += 1;
+                self.scenes.retain(|scene| is_kept(scene.frame.number, self.halvings));
+            }
         }
     }
 
-    /// The file, which rests on the end of `run`. It is empty if no frame came.
-    pub fn gif(&self, run: &Mapper) -> Result<Vec<u8>, EncodingError> {
-        let Some(last) = &Scene::of(run, self.overlays) else { return Ok(Vec::new()) };
+    /// The file, which rests on the `last` scene.
+    pub fn gif(&self, last: &Scene) -> anyhow::Result<Vec<u8>> {
         let mut encoder = Encoder::new(Vec::new(), WIDTH as u16, HEIGHT as u16, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
+        // It names its maker, so that a later output may replace it.
+        encoder.write_raw_extension(Extension::Comment.into(), &[b"mazebot"])?;
         let (mut painter, mut shown) = (Painter::default(), None);
         painter.hues.add(&self.hues);
         let scenes = self.scenes.iter().map(|scene| (scene, DELAY));
@@ -73,7 +113,7 @@ impl Animation {
             encoder.write_frame(&Frame { delay, ..changes(shown.as_ref(), &picture) })?;
             shown = Some(picture);
         }
-        encoder.into_inner()
+        Ok(encoder.into_inner()?)
     }
 }
 
@@ -81,13 +121,10 @@ fn paint(scene: &Scene, painter: &mut Painter) -> RgbImage {
     let mut canvas = Canvas::new(WIDTH as u32, HEIGHT as u32, theme::BACKDROP);
     let map_left = CAMERA_WIDTH + 2 * MARGIN;
     let after_title = canvas.text(Point::new(MARGIN, 12), "mazebot", LARGE, theme::TEXT);
-    let note = scene.win.as_deref().map(|flag| (flag, theme::EXIT));
-    if let Some((note, colour)) = note.or(scene.reason().map(|why| (why, theme::FAINT))) {
-        let note = String::from_iter(note.chars().take(52));
-        canvas.text(after_title + Point::new(MARGIN, 3), &note, SMALL, colour);
-    }
-    let figures = format!("frame {:<6} cells walked {:<5}", scene.frame(), scene.cells_walked);
-    let figures = format!("{figures} at {}", scene.position);
+    let (activity, colour) = scene.activity();
+    canvas.text(after_title + Point::new(MARGIN, 3), activity, SMALL, colour);
+    let Scene { frame, cells_walked, position, .. } = scene;
+    let figures = format!("frame {:<6} cells walked {cells_walked:<5} at {position}", frame.number);
     canvas.text(Point::new(map_left, 15), &figures, SMALL, theme::FAINT);
 
     let camera = painter.first_person(scene, CAMERA_WIDTH as u32, MAP_SIDE as u32);
@@ -111,8 +148,8 @@ fn changes(shown: Option<&RgbImage>, picture: &RgbImage) -> Frame<'static> {
         Some((same, index)) if same == colour => index,
         _ => latest.insert((colour, index_of(colour, &mut palette))).1,
     });
-    let indices = Vec::from_iter(indices);
-    let palette = Vec::from_iter(palette.iter().flat_map(|colour| colour.0));
+    let indices: Vec<u8> = indices.collect();
+    let palette: Vec<u8> = palette.iter().flat_map(|colour| colour.0).collect();
     let (width, height) = (WIDTH as u16, HEIGHT as u16);
     let frame = Frame::from_palette_pixels(width, height, indices, palette, Some(UNCHANGED));
     Frame { dispose: DisposalMethod::Keep, ..frame }
@@ -136,8 +173,8 @@ mod tests {
         let (mut run, mut animation) =
             (replay(&walk("19x14", &[b'd'; 1300])), Animation::default());
         while run.next().is_some() {
-            animation.offer(&run.mapper());
+            animation.offer(run.mapper(), &Decisions::default());
         }
-        assert!(animation.scenes.iter().map(Scene::frame).eq((1..=1301).step_by(4)));
+        assert!(animation.scenes.iter().map(|it| it.frame.number).eq((1..=1301).step_by(4)));
     }
 }

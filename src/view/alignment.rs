@@ -1,0 +1,128 @@
+//! What the terminal and the page show of the drunk pilot's decisions.
+
+use image::RgbImage;
+
+use super::theme::{self, blend};
+use crate::maze::decisions::{Decision, Decisions};
+use crate::maze::perception::Silhouette;
+use crate::maze::pilot::{Alignment, Params};
+
+/// A run's decisions, by its own parameters and by any others that are being tried.
+pub struct WhatIf<'a> {
+    pub decisions: Vec<&'a Decision>,
+    /// The frames of those that the tried parameters change.
+    pub changed: Vec<u64>,
+    pub recorded: Params,
+    /// `None` if they are the recorded ones.
+    pub tried: Option<Params>,
+}
+
+/// One decision, as one set of parameters makes it.
+pub struct Reading {
+    pub alignment: Alignment,
+    /// Which threshold applied, and why.
+    pub limit: String,
+    pub sentence: String,
+}
+
+impl<'a> WhatIf<'a> {
+    /// Up to the `last_frame`. Returns `None` if the run's parameters are not known.
+    pub fn of(all: &'a Decisions, tried: Option<Params>, last_frame: u64) -> Option<Self> {
+        let recorded = all.bot()?.params;
+        let tried = tried.filter(|tried| *tried != recorded);
+        let decisions: Vec<_> =
+            all.list(tried.as_ref()).take_while(|it| it.frame <= last_frame).collect();
+        let changed = decisions.iter().filter(|it| tried.is_some_and(|p| it.is_changed_by(&p)));
+        Some(Self { changed: changed.map(|it| it.frame).collect(), decisions, recorded, tried })
+    }
+
+    /// The recorded parameters and then any that are tried, each with its name.
+    pub fn rules(&self) -> impl Iterator<Item = (&'static str, Params)> {
+        ["this run", "what if"].into_iter().zip([self.recorded].into_iter().chain(self.tried))
+    }
+
+    /// The frame that each decision looked at.
+    pub fn frames(&self) -> Vec<u64> {
+        self.decisions.iter().map(|it| it.frame).collect()
+    }
+
+    /// The frames of those whose move missed its cell.
+    pub fn failed(&self) -> Vec<u64> {
+        self.decisions.iter().filter(|it| it.arrived == Some(false)).map(|it| it.frame).collect()
+    }
+
+    /// What the tried parameters change, and how far that goes. It is empty if none are tried.
+    pub fn note(&self) -> String {
+        let (changed, total) = (self.changed.len(), self.decisions.len());
+        let caveat = "on the recorded frames; `bench` tells the whole run's cost";
+        self.tried.map_or(String::new(), |_| format!("{changed} of {total} change {caveat}"))
+    }
+
+    /// How `params`, which are one of the [rules](Self::rules), make that `decision`.
+    pub fn read(&self, decision: &Decision, params: &Params) -> Reading {
+        let alignment @ Alignment { balance, threshold, correction } = decision.with(params);
+        let limit = match decision.misses {
+            0 => format!("realign_above {threshold}, after a good move"),
+            1 => format!("dead_band {threshold}, after a miss"),
+            misses => format!("dead_band {threshold}, after {misses} misses"),
+        };
+        let result = match decision.arrived {
+            _ if decision.is_changed_by(params) => "; changed",
+            _ if *params != self.recorded => "; the same",
+            Some(true) => "; the next move arrived",
+            Some(false) => "; the next move missed",
+            None => "",
+        };
+        let counts = format!("left {:.0}, right {:.0}", balance.left, balance.right);
+        let sentence = format!("{counts}, lean {:.2}: {correction}{result}", balance.lean());
+        Reading { alignment, limit, sentence }
+    }
+}
+
+/// A pixel buffer like `view`, with a wall wherever `is_wall` says of a row and a column.
+///
+/// Each half has its tint, which is as strong as `params` weigh the row. What does not count is
+/// grey, and what the label or the GPS box hides is chequered.
+pub fn pixel_buffer(
+    view: &Silhouette,
+    params: &Params,
+    is_wall: impl Fn(usize, usize) -> bool,
+) -> RgbImage {
+    let (size, rule) = (view.size, params.row_weights());
+    let weights: Vec<f64> = (0..size.height).map(|row| rule.at(row, size.height)).collect();
+    let heaviest = weights.iter().copied().fold(0.0, f64::max);
+    RgbImage::from_fn(size.width as u32, size.height as u32, |x, y| {
+        let (row, column) = (y as usize, x as usize);
+        if !size.camera_rows(column).contains(&row) {
+            return if (x + y) % 2 == 0 { theme::PANEL } else { theme::BACKDROP };
+        }
+        let tint = if 2 * column < size.width { theme::LEFT } else { theme::RIGHT };
+        let colour = if weights[row] > 0.0 && view.paired_rows(column).contains(&row) {
+            blend(theme::BACKDROP, tint, (0.4 + 0.6 * weights[row] / heaviest) as f32)
+        } else {
+            theme::UNCOUNTED
+        };
+        if is_wall(row, column) { colour } else { blend(theme::BACKDROP, colour, 0.2) }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recording::replay::tests::walk_a_corridor;
+
+    #[test]
+    fn the_pixels_in_full_tint_are_those_that_are_counted() {
+        let params = Params { rows_from: 0.3, rows_to: 0.9, ..Params::PUBLISHED };
+        for size in ["20x50", "19x20", "80x32"] {
+            let frames = crate::testing::frames(&walk_a_corridor(size, b"wwd"));
+            let walls = frames[3].camera.silhouette();
+            let picture = pixel_buffer(&walls, &params, |row, column| walls.is_wall(row, column));
+            let count = |tint| picture.pixels().filter(|&&pixel| pixel == tint).count() as f64;
+            let balance = Alignment::of(&walls, 1, &params).balance;
+            assert_eq!((count(theme::LEFT), count(theme::RIGHT)), (balance.left, balance.right));
+            assert!(balance.left + balance.right > 0.0 || size == "19x20");
+            assert!(count(theme::UNCOUNTED) > 0.0, "{size}");
+        }
+    }
+}
