@@ -57,6 +57,13 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// A file's `name` as one word of a shell command.
+pub fn shell_word(name: &str) -> String {
+    let folder = if name.starts_with('-') && name != "-" { "./" } else { "" };
+    let word = printable(&format!("{folder}{name}"));
+    shlex::try_quote(&word).expect("a printable text has no NUL").into_owned()
+}
+
 /// As in "1 pause" and "2 pauses".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

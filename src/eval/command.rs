@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::{Harness, Meter, Run};
 use crate::conversation::Outcome;
@@ -13,6 +13,7 @@ use crate::recording::Tape;
 use crate::transport::Timeouts;
 use crate::transport::child::Child;
 use crate::transport::host::{ClientLimits, Dropped, converse, say_farewell};
+use crate::transport::signals::interrupted;
 
 /// How long a program may take to tidy up after a win.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
@@ -52,8 +53,13 @@ async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Res
     // The connection outlasts a loser, which would otherwise complain of a broken pipe.
     let mut client = None;
     let session = host(&listener, &mut client, &mut child, &mut game, timeouts.idle);
-    let time_up = || Ok((Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole)));
-    let defeat = timeout(timeouts.whole, session).await.unwrap_or_else(|_| time_up())?;
+    let defeat = tokio::select! {
+        defeat = session => defeat?,
+        () = interrupted() => (Outcome::Interrupted, "it was interrupted".to_owned()),
+        () = sleep(timeouts.whole) => {
+            (Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole))
+        }
+    };
     let mut run = game.finish(defeat);
     if let Some(client) = client.as_mut().filter(|_| run.won) {
         let _ = tokio::join!(say_farewell(client, &[]), timeout(EXIT_GRACE, child.exited()));

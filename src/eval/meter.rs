@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 use crate::conversation::{Game, Outcome, Traffic};
 use crate::maze::geometry::Cell;
 use crate::maze::sim::Maze;
-use crate::recording::Tape;
+use crate::recording::{Counts, Tape};
+#[cfg(feature = "cli")]
+use crate::transport::signals::is_interrupted;
 
 /// A run starts with the keys that this many cells earn.
 const CELLS_IN_ADVANCE: u64 = 20;
@@ -16,7 +18,7 @@ const CELLS_IN_ADVANCE: u64 = 20;
 /// One player's run through one maze.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
-    /// Whether the player reached the exit.
+    /// Whether the player reached the exit, and the reward reached the player.
     pub won: bool,
     /// How it ended. Running out of keys is [`Outcome::Timeout`].
     pub outcome: Outcome,
@@ -47,26 +49,6 @@ pub struct Run {
 pub(super) struct Log {
     counts: Counts,
     tape: Option<Tape>,
-}
-
-#[derive(Default)]
-struct Counts {
-    keys: u64,
-    round_trips: u64,
-    bytes_received: u64,
-}
-
-impl Counts {
-    fn note(&mut self, traffic: Traffic) {
-        match traffic {
-            Traffic::Received(bytes) => self.bytes_received += bytes.len() as u64,
-            Traffic::Sent(keys) => {
-                self.keys += if self.round_trips < 2 { 0 } else { keys.len() as u64 };
-                self.round_trips += 1;
-            }
-            Traffic::Marked(_) => {}
-        }
-    }
 }
 
 impl Log {
@@ -126,8 +108,13 @@ impl Meter {
 
     /// Ends the run with the counts of `log`, which stops at `time`.
     pub(super) fn finish_by(&self, log: Log, time: Duration, defeat: (Outcome, String)) -> Run {
+        let is_cut_off = log.counts.bytes_received < self.log.counts.bytes_received;
         let (outcome, reason) = match self.game.fault() {
+            _ if self.game.is_won() && is_cut_off => {
+                (Outcome::Closed, Some("it escaped, but the reward never reached it".to_owned()))
+            }
             _ if self.game.is_won() => (Outcome::Won, None),
+            _ if is_interrupted() => (Outcome::Interrupted, Some("it was interrupted".to_owned())),
             Some(fault) => (Outcome::Closed, Some(fault.to_owned())),
             None if self.is_over() => (Outcome::Timeout, Some("it ran out of keys".to_owned())),
             None => (defeat.0, Some(defeat.1)),
@@ -153,6 +140,12 @@ impl Meter {
     fn note(&mut self, traffic: Traffic) {
         self.log.note(self.began.elapsed(), traffic);
     }
+}
+
+/// Only the command hears signals.
+#[cfg(not(feature = "cli"))]
+fn is_interrupted() -> bool {
+    false
 }
 
 /// The keys that a run may use once it has visited `cells`.
@@ -193,7 +186,8 @@ impl Game for Meter {
     }
 
     fn is_over(&self) -> bool {
-        self.game.is_over() || self.answers >= ration(self.keys_per_cell, self.visited.len())
+        let keys = ration(self.keys_per_cell, self.visited.len());
+        self.game.is_over() || self.answers >= keys || is_interrupted()
     }
 
     fn time_limit(&self) -> Duration {

@@ -34,6 +34,7 @@ fn classic_stands_beside_the_default_and_needs_more_keys() {
     let table = run("bench --classic --mazes 4 --rooms 2").stdout;
     assert_eq!(table.matches("4 of 4").count(), 2, "{table}");
     assert!(table.contains("classic against default") && table.contains("% to +"), "{table}");
+    assert!(table.contains("better   worse   tied"), "{table}");
 }
 
 #[test]
@@ -49,7 +50,7 @@ fn a_bot_ties_with_itself_and_a_worse_one_has_an_interval_above_zero() {
     );
 
     let worse = &desk.json("bench --explorer tremaux --mazes 12 --rooms 10")["comparison"];
-    for figure in ["keys", "round_trips"] {
+    for figure in ["link_seconds", "round_trips"] {
         assert!(worse[figure]["interval"][0].as_f64().unwrap() > 0.0, "{worse}");
     }
     assert!(desk.json("bench --mazes 1 --rooms 2").get("comparison").is_none());
@@ -93,12 +94,9 @@ fn inexact_moves_cost_a_bounded_multiple_of_exact_ones() {
         ("--drift 0.3", [1.8, 4.5]),
         ("--step 0.2 --turn 0.3", [1.3, 1.4]),
     ] {
-        let ratios = cost(flaws).into_iter().zip(exact).map(|(flawed, exact)| flawed / exact);
-        assert!(
-            ratios.clone().zip(most).all(|(ratio, most)| ratio <= most),
-            "{flaws}: {:?}",
-            Vec::from_iter(ratios)
-        );
+        let flawed = cost(flaws);
+        let ratios = [flawed[0] / exact[0], flawed[1] / exact[1]];
+        assert!(ratios[0] <= most[0] && ratios[1] <= most[1], "{flaws}: {ratios:?}");
     }
     assert!(cost("--drift 0.2 --size 19x14")[0] > exact[0]);
 }
@@ -123,19 +121,77 @@ fn the_csv_has_the_rows_of_the_json_and_no_formula() {
 #[test]
 fn a_recording_has_its_row_s_figures_and_replaces_no_other_unasked() {
     let desk = Desk::new();
-    let bench =
-        "bench --pilot drunk --mazes 2 --rooms 4 --drop-keys 0.05 --rtt-ms 80 --record =runs";
+    let bench = "bench --pilot drunk --mazes 2 --rooms 4 --drop-keys 0.05 --rtt-ms 80 --pause-every 30 --record =runs";
     let json = desk.json(&format!("{bench} --csv rows.csv"));
     for row in [&json["results"][1], &json["default"]["results"][1]] {
         let replay = desk.json(&format!("replay --verify {}", row["recording"].as_str().unwrap()));
         assert_eq!((&replay["keys"], &replay["outcome"]), (&row["keys"], &"won".into()));
+        assert_eq!(replay["round_trips"], row["round_trips"]);
         let seconds = |value: &serde_json::Value| value.as_f64().unwrap();
         assert!((seconds(&replay["seconds"]) - seconds(&row["link_seconds"])).abs() < 0.1);
     }
     assert!(desk.text("rows.csv").contains(",./=runs"));
-    desk.fails(bench, 2, "seed-0.cast.zst: exists; --force replaces it");
+    desk.fails(bench, 2, "seed-0.cast.zst: exists, and would be lost; --force replaces it");
     desk.json(&format!("{bench} --force"));
     desk.fails("bench --record rows.csv", 2, "cannot hold recordings");
+}
+
+#[test]
+fn no_recording_replaces_an_input_under_any_name() {
+    let desk = Desk::new();
+    let maze = "#####\n#S.E#\n#####";
+    desk.write("maze.txt", maze);
+    std::fs::hard_link(desk.path("maze.txt"), desk.path("seed-0.cast.zst")).unwrap();
+    desk.fails("bench maze.txt --record . --force", 2, "seed-0.cast.zst: is also an input");
+    assert_eq!(desk.text("maze.txt"), maze);
+
+    desk.json("bench --mazes 1 --rooms 2 --record runs");
+    desk.fails("bench --like runs/seed-0.cast.zst --record runs --force", 2, "is also an input");
+    desk.fails("bench runs/seed-0.cast.zst", 2, "is a recording");
+}
+
+#[test]
+fn parameters_stand_beside_the_same_bot_without_them() {
+    let desk = Desk::new();
+    let bench = |flags| desk.json(&format!("bench --mazes 3 --rooms 4 {flags}"));
+    let classic = bench("--classic --size 19x20");
+    let changed = bench("--classic --size 19x20 --set presses_per_cell=3");
+    assert_eq!(changed["against"]["results"], classic["results"]);
+    assert_ne!(changed["results"], classic["results"]);
+    assert_eq!(bench("--set caution=2")["default"]["results"], classic["default"]["results"]);
+}
+
+#[test]
+fn a_bench_like_a_recording_has_its_bot_its_game_and_its_link() {
+    let desk = Desk::new();
+    let game = "--family backtracker --rooms 5 --drift 0.1 --rtt-ms 40";
+    let bot = "--classic --size 19x28 --set nudge=2";
+    let recorded = desk.json(&format!("bench {bot} {game} --mazes 2 --record runs"));
+    let like = |flags| desk.json(&format!("bench --like runs/seed-1.cast.zst --mazes 2 {flags}"));
+    let figures = |json: &serde_json::Value| [json["keys"].clone(), json["link_seconds"].clone()];
+
+    let same = like("");
+    assert!(figures(&same) == figures(&recorded) && same.get("comparison").is_none());
+    for flags in ["--set nudge=1", "--pilot reckon"] {
+        let other = like(flags);
+        assert!(figures(&other["against"]) == figures(&recorded) && other["keys"] != same["keys"]);
+    }
+    let further = like("--rtt-ms 400");
+    assert_eq!(further["keys"], same["keys"]);
+    assert!(further["mean_link_seconds"].as_f64() > same["mean_link_seconds"].as_f64());
+    desk.write("notes.txt", "no game");
+    desk.fails("bench --like notes.txt", 2, "notes.txt: holds no frame");
+}
+
+#[test]
+fn a_narrow_link_takes_the_time_of_its_bytes_and_a_recording_passes_it_on() {
+    let desk = Desk::new();
+    let seconds = |json: &serde_json::Value| json["mean_link_seconds"].as_f64().unwrap();
+    let narrow = desk.json("bench --mazes 1 --rooms 8 --mbits 1 --record runs");
+    let on_the_wire = narrow["bytes_received"]["mean"].as_f64().unwrap() * 8e-6;
+    assert!((1.0..1.05).contains(&(seconds(&narrow) / on_the_wire)), "{narrow}");
+    let like = desk.json("bench --mazes 1 --like runs/seed-0.cast.zst");
+    assert!((0.9..1.1).contains(&(seconds(&like) / seconds(&narrow))), "{like}");
 }
 
 #[cfg(unix)]

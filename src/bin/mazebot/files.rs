@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::status::BadInput;
 use mazebot::compression::decoder;
+use mazebot::eval::scenario::Calibration;
 
 /// Opens an input file; `-` is stdin.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
@@ -13,6 +14,22 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).map_err(|error| BadInput::in_file(path, error))?))
+}
+
+/// Reads what the recordings at `paths` tell of their runs, which must be of one server.
+pub fn calibrate(paths: &[PathBuf]) -> Result<Vec<Calibration>, BadInput> {
+    let mut recordings: Vec<Calibration> = Vec::new();
+    for path in paths {
+        let read =
+            Calibration::read(path, open(path)?).map_err(|fault| BadInput::in_file(path, fault))?;
+        if let Some(other) = recordings.iter().find(|other| other.contradicts(&read)) {
+            return Err(BadInput(format!(
+                "these are recordings of different servers:\n{other}\n{read}"
+            )));
+        }
+        recordings.push(read);
+    }
+    Ok(recordings)
 }
 
 /// Reads a text file of at most `limit_mib` MiB, in UTF-8 or whatever its byte-order mark says.

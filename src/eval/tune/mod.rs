@@ -1,191 +1,225 @@
-//! Searches for one pilot's best parameters.
+//! Searches for one pilot's best parameters, and judges the winner on runs of its own.
+//!
+//! A search flatters its winner, which is the luckiest of many on the search's mazes. So only a
+//! second match with the start, on other seeds, decides the [`Verdict`].
 
-mod evaluator;
+mod charts;
 mod journal;
-mod mazes;
-mod mutation;
-mod objective;
 mod report;
 mod search;
-mod sensitivity;
 mod space;
-mod validation;
+mod study;
 
-use std::io;
+use serde::Serialize;
 
-use rand::RngExt;
-
-use crate::maze::explore::ExplorerKind;
-use crate::maze::pilot::{Params, PilotKind, PilotParams};
-use crate::rng::seeded_rng;
-pub use evaluator::Evaluator;
+use super::stats::mean;
+use crate::maze::geometry::Motion;
+use crate::maze::pilot::{PilotKind, PilotParams};
 pub use journal::Journal;
-pub use mazes::Mazes;
-pub use objective::Objective;
-pub use report::Page;
+pub use report::Report;
 use search::{Search, Trial};
-pub use sensitivity::Sensitivity;
 pub use space::{Axis, Space};
-pub use validation::{Score, Validation};
+use study::Sample;
+pub use study::{Objective, Study};
 
-/// With fewer, the confidence interval would be too narrow.
-const LEAST_HELD_OUT_MAZES: usize = 48;
+/// How the winner did beside the start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// The whole confidence interval is a saving.
+    Better,
+    /// The winner cost less, but that may be luck.
+    Unproven,
+    /// The start stands.
+    NoBetter,
+}
 
-/// Everything that decides a study's result.
-pub struct Study {
-    pub evaluator: Evaluator,
-    pub space: Space,
-    /// Lies within `space`.
-    pub start: Params,
-    pub seed: u64,
-    /// How many candidates to try, the start included.
-    pub trials: usize,
-    /// How many mazes a candidate plays if it never drops out.
-    pub mazes: usize,
+/// How one set of parameters did in the verdict's runs.
+#[derive(Clone, Debug, Serialize)]
+pub struct Score {
+    /// The tuned pilot's parameters.
+    #[serde(rename = "params")]
+    pub share: PilotParams,
+    /// How many runs were won.
+    pub won: usize,
+    /// How many there were.
+    pub runs: usize,
+    /// A lost run counts as all the keys that its maze could earn.
+    pub mean_keys: f64,
+    /// A lost run counts as one for each of those keys.
+    pub mean_round_trips: f64,
+    /// In the objective's unit.
+    pub mean_cost: f64,
+    #[serde(skip)]
+    samples: Vec<Sample>,
 }
 
 /// What a study found.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Serialize)]
 pub struct Findings {
-    pub trials: Vec<Trial>,
-    pub validation: Validation,
+    /// Whether the winner is a gain.
+    pub verdict: Verdict,
+    /// The parameters that the study began with.
+    pub start: Score,
+    /// The winner, or the start again if the winner is no better.
+    pub best: Score,
+    /// The winner's extra cost, as a share of the start's.
+    pub change: f64,
+    /// Its 95% confidence interval.
+    pub interval: Option<[f64; 2]>,
+    /// Whether Ctrl-C cut the study short, so that the figures are from the search's own mazes.
+    pub interrupted: bool,
+    /// The verdict as a heading, and then as a sentence with its figures.
+    #[serde(skip)]
+    pub words: [String; 2],
+    /// What to try next, if no gain is proven.
+    pub advice: Option<&'static str>,
+    /// How many candidates were tried.
+    pub trials: usize,
+    #[serde(skip)]
+    history: Vec<Trial>,
 }
 
 impl Study {
-    /// Searches, and judges the winner. `watch` is told how things stand after each generation.
-    pub fn run(&self, journal: &mut Journal, watch: impl Fn(Findings)) -> io::Result<Findings> {
-        let mut search = Search::begin(self, self.guesses(), journal)?;
-        loop {
-            let (trials, best) = (search.trials().to_vec(), search.incumbent());
-            watch(Findings { validation: Validation::so_far(&trials[0], best, self), trials });
-            if !search.run_generation(journal)? {
-                let validation = Validation::of(search.winner(), self);
-                return Ok(Findings { trials: search.trials().to_vec(), validation });
-            }
+    /// Searches, and judges the winner. `watch` is told the trials so far, and the leader's change
+    /// in cost. After Ctrl-C it returns the best so far, or `None` if the start was not yet played.
+    pub fn run(&self, journal: &mut Journal, watch: impl Fn(usize, f64)) -> Option<Findings> {
+        let mut search = Search::begin(self, journal)?;
+        while search.run_generation() == Some(true) {
+            let lead = self.objective.compare(&search.incumbent().runs, &search.trials[0].runs);
+            watch(search.trials.len(), lead.change());
         }
+        let mazes = self.verdict_mazes();
+        let replay =
+            |params| Some(Trial { runs: self.play(params, &mazes)?, params, took_the_lead: false });
+        let rematch = || {
+            let (winner, start) = (search.winner()?, replay(self.scenario.bot.params)?);
+            let winner = if winner == start.params { start.clone() } else { replay(winner)? };
+            Some(self.judge(start, winner, false))
+        };
+        let so_far = || self.judge(search.trials[0].clone(), search.incumbent().clone(), true);
+        let findings = rematch().unwrap_or_else(so_far);
+        Some(Findings { trials: search.trials.len(), history: search.trials, ..findings })
     }
 
-    /// The part of `params` that this study is about.
-    pub fn share(&self, params: Params) -> PilotParams {
-        params.of(self.evaluator.bot.pilot)
-    }
-
-    /// The first challengers. On a simulated link, the best price of a wait may lie well below its
-    /// cost, since long batches go astray. So the geometric mean with the start's is tried too.
-    fn guesses(&self) -> Vec<Params> {
-        let first = self.first_guess();
-        let keys_per_wait = first
-            .keys_per_wait
-            .map(|keys| (keys * self.start.keys_per_wait.unwrap_or(16.0)).sqrt().round());
-        let between = self.space.nearest(Params { keys_per_wait, ..first });
-        let is_simulated = matches!(self.evaluator.objective, Objective::Time(_));
-        let is_priced_anew = first.keys_per_wait != self.start.keys_per_wait;
-        [first].into_iter().chain((is_simulated && is_priced_anew).then_some(between)).collect()
-    }
-
-    /// The start, with what the game's step and turn suggest, or else the objective.
-    fn first_guess(&self) -> Params {
-        let Evaluator { bot, objective, .. } = self.evaluator;
-        let (cell, quarter_turn) = self.evaluator.presses();
-        let [presses_per_cell, presses_per_turn] = [cell, quarter_turn].map(|n| n.round() as i32);
-        let [wait, key] =
-            [(0.0, 1.0), (1.0, 0.0)].map(|(keys, waits)| objective.price(keys, waits, bot.size));
-        self.space.nearest(match bot.pilot {
-            PilotKind::Drunk => Params { presses_per_cell, presses_per_turn, ..self.start },
-            PilotKind::Reckon => Params { keys_per_wait: Some((wait / key).round()), ..self.start },
-        })
-    }
-
-    /// The bot, the game and the objective, a line each.
-    pub fn in_words(&self) -> [String; 3] {
-        let Evaluator { bot, mazes, motion, jam_gps_after, objective } = &self.evaluator;
-        let pilot = serde_json::json!(bot.pilot);
-        let (pilot, explorer) = (pilot.as_str().unwrap_or_default(), self.explorer_name());
-        let camera = if bot.camera_only { ", by camera alone" } else { "" };
-        let jam = jam_gps_after.map(|frames| format!(", GPS jammed after {frames} frames"));
-        [
-            format!("Bot: the {pilot} pilot and the {explorer} explorer at {}{camera}.", bot.size),
+    fn judge(&self, start: Trial, winner: Trial, interrupted: bool) -> Findings {
+        let paired = self.objective.compare(&winner.runs, &start.runs);
+        let (change, interval, unit) = (paired.change(), paired.interval(), self.objective.unit());
+        let saving = format!("{:.1}% fewer {unit} than the start", -100.0 * change);
+        let (verdict, headline) = match interval {
+            Some([_, high]) if high < 0.0 && !interrupted => (Verdict::Better, saving),
+            _ if change < 0.0 => (Verdict::Unproven, saving + ", but that may be luck"),
+            _ => (Verdict::NoBetter, "No better than the start, which is kept".to_owned()),
+        };
+        let [percent, low, high] =
+            interval.map_or([change; 3], |[low, high]| [change, low, high]).map(|it| 100.0 * it);
+        let evidence = if interrupted {
+            "The study was interrupted: these figures are from the search's own mazes.".to_owned()
+        } else if winner.params == start.params {
+            "The search found nothing that does better.".to_owned()
+        } else {
             format!(
-                "Game: {} {mazes}, seed {}; {motion}{}.",
-                self.mazes,
-                self.seed,
-                jam.unwrap_or_default()
-            ),
-            format!("Objective: {objective}."),
-        ]
-    }
-
-    /// As `--explorer` spells it.
-    pub fn explorer_name(&self) -> &'static str {
-        match self.evaluator.bot.explorer {
-            ExplorerKind::Scout => "scout",
-            ExplorerKind::Tremaux => "tremaux",
+                "On {}, its winner changed the {unit} by {percent:+.1}% \
+                 (95% confidence: {low:+.1}% to {high:+.1}%).",
+                self.verdict_mazes_in_words()
+            )
+        };
+        Findings {
+            verdict,
+            best: self.score(if verdict == Verdict::NoBetter { &start } else { &winner }),
+            start: self.score(&start),
+            change,
+            interval,
+            interrupted,
+            words: [headline, evidence],
+            advice: self.advice(verdict).filter(|_| !interrupted),
+            trials: 0,
+            history: Vec::new(),
         }
     }
 
-    /// The search has the even seeds and the verdict the odd ones, so they share no maze.
-    fn search_mazes(&self) -> Vec<u64> {
-        self.maze_seeds("search", self.mazes).map(|seed| seed & !1).collect()
+    fn score(&self, Trial { params, runs, .. }: &Trial) -> Score {
+        Score {
+            share: params.of(self.scenario.bot.pilot),
+            won: runs.iter().filter(|run| run.won).count(),
+            runs: runs.len(),
+            mean_keys: mean(&Objective::Keys.costs(runs)),
+            mean_round_trips: mean(&Objective::RoundTrips.costs(runs)),
+            mean_cost: mean(&self.objective.costs(runs)),
+            samples: runs.clone(),
+        }
     }
 
-    fn held_out_mazes(&self) -> Vec<u64> {
-        let count = (2 * self.mazes).max(LEAST_HELD_OUT_MAZES);
-        self.maze_seeds("verdict", count).map(|seed| seed | 1).collect()
+    /// Given mazes come again, and so do generated ones of a few rooms.
+    fn verdict_mazes_in_words(&self) -> String {
+        let walls = |seed| self.layout(seed).as_file().terrain;
+        let seen: Vec<_> = self.search_mazes().into_iter().map(walls).collect();
+        let mazes = self.verdict_mazes();
+        if mazes.iter().any(|&seed| seen.contains(&walls(seed))) {
+            format!("{} further runs", mazes.len())
+        } else {
+            format!("{} mazes that the search never saw", mazes.len())
+        }
     }
 
-    fn maze_seeds(&self, purpose: &str, count: usize) -> impl Iterator<Item = u64> + use<> {
-        seeded_rng(self.seed, purpose).random_iter().take(count)
+    fn advice(&self, verdict: Verdict) -> Option<&'static str> {
+        let super::scenario::Scenario { bot, motion, .. } = self.scenario;
+        let is_exact = motion == Motion { stride: motion.stride, ..Motion::EXACT };
+        Some(match verdict {
+            Verdict::Better => return None,
+            _ if bot.pilot == PilotKind::Reckon && is_exact && !bot.camera_only => {
+                "With exact moves this pilot has little to tune. `run --atlas DIR` saves the wrong \
+                 branches and most round trips, if a maze comes again."
+            }
+            Verdict::Unproven => "More `--mazes` would tell whether the saving is real.",
+            Verdict::NoBetter => {
+                "Try more `--trials`, or another `--seed` or `--objective`. `replay` of a recorded \
+                 run names its largest cost."
+            }
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::study::tests::{POOR, study_from};
     use super::*;
-    use crate::maze::bot::Settings;
-    use crate::maze::geometry::{Motion, Stride};
-    use crate::transport::memory::Delays;
+    use crate::maze::pilot::Params;
 
-    /// A quick one, of the classic bot.
-    pub fn study() -> Study {
-        study_of(4)
-    }
-
-    pub fn study_of(rooms: i32) -> Study {
-        let evaluator = Evaluator {
-            bot: Settings { size: Settings::default().size, ..Settings::classic() },
-            mazes: Mazes::Generated { family: Default::default(), rooms },
-            motion: Motion::EXACT,
-            jam_gps_after: None,
-            objective: Objective::Keys,
-        };
-        let space = Space::new(PilotKind::Drunk, &[]).unwrap();
-        Study { evaluator, space, start: Params::PUBLISHED, seed: 0, trials: 9, mazes: 12 }
+    fn rematch(start: Params, winner: Params) -> Findings {
+        let study = study_from(start);
+        let [start, winner] = [start, winner].map(|params| {
+            let runs = study.play(params, &study.verdict_mazes()).unwrap();
+            Trial { params, runs, took_the_lead: false }
+        });
+        study.judge(start, winner, false)
     }
 
     #[test]
-    fn the_first_challenger_suits_the_games_stride() {
-        let mut study = study();
-        study.evaluator.motion.stride = Stride { step: 0.2, turn: 0.3 };
-        let guess = study.first_guess();
-        assert_eq!((guess.presses_per_cell, guess.presses_per_turn), (5, 5));
+    fn a_winner_that_does_worse_in_the_rematch_is_not_handed_over() {
+        let Findings { verdict, best, interval, .. } = rematch(Params::PUBLISHED, POOR);
+        assert_eq!((verdict, best.share.params), (Verdict::NoBetter, Params::PUBLISHED));
+        assert!(interval.unwrap()[0] > 0.2, "{interval:?}");
     }
 
     #[test]
-    fn the_first_challenger_prices_a_wait_as_the_objective_does() {
-        let mut study = Study { space: Space::new(PilotKind::Reckon, &[]).unwrap(), ..study() };
-        study.evaluator.bot.pilot = PilotKind::Reckon;
-        let time = Objective::PricedTime { rtt_ms: 20.0 };
-        for (objective, keys) in
-            [(Objective::Keys, 1.0), (time, 40.0), (Objective::RoundTrips, 200.0)]
-        {
-            study.evaluator.objective = objective;
-            assert_eq!(study.first_guess().keys_per_wait, Some(keys));
-        }
-        let round_trip = std::time::Duration::from_millis(50);
-        study.evaluator.objective = Objective::Time(Delays { round_trip, ..Delays::default() });
+    fn a_clear_saving_is_called_better() {
+        let Findings { verdict, best, advice, .. } = rematch(POOR, Params::PUBLISHED);
         assert_eq!(
-            Vec::from_iter(study.guesses().iter().map(|it| it.keys_per_wait)),
-            [Some(100.0), Some(40.0)]
+            (verdict, best.share.params, advice),
+            (Verdict::Better, Params::PUBLISHED, None)
         );
+    }
+
+    #[test]
+    fn mazes_are_called_unseen_only_if_they_were() {
+        let mut study = study_from(Params::PUBLISHED);
+        study.scenario.rooms = 11;
+        assert_eq!(study.verdict_mazes_in_words(), "48 mazes that the search never saw");
+        study.maps = vec![study.layout(0)];
+        assert_eq!(study.verdict_mazes_in_words(), "48 further runs");
+        study.maps.clear();
+        study.scenario.rooms = 2;
+        assert_eq!(study.verdict_mazes_in_words(), "48 further runs");
     }
 }

@@ -2,27 +2,26 @@
 
 mod mazes;
 mod player;
-mod recordings;
 mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::flags::delays::DelayArgs;
 use crate::flags::server::seconds;
-use crate::output::{self, ForceArgs};
+use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
-use crate::streams;
-use mazebot::eval::Harness;
-use mazebot::eval::bench::{Comparison, Problem, Results};
-use mazebot::maze::atlas::Atlas;
-use mazebot::maze::bot::Settings;
-use mazebot::transport::Timeouts;
+use crate::{files, streams};
+use mazebot::eval::bench::{Comparison, Results};
+use mazebot::eval::scenario::Scenario;
+use mazebot::recording::{GameKind, Header, Tape};
+use mazebot::transport::{Timeouts, signals};
+use mazebot::{Bot, Harness, Run, Settings};
 use mazes::{Mazes, MazesArgs};
 use player::{Player, PlayerArgs};
-use recordings::Recordings;
 
 /// Play many mazes on all cores, and print one table
 #[derive(clap::Args)]
@@ -30,6 +29,7 @@ use recordings::Recordings;
   mazebot bench                          the default bot on 100 generated mazes
   mazebot bench --original DIR           and on each layout of the original program
   mazebot bench --classic --mazes 20     the write-up's bot beside the default
+  mazebot bench --like run.cast --params tuned.toml    do these parameters help that run's bot?
   mazebot bench --drift 0.1 maps/*.map   your own maps, with drunk moves
   mazebot bench --exec './bot {addr}'    a bot of your own beside the default
   mazebot bench --exec './new {addr}' --against \"--exec './old {addr}'\"")]
@@ -45,9 +45,12 @@ pub struct Args {
     record: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
-    /// The baseline, as a bot's flags in one word [default: the default bot]
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
-    #[arg(value_parser = PlayerArgs::from_flags)]
+    /// Take the game, the link and the bot from this run; other flags override each part
+    #[arg(long, value_name = "RECORDING")]
+    like: Option<PathBuf>,
+    /// The baseline, as a bot's flags in one word [default: the same bot without its parameters, or
+    /// else the default bot]
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = PlayerArgs::from_flags)]
     against: Option<PlayerArgs>,
     /// A command loses a maze that has taken this long [default: 1200]
     #[arg(long, value_name = "SECS", value_parser = seconds)]
@@ -65,108 +68,132 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let (timeouts, mut inputs) = (self.timeouts()?, Vec::new());
-        let (players, mazes) = (self.players(&mut inputs)?, self.mazes.open()?);
-        let inputs = inputs.iter().chain(mazes.files()).map(PathBuf::as_path);
-        self.force.places(inputs).with_outputs(output::Kind::Table, self.csv.as_deref()).check()?;
-        let problems = mazes.problems();
-        let entries = self.play(&mazes, &problems, &players, timeouts)?;
-        // A failure of either must not cost the other.
-        let printed = self.print(&mazes, &entries);
-        if let Some(path) = &self.csv {
-            output::write(path, &table::csv(&entries[0])?)?;
-        }
-        if let Some(failure) =
-            entries.iter().flat_map(|it| &it.runs).find_map(|run| run.recording.clone()?.err())
-        {
-            anyhow::bail!("{failure}");
-        }
-        let counts_alone = entries[0].bot == "custom" || self.against.is_some();
-        let judged = if counts_alone { &entries[..1] } else { &entries };
-        printed.map(|()| {
-            if judged.iter().flat_map(|it| &it.runs).all(|run| run.won) {
-                Status::Done
-            } else {
-                Status::Failed
-            }
-        })
-    }
-
-    fn player_args(&self) -> impl Iterator<Item = &PlayerArgs> {
-        [&self.player].into_iter().chain(&self.against)
-    }
-
-    /// The chosen bot and then its baseline, if it has one, each with its name.
-    fn players(&self, inputs: &mut Vec<PathBuf>) -> anyhow::Result<Vec<(&'static str, Player)>> {
-        let chosen = self.player.player(inputs)?;
-        let default = || ("default", Player::Ours(Settings::default(), Atlas::default()));
-        let baseline = match &self.against {
-            Some(against) => Some(("baseline", against.player(inputs)?.1)),
-            None => (chosen.0 != "default").then(default),
-        };
-        Ok([chosen].into_iter().chain(baseline).collect())
-    }
-
-    fn timeouts(&self) -> Result<Timeouts, BadInput> {
-        let has_a_command = self.player_args().any(|player| player.exec.is_some());
+        let recordings = files::calibrate(self.like.as_slice())?;
+        recordings.iter().for_each(|recording| streams::remark(&recording.to_string()));
+        let base = Scenario::of(Settings::default()).like(&recordings);
+        let link = self.link.over(base.link);
+        let players = self.players(base.bot)?;
+        let has_a_command = players.iter().any(|player| player.exec.is_some());
         if self.timeout.or(self.idle_timeout).is_some() && !has_a_command {
-            return Err(BadInput("--timeout and --idle-timeout apply only to --exec".to_owned()));
+            anyhow::bail!(BadInput("--timeout and --idle-timeout apply only to --exec".into()));
+        } else if link.pause_every.is_some() && has_a_command {
+            let why = "a link's pauses need the simulated clock, and --exec runs on the real one";
+            anyhow::bail!(BadInput(why.into()));
         }
-        if self.link.delays().pause_every.is_some() && has_a_command {
-            let why = "--pause-every needs the simulated clock, and --exec runs on the real one";
-            return Err(BadInput(why.to_owned()));
-        }
-        Ok(Timeouts {
-            whole: self.timeout.unwrap_or(Duration::from_secs(1200)),
-            idle: self.idle_timeout.unwrap_or(Duration::from_secs(30)),
-        })
-    }
+        let mazes = self.mazes.over(base)?;
+        let folders = self.check_outputs(&players, &mazes)?;
 
-    fn play<'a>(
-        &self,
-        mazes: &Mazes,
-        problems: &'a [Problem],
-        players: &[(&'static str, Player)],
-        timeouts: Timeouts,
-    ) -> anyhow::Result<Vec<Results<'a>>> {
-        let folders =
-            self.record.iter().flat_map(|folder| [folder.clone(), folder.join("baseline")]);
-        let claim = |folder: PathBuf| Recordings::claim(&folder, mazes.seeds(), &self.force);
-        let recordings: Vec<_> =
-            folders.take(players.len()).map(claim).collect::<Result<_, _>>()?;
+        let problems = &mazes.problems();
         let progress = streams::progress(Some((problems.len() * players.len()) as u64));
-        let new_game = |seed| {
-            progress.inc(1);
-            mazes.game(seed)
-        };
-        let harness = Harness::of_mazes(new_game).with_delays(self.link.delays());
-        let entry = |(index, (name, player)): (usize, &(&'static str, Player))| {
-            let reports = player.play(&harness, mazes, timeouts, recordings.get(index))?;
-            Ok(Results { bot: name, problems, runs: reports })
-        };
-        let entries = players.iter().enumerate().map(entry).collect();
+        let harness = Harness::of_mazes(|seed| mazes.game(seed)).with_delays(link);
+        let mut results = Vec::new();
+        for (index, player) in players.iter().enumerate() {
+            let seeds = mazes.seeds.par_iter().filter(|_| !signals::is_interrupted());
+            let runs =
+                seeds.map(|&seed| self.play(player, &harness, &mazes, seed, folders.get(index)));
+            let runs = runs.inspect(|_| progress.inc(1)).collect::<Result<_, _>>()?;
+            results.push(Results { bot: player.name, problems, runs });
+        }
         progress.finish_and_clear();
-        entries
+        if signals::is_interrupted() {
+            return Ok(Status::Interrupted);
+        }
+        self.deliver(&mazes, &results)
     }
 
-    fn print(&self, mazes: &Mazes, entries: &[Results]) -> anyhow::Result<()> {
-        for (entry, _) in entries.iter().zip(self.player_args()).filter(|it| it.1.exec.is_some()) {
-            table::complaints(entry).iter().for_each(|complaint| streams::remark(complaint));
+    /// The chosen bot and then its baseline, unless that would be the same.
+    fn players(&self, base: Settings) -> anyhow::Result<Vec<Player>> {
+        let chosen = self.player.over(base)?;
+        let mut baseline = self.against.clone().unwrap_or(self.player.baseline()).over(base)?;
+        let is_asked_for = self.against.is_some() || self.player.has_params();
+        if !is_asked_for && (chosen.name, chosen.settings) == (baseline.name, baseline.settings) {
+            return Ok(vec![chosen]);
         }
-        let (chosen, baseline) = (&entries[0], entries.get(1));
-        if self.json {
+        if self.against.is_some() || baseline.name != "default" {
+            baseline.name = "baseline";
+        }
+        Ok(vec![chosen, baseline])
+    }
+
+    /// Returns the folder for each player's recordings.
+    fn check_outputs(&self, players: &[Player], mazes: &Mazes) -> Result<Vec<PathBuf>, BadInput> {
+        let inputs = players.iter().flat_map(|it| &it.inputs).chain(&mazes.files).chain(&self.like);
+        let places = || self.force.places(inputs.clone().map(PathBuf::as_path));
+        places().with_outputs(Kind::Table, self.csv.as_deref()).check()?;
+        let folders = self.record.iter().flat_map(|it| [it.clone(), it.join("baseline")]);
+        let folders: Vec<_> = folders.take(players.len()).collect();
+        for folder in &folders {
+            let paths = mazes.seeds.iter().map(|&seed| recording_in(folder, seed));
+            for path in paths.filter(|path| path.exists()) {
+                places().with_outputs(Kind::Irreplaceable, [path.as_path()]).check()?;
+            }
+            output::make_folder(folder)?;
+        }
+        Ok(folders)
+    }
+
+    fn play(
+        &self,
+        player: &Player,
+        harness: &Harness,
+        mazes: &Mazes,
+        seed: u64,
+        folder: Option<&PathBuf>,
+    ) -> std::io::Result<Run> {
+        let tape = |header| {
+            let path = recording_in(folder?, seed);
+            Some(Tape::for_any_screen(
+                &path,
+                output::begin_recording(&path, self.force.force),
+                &header,
+            ))
+        };
+        if let Some(command) = &player.exec {
+            let whole = self.timeout.unwrap_or(Duration::from_secs(1200));
+            let idle = self.idle_timeout.unwrap_or(Duration::from_secs(30));
+            let tape = tape(Header::of_game(Some(seed), mazes.noted(seed)));
+            return harness.play_command(seed, command, Timeouts { whole, idle }, tape);
+        }
+        let settings = Settings { seed, ..player.settings };
+        let mut header = Header::new(GameKind::Maze, Some(seed), serde_json::to_value(settings)?);
+        header.built_in = mazes.noted(seed);
+        Ok(harness.play_one(seed, Bot::new(settings).with_atlas(&player.atlas), tape(header)))
+    }
+
+    /// A failure of one output does not cost the others.
+    fn deliver(&self, mazes: &Mazes, results: &[Results]) -> Ending {
+        results.iter().flat_map(table::complaints).for_each(|words| streams::remark(&words));
+        let (chosen, baseline) = (&results[0], results.get(1));
+        let printed = if self.json {
             let mut json = chosen.to_json();
-            json["seed"] = self.mazes.seed.into();
+            json["seed"] = json!(self.mazes.seed);
             if let Some(baseline) = baseline {
-                json[if self.against.is_some() { "against" } else { "default" }] =
+                json[if baseline.bot == "default" { "default" } else { "against" }] =
                     baseline.to_json();
                 json["comparison"] = json!(Comparison::of(&chosen.runs, &baseline.runs));
             }
-            return streams::print_json(&json);
+            streams::print_json(&json)
+        } else {
+            let mut paragraphs = vec![mazes.title(), table::figures(results)];
+            paragraphs.extend(baseline.map(|baseline| table::comparison(chosen, baseline)));
+            paragraphs.extend(results.iter().flat_map(table::losses));
+            streams::print(&paragraphs.join("\n\n"))
+        };
+        if let Some(path) = &self.csv {
+            output::write(path, &table::csv(chosen)?)?;
         }
-        let mut paragraphs = vec![mazes.title(), table::figures(entries)];
-        paragraphs.extend(baseline.map(|baseline| table::comparison(chosen, baseline)));
-        paragraphs.extend(entries.iter().flat_map(table::losses));
-        streams::print(&paragraphs.join("\n\n"))
+        let mut runs = results.iter().flat_map(|player| &player.runs);
+        if let Some(failure) = runs.find_map(|run| run.recording.clone()?.err()) {
+            anyhow::bail!(failure);
+        }
+        // The default bot's losses count beside another kind of bot, but not beside its own variant.
+        let counts =
+            |it: &&Results| it.bot == chosen.bot || (it.bot == "default" && chosen.bot != "custom");
+        let won_all = results.iter().filter(counts).flat_map(|it| &it.runs).all(|run| run.won);
+        printed.map(|()| if won_all { Status::Done } else { Status::Failed })
     }
+}
+
+fn recording_in(folder: &Path, seed: u64) -> PathBuf {
+    folder.join(format!("seed-{seed}.cast.zst"))
 }

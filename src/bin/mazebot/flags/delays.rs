@@ -14,6 +14,9 @@ pub struct DelayArgs {
     /// The link's round-trip time [default: 0]
     #[arg(long, value_name = "MS", value_parser = milliseconds)]
     rtt_ms: Option<Duration>,
+    /// The link's megabits a second [default: no limit]
+    #[arg(long, value_name = "N", value_parser = megabits)]
+    mbits: Option<f64>,
     /// The link pauses after every so many keys
     #[arg(long, value_name = "KEYS")]
     pause_every: Option<NonZeroU64>,
@@ -23,25 +26,16 @@ pub struct DelayArgs {
 }
 
 impl DelayArgs {
-    pub fn delays(&self) -> Delays {
-        self.delays_from(Delays::default())
-    }
-
     /// `base`, with what the flags change.
-    pub fn delays_from(&self, base: Delays) -> Delays {
+    pub fn over(&self, base: Delays) -> Delays {
+        let usual_pause = if base.pause_every.is_some() { base.pause } else { USUAL_PAUSE };
         Delays {
             round_trip: self.rtt_ms.unwrap_or(base.round_trip),
+            mbits: self.mbits.or(base.mbits),
             pause_every: self.pause_every.or(base.pause_every),
-            pause: self
-                .pause_secs
-                .or(base.pause_every.and(Some(base.pause)))
-                .unwrap_or(USUAL_PAUSE),
+            pause: self.pause_secs.unwrap_or(usual_pause),
             ..base
         }
-    }
-
-    pub fn are_given(&self) -> bool {
-        self.rtt_ms.is_some() || self.pause_every.is_some()
     }
 }
 
@@ -49,4 +43,9 @@ fn milliseconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.parse().ok().filter(|number: &f64| (0.0..=60_000.0).contains(number));
     let time = number.map(|number| Duration::from_secs_f64(number / 1000.0));
     time.ok_or("expected milliseconds, from 0 to 60000")
+}
+
+fn megabits(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| (0.01..=100_000.0).contains(number));
+    number.ok_or("expected megabits a second, from 0.01 to 100000")
 }

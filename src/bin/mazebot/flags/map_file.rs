@@ -26,6 +26,14 @@ pub struct EndsArgs {
 }
 
 impl EndsArgs {
+    /// These flags as a command line has them, each after a space.
+    pub fn flags(&self) -> String {
+        let end = |flag, cell: Option<Cell>| cell.map(|Cell { x, y }| format!(" --{flag} {x},{y}"));
+        let wall =
+            self.wall.iter().flat_map(|it| shlex::try_quote(it)).map(|it| format!(" --wall {it}"));
+        end("from", self.from).into_iter().chain(end("to", self.to)).chain(wall).collect()
+    }
+
     /// Reads a maze to play, and tells the user what was skipped or assumed.
     pub fn read_map(&self, path: &Path) -> Result<Layout, BadInput> {
         let reading = self.reading_of(path)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::flags::map_file::EndsArgs;
 use crate::status::BadInput;
+use mazebot::eval::scenario::Scenario;
 use mazebot::maze::geometry::{Motion, Stride};
 use mazebot::maze::sim::{Family, Layout, MazeGame};
 use mazebot::recording::BuiltInGame;
@@ -68,6 +69,22 @@ impl WorldArgs {
             lost_keys: self.lose_keys.unwrap_or(base.lost_keys),
             dropped_keys: self.drop_keys.unwrap_or(base.dropped_keys),
             repeated_keys: self.repeat_keys.unwrap_or(base.repeated_keys),
+        }
+    }
+
+    /// These flags, with the game of `base` where they are not given.
+    pub fn or(self, base: &Scenario) -> Self {
+        let motion = self.motion_from(base.motion);
+        Self {
+            family: self.family.or(Some(base.family)),
+            rooms: self.rooms.or(Some(base.rooms)),
+            drift: Some(motion.drift),
+            step: Some(motion.stride.step),
+            turn: Some(motion.stride.turn),
+            lose_keys: Some(motion.lost_keys),
+            drop_keys: Some(motion.dropped_keys),
+            repeat_keys: Some(motion.repeated_keys),
+            jam_gps_after: self.jam_gps_after.or(base.jam_gps_after),
         }
     }
 

@@ -1,46 +1,48 @@
 //! `mazebot tune`
 
-mod journal_file;
-mod recordings;
-mod study;
 mod summary;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::ProgressBar;
+use clap::builder::RangedU64ValueParser;
 
-use crate::flags::server::block_on;
+use crate::flags::bot::BotArgs;
+use crate::flags::delays::DelayArgs;
+use crate::flags::map_file::EndsArgs;
+use crate::flags::maze::WorldArgs;
 use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
-use crate::streams;
-use journal_file::JournalFile;
-use mazebot::eval::tune::{Journal, Page, Sensitivity, Study};
-use mazebot::transport::interrupted;
-use recordings::Recordings;
-use study::{StudyArgs, count};
-use summary::Summary;
+use crate::{files, streams};
+use mazebot::eval::scenario::{Calibration, Scenario};
+use mazebot::eval::tune::{Axis, Journal, Objective, Report, Space, Study, Verdict};
+use mazebot::maze::pilot::Assignment;
+use mazebot::transport::signals;
+use mazebot::{ExplorerKind, PilotKind, ScreenSize, Settings};
+use summary::{NextSteps, Summary};
 
-/// The best so far, for Ctrl-C to deliver. Whoever delivers a result holds the lock meanwhile.
-type Interim = Mutex<Option<Summary>>;
+/// Small mazes have the same corners as large ones, and many more of them fit in the time. The
+/// reckon pilot needs room for its long batches.
+const DRUNK_ROOMS: i32 = 11;
+const RECKON_ROOMS: i32 = 21;
+const USUAL_ROUND_TRIP: Duration = Duration::from_millis(50);
 
 /// Search for a pilot's best parameters
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  mazebot tune run.cast --pilot reckon --out best.toml    for the server and the link in a recording
-  mazebot tune --pilot reckon --lose-keys 0.1 --objective round-trips --report study.html
-  mazebot tune --out best.toml                            then: mazebot run --classic --params best.toml
-  mazebot tune --drift 0.2 --fix nudge=1 --range presses_per_turn=5..7
-  mazebot tune --trials 400 --journal study.jsonl         the same command again resumes it")]
+  mazebot tune run.cast --out tuned.toml            for the bot, the game and the link of that run
+  mazebot tune --drift 0.1 --report study.html      for the classic bot at 50 ms
+  mazebot tune run.cast --start tuned.toml --out tuned.toml --seed 1    refine a file in place
+  mazebot tune --objective keys --fix nudge=1 --range presses_per_turn=5..7
+  mazebot tune --trials 400 --journal study.jsonl   the same command again resumes it")]
+#[command(mut_arg("rooms", |it| it.help("Rooms along each side [default: at most 11, or 21 for reckon]")))]
+#[command(mut_arg("rtt_ms", |it| it.help("The link's round-trip time [default: the recording's, or 50]")))]
 pub struct Args {
-    /// Recordings of the server to tune for; `-` is stdin [default: the built-in game as it is]
-    #[arg(value_name = "RECORDING")]
+    /// Runs whose bot, game and link to tune for; flags override each part, and `-` is stdin
+    #[arg(value_name = "RECORDING", num_args = 0..=100)]
     recordings: Vec<PathBuf>,
-    /// How many threads to use; the result is the same for any [default: one a core]
-    #[arg(long, value_name = "N", value_parser = count(1, 1024))]
-    threads: Option<usize>,
-    /// Write the best parameters as a TOML file for `--params`
+    /// Write the best parameters as a file for `--params`; only a proven gain replaces one
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write an HTML page on the search and on each parameter's effect
@@ -54,107 +56,172 @@ pub struct Args {
     /// Print one JSON object instead of the table
     #[arg(long)]
     json: bool,
+    /// How many threads to use; the result is the same for any [default: one a core]
+    #[arg(long, value_name = "N", value_parser = count(1024))]
+    threads: Option<usize>,
+    /// Whose parameters to search [default: the recording's, or drunk]
+    #[arg(long)]
+    pilot: Option<PilotKind>,
+    /// Where the bot goes [default: the recording's, or tremaux; scout for reckon]
+    #[arg(long)]
+    explorer: Option<ExplorerKind>,
+    /// The screen, from 19x14 to 211x57 [default: the recording's, or 20x50; 19x20 for reckon]
+    #[arg(long, value_name = "WxH")]
+    size: Option<ScreenSize>,
+    /// Tune a bot that ignores the GPS map, arrow and position
+    #[arg(long)]
+    camera_only: bool,
+    /// What to save
+    #[arg(long, default_value = "time")]
+    objective: Objective,
+    /// How many candidates to try, the starting point included
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = count(10_000))]
+    trials: usize,
+    /// How many mazes the candidates share; the verdict takes twice as many others, at least 48
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = count(1000))]
+    mazes: usize,
+    /// Decides the mazes and the search
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Start from the parameters in this TOML file [default: the bot's own]
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Hold a parameter at one value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    fix: Vec<Assignment>,
+    /// Keep a parameter within a range; may be repeated
+    #[arg(long, value_name = "NAME=LOW..HIGH", value_parser = Axis::parse)]
+    range: Vec<Axis>,
+    /// Play this maze file instead of generated mazes; may be repeated
+    #[arg(long, value_name = "FILE", group = "map_file", conflicts_with_all = ["family", "rooms"])]
+    map: Vec<PathBuf>,
     #[command(flatten)]
-    study: StudyArgs,
+    ends: EndsArgs,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    link: DelayArgs,
 }
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let inputs = self.study.start.iter().chain(&self.study.map).chain(&self.recordings);
-        let places = self.force.places(inputs.map(PathBuf::as_path));
-        places
-            .with_outputs(Kind::Params, self.out.as_deref())
+        self.check_outputs()?;
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global()?;
+        let recordings = files::calibrate(&self.recordings)?;
+        let study = self.study(&recordings)?;
+        let mut journal = self.open_journal(&study)?;
+        recordings.iter().for_each(|recording| streams::remark(&recording.to_string()));
+        streams::remark(&study.in_words().join("\n"));
+
+        signals::catch();
+        let progress = streams::progress(Some(self.trials as u64));
+        let findings = study.run(&mut journal, |trials, change| {
+            progress.set_message(format!("{:+.1}% so far", 100.0 * change));
+            progress.set_position(trials as u64);
+        });
+        progress.finish_and_clear();
+        if signals::is_interrupted() {
+            streams::remark(match self.journal {
+                Some(_) => "Interrupted. The same command resumes the study.",
+                None => "Interrupted. With --journal FILE, a study can be resumed.",
+            });
+        }
+        let Some(findings) = &findings else { return Ok(Status::Interrupted) };
+        let summary = Summary { study: &study, findings, recordings: &recordings };
+
+        // A failure of one output must not cost the others.
+        let saved = self.save(&summary);
+        let steps = NextSteps {
+            recording: self.recordings.first().map(PathBuf::as_path),
+            maps: &self.map,
+            ends: &self.ends,
+            params: saved.as_ref().ok().copied().flatten(),
+            rooms: self.world.rooms,
+        };
+        let printed = summary.print(&steps.commands(&summary, |path| path), self.json);
+        if let Some(path) = self.report.as_ref().filter(|_| !findings.interrupted) {
+            streams::remark("Measuring each parameter's effect for the report.");
+            let commands =
+                &steps.commands(&summary, |path| path.file_name().map_or(path, Path::new));
+            let page = Report { study: &study, findings, recordings: &recordings, commands };
+            page.to_html().map_or(Ok(()), |page| output::write(path, page.as_bytes()))?;
+        }
+        saved.and(printed)?;
+        journal.failure.map_or(Ok(Status::Done), Err).context("cannot write the journal")
+    }
+
+    fn check_outputs(&self) -> Result<(), BadInput> {
+        let is_refined = (self.start.as_ref().zip(self.out.as_ref()))
+            .is_some_and(|(start, out)| same_file::is_same_file(start, out).unwrap_or(false));
+        let inputs =
+            self.start.iter().filter(|_| !is_refined).chain(&self.map).chain(&self.recordings);
+        (self.force.places(inputs.map(PathBuf::as_path)))
+            .with_outputs(
+                if is_refined { Kind::InPlace } else { Kind::Params },
+                self.out.as_deref(),
+            )
             .with_outputs(Kind::Report, self.report.as_deref())
             .with_outputs(Kind::InPlace, self.journal.as_deref())
-            .check()?;
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build()?;
-        let progress = streams::progress(Some(self.study.trials as u64));
-        let shared = Arc::new((self, progress, Interim::default()));
-        let workers_share = shared.clone();
-        let work = move || {
-            let (args, progress, interim) = &*workers_share;
-            threads.install(|| args.tune(progress, interim))
+            .check()
+    }
+
+    /// The study that the flags ask for, of the `recordings` where they do not say.
+    fn study(&self, recordings: &[Calibration]) -> Result<Study, BadInput> {
+        let Self { pilot, explorer, size, camera_only, objective, seed, trials, mazes, .. } = *self;
+        let is_reckon = pilot == Some(PilotKind::Reckon);
+        let mut usual =
+            Scenario::of(if is_reckon { Settings::default() } else { Settings::classic() });
+        usual.link.round_trip = USUAL_ROUND_TRIP;
+        let base = usual.like(recordings);
+
+        let params = self.start.clone();
+        let flags = BotArgs { pilot, explorer, size, camera_only, params, ..BotArgs::default() };
+        let bot = flags.over(base.bot)?;
+        let space = Space::new(bot.pilot, &self.fix, &self.range).map_err(BadInput)?;
+        let params = space.nearest(bot.params);
+        if params != bot.params {
+            streams::remark("The starting point was moved to fit --fix and --range.");
+        }
+        let most_rooms = if bot.pilot == PilotKind::Drunk { DRUNK_ROOMS } else { RECKON_ROOMS };
+        let scenario = Scenario {
+            bot: Settings { params, ..bot },
+            family: self.world.family.unwrap_or(base.family),
+            rooms: self.world.rooms.unwrap_or(base.rooms.min(most_rooms)),
+            motion: self.world.motion_from(base.motion),
+            jam_gps_after: self.world.jam_gps_after.or(base.jam_gps_after),
+            link: self.link.over(base.link),
         };
-        block_on(async {
-            tokio::select! {
-                // In this order, so that Ctrl-C is ours before any work begins.
-                biased;
-                () = interrupted() => shared.0.stop(&shared.1, &shared.2),
-                ending = async { tokio::task::spawn_blocking(work).await } => ending?,
-            }
-        })?
+        let maps =
+            self.map.iter().map(|path| self.ends.read_map(path)).collect::<Result<_, _>>()?;
+        Ok(Study { scenario, maps, objective, space, seed, trials, mazes })
     }
 
-    fn tune(&self, progress: &ProgressBar, interim: &Interim) -> Ending {
-        let recordings = Recordings::calibrate(&self.recordings)?;
-        let mut study = self.study.study(&recordings)?;
-        let mut journal = match &self.journal {
-            Some(path) => self.open_journal(path, &mut study, &recordings)?,
-            None => Journal::default(),
-        };
-        recordings.in_words().iter().for_each(|sentence| streams::remark(sentence));
-        streams::remark(&format!(
-            "Tuning on {} {}, for {}.",
-            study.mazes, study.evaluator.mazes, study.evaluator.objective
-        ));
-        let findings = study.run(&mut journal, |so_far| {
-            progress.set_message(so_far.validation.headline());
-            progress.set_position(so_far.trials.len() as u64);
-            *lock(interim) = Some(Summary::new(&study, &so_far, &recordings));
-        });
-        progress.finish_and_clear();
-        let findings = findings.context("cannot write the journal")?;
-
-        let summary = Summary::new(&study, &findings, &recordings);
-        let mut undelivered = lock(interim);
-        let delivered =
-            undelivered.take().map_or(Ok(()), |_| summary.deliver(self.json, self.out.as_deref()));
-        drop(undelivered);
-        if let Some(path) = &self.report {
-            streams::remark("Measuring each parameter's effect for the report.");
-            let sensitivity = &Sensitivity::measure(&study, &findings.validation.best);
-            let recordings = &[recordings.in_words(), summary.alignment_in_words()].concat();
-            let page = Page { study: &study, findings: &findings, sensitivity, recordings };
-            output::write(path, page.to_html().as_bytes())?;
+    fn open_journal(&self, study: &Study) -> Result<Journal, BadInput> {
+        let Some(path) = &self.journal else { return Ok(Journal::default()) };
+        let journal = Journal::open(path, study).map_err(|fault| BadInput::in_file(path, fault))?;
+        match journal.trials() {
+            (0, 0) => {}
+            (0, leads) => streams::remark(&format!(
+                "The journal's {leads} trials are of another release or study, and are tried again."
+            )),
+            (own, _) => streams::remark(&format!("Resuming with {own} trials from the journal.")),
         }
-        delivered.map(|()| Status::Done)
+        Ok(journal)
     }
 
-    fn open_journal(
-        &self,
-        path: &Path,
-        study: &mut Study,
-        recordings: &Recordings,
-    ) -> anyhow::Result<Journal> {
-        let (file, text) = JournalFile::open(path)?;
-        if let Some(motion) = Journal::priced_in(&text) {
-            // Its release made another estimate from the same recordings.
-            self.study.resume_priced(study, recordings.motion.and(Some(motion)));
+    /// Writes `--out`, and returns it. What a file holds gives way only to a proven gain.
+    fn save(&self, summary: &Summary) -> anyhow::Result<Option<&Path>> {
+        let Some(path) = self.out.as_deref() else { return Ok(None) };
+        let is_taken = path.metadata().is_ok_and(|file| file.len() > 0);
+        if is_taken && summary.findings.verdict != Verdict::Better && !self.force.force {
+            let path = path.display();
+            streams::remark(&format!("{path} is left as it was, since no gain is proven."));
+            return Ok(None);
         }
-        let (journal, mended) =
-            Journal::read(&text, study).map_err(|fault| BadInput::in_file(path, fault))?;
-        if journal.trials() > 0 {
-            streams::remark(&format!(
-                "Resuming with {} trials from the journal.",
-                journal.trials()
-            ));
-        }
-        Ok(journal.appending_to(file.restart_with(&mended)?))
-    }
-
-    fn stop(&self, progress: &ProgressBar, interim: &Interim) -> Ending {
-        progress.finish_and_clear();
-        streams::remark(match self.journal {
-            Some(_) => "Interrupted. The same command resumes the study.",
-            None => "Interrupted. With --journal FILE, a study can be resumed.",
-        });
-        let mut undelivered = lock(interim);
-        undelivered.take().map_or(Ok(()), |best| best.deliver(self.json, self.out.as_deref()))?;
-        Ok(Status::Interrupted)
+        output::write(path, summary.params_file().as_bytes()).map(|()| Some(path))
     }
 }
 
-fn lock(interim: &Interim) -> MutexGuard<'_, Option<Summary>> {
-    interim.lock().unwrap_or_else(PoisonError::into_inner)
+fn count(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
 }

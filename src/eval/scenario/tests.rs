@@ -7,9 +7,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::compression::Compression;
-use crate::conversation::Conversation;
-use crate::conversation::Game;
-use crate::conversation::Traffic;
+use crate::conversation::{Conversation, Game, Traffic};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::pilot::Params;
 use crate::maze::sim::{Family, MazeGame};
@@ -23,7 +21,7 @@ struct Tape {
     /// The server's side alone.
     dump: Vec<u8>,
     /// The views that the true poses give.
-    views: Vec<View>,
+    views: Vec<(Silhouette, bool)>,
 }
 
 fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
@@ -39,7 +37,8 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
         bot.receive(&output);
         dump.append(&mut output);
         let (mapper, pose) = (bot.mapper(), game.pose());
-        views.extend(mapper.seen().and_then(|s| View::of(s.camera.clone(), pose, mapper.map())));
+        let walls = mapper.seen().map(|seen| seen.camera.silhouette());
+        views.extend(walls.zip(is_askew_to_the_left(pose, mapper.map())));
         if keys.is_empty() {
             keys = bot.take_reply();
             writer.note(Duration::ZERO, Traffic::Sent(&keys)).unwrap();
@@ -53,17 +52,19 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
 }
 
 fn calibrate(bytes: impl Into<Vec<u8>>) -> Calibration {
-    Calibration::of(Recording::open(Cursor::new(bytes.into())).unwrap()).unwrap()
+    Calibration::read(Path::new("run.cast"), Cursor::new(bytes.into())).unwrap()
 }
 
-fn counts(views: &[View]) -> TurnCounts {
-    TurnCounts::of(&Params::PUBLISHED, views.iter())
+fn counts(params: &Params, views: &[(Silhouette, bool)]) -> TurnCounts {
+    let recording =
+        Calibration { has_camera: true, askew_views: views.to_vec(), ..Default::default() };
+    TurnCounts::of(params, &[recording]).unwrap()
 }
 
 #[test]
 fn step_turn_and_noise_are_recovered() {
     for motion in [OTHER, Motion { drift: 0.2, ..OTHER }, Motion { lost_keys: 0.1, ..OTHER }] {
-        let found = calibrate(record(motion, 11, "20x50").cast).motion.unwrap();
+        let found = calibrate(record(motion, 11, "20x50").cast).motion().unwrap();
         let off = |key| (found.stride.of(key) / motion.stride.of(key) - 1.0).abs();
         assert!(off(Key::Forward) < 0.03 && off(Key::Left) < 0.03, "{found:?}");
         assert!((found.drift - motion.drift).abs() < 0.06, "{found:?}");
@@ -74,36 +75,44 @@ fn step_turn_and_noise_are_recovered() {
 #[test]
 fn on_the_original_physics_the_motion_and_every_heading_are_exact() {
     let tape = record(Motion::EXACT, 7, "20x50");
-    let (calibration, truth) = (calibrate(tape.cast), counts(&tape.views));
-    assert_eq!((calibration.motion, counts(&calibration.views)), (Ok(Motion::EXACT), truth));
+    let (calibration, truth) = (calibrate(tape.cast), counts(&Params::PUBLISHED, &tape.views));
+    assert_eq!(
+        (calibration.motion(), counts(&Params::PUBLISHED, &calibration.askew_views)),
+        (Ok(Motion::EXACT), truth)
+    );
     assert!(truth.right_way > 2 * truth.wrong_way && truth.wrong_way > 0, "{truth:?}");
     let timid = Params { dead_band: 0.9, ..Params::PUBLISHED };
-    assert!(TurnCounts::of(&timid, calibration.views.iter()).no_turn > truth.views() / 2);
+    assert!(counts(&timid, &calibration.askew_views).no_turn > tape.views.len() / 2);
 }
 
 #[test]
 fn without_keys_there_is_no_motion_but_the_rule_is_still_scored() {
     let tape = record(OTHER, 6, "20x50");
     let calibration = calibrate(tape.dump);
-    assert_eq!(calibration.motion, Err(NoMotion::NoKeys));
-    let [found, truth] = [counts(&calibration.views), counts(&tape.views)];
-    let share = |counts: TurnCounts| counts.right_way as f64 / counts.views() as f64;
+    assert_eq!(calibration.motion(), Err(NoMotion::NoKeys));
+    let [found, truth] = [
+        counts(&Params::PUBLISHED, &calibration.askew_views),
+        counts(&Params::PUBLISHED, &tape.views),
+    ];
+    let share = |counts: TurnCounts| {
+        counts.right_way as f64 / (counts.right_way + counts.wrong_way + counts.no_turn) as f64
+    };
     assert!((share(found) - share(truth)).abs() < 0.05, "{found:?} {truth:?}");
 }
 
 #[test]
 fn a_recording_that_cannot_tell_says_why() {
-    assert_eq!(calibrate(record(OTHER, 2, "20x50").cast).motion, Err(NoMotion::TooShort));
+    assert_eq!(calibrate(record(OTHER, 2, "20x50").cast).motion(), Err(NoMotion::TooShort));
     let drifting = Motion { drift: 0.2, ..OTHER };
-    assert_eq!(calibrate(record(drifting, 6, "19x14").cast).motion, Err(NoMotion::NoCamera));
+    assert_eq!(calibrate(record(drifting, 6, "19x14").cast).motion(), Err(NoMotion::NoCamera));
     let wrong_keys = record(OTHER, 6, "20x50").cast.replace("wwww\"]", "adsd\"]");
-    assert_eq!(calibrate(wrong_keys).motion, Err(NoMotion::Unexplained));
+    assert_eq!(calibrate(wrong_keys).motion(), Err(NoMotion::Unexplained));
 }
 
 #[test]
 fn the_round_trip_time_is_the_wait_for_a_batchs_first_frame() {
     let tape = record(Motion::EXACT, 4, "19x20");
-    let mut lines = Vec::from_iter(tape.cast.lines().map(str::to_owned));
+    let mut lines: Vec<_> = tape.cast.lines().map(str::to_owned).collect();
     for index in 2..lines.len() {
         let interval = if lines[index - 1].contains(",\"i\",") { "[0.08," } else { "[0.003," };
         lines[index] = lines[index].replacen("[0.0,", interval, 1);
@@ -117,7 +126,7 @@ fn the_round_trip_time_is_the_wait_for_a_batchs_first_frame() {
 #[test]
 fn a_damaged_recording_counts_up_to_its_fault() {
     let cast = record(Motion::EXACT, 9, "19x28").cast;
-    let mut lines = Vec::from_iter(cast.lines());
+    let mut lines: Vec<_> = cast.lines().collect();
     let place = lines.len() * 3 / 4;
     lines[place] = "[0.0, \"o\", \"cut";
     let calibration = calibrate(lines.join("\n"));
@@ -125,27 +134,31 @@ fn a_damaged_recording_counts_up_to_its_fault() {
         calibration.to_string().contains(&format!("up to a fault (line {}", place + 1)),
         "{calibration}"
     );
-    assert_eq!(calibration.motion, Ok(Motion::EXACT));
+    assert_eq!(calibration.motion(), Ok(Motion::EXACT));
+}
+
+#[test]
+fn a_stranger_s_recording_tells_the_screen_and_the_size_of_the_maze() {
+    let recording = calibrate(record(Motion::EXACT, 6, "19x28").dump);
+    let Scenario { bot, rooms, link, .. } = Scenario::of(Settings::classic()).like(&[recording]);
+    assert_eq!(bot, Settings { size: "19x28".parse().unwrap(), ..Settings::classic() });
+    assert_eq!((rooms, link), (6, Delays::NONE));
 }
 
 #[test]
 fn recordings_are_weighed_by_length_unless_they_are_of_different_servers() {
-    let calibrate = |frames, motion| Calibration {
+    let of = |frames, motion| Calibration {
         frames,
-        motion,
-        link: LinkFigures::default(),
-        pilot: None,
-        damage: None,
-        views: Vec::new(),
+        estimates: vec![motion; frames],
+        turns: frames / 2,
+        has_camera: true,
+        ..Calibration::default()
     };
-    let drifting = |drift| Ok(Motion { drift, ..OTHER });
-    let mut calibrations = vec![
-        calibrate(9, Err(NoMotion::NoKeys)),
-        calibrate(100, drifting(0.1)),
-        calibrate(300, drifting(0.3)),
-    ];
-    assert_eq!(Calibration::joint_motion(&calibrations[..1]), Ok(None));
-    assert_eq!(Calibration::joint_motion(&calibrations), Ok(drifting(0.25).ok()));
-    calibrations.push(calibrate(100, Ok(Motion::EXACT)));
-    assert_eq!(Calibration::joint_motion(&calibrations), Err([1, 3]));
+    let drifting = |drift| Motion { drift, ..OTHER };
+    let recordings = [of(0, OTHER), of(100, drifting(0.1)), of(300, drifting(0.3))];
+    assert_eq!(joint_motion(&recordings[..1]), None);
+    assert_eq!(joint_motion(&recordings), Some(drifting(0.25)));
+    let original = of(100, Motion::EXACT);
+    assert_eq!(recordings.each_ref().map(|it| it.contradicts(&original)), [false, true, true]);
+    assert!(!recordings[1].contradicts(&recordings[2]));
 }
