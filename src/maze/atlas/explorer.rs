@@ -185,19 +185,19 @@ fn rank(entry: &Entry, here: Cell, map: &Map) -> Option<(u32, Reverse<usize>)> {
     Some((steps, Reverse(reach.cells().len())))
 }
 
-/// How many of `keys`, pressed exactly from `pose`, can be sent so that only the last can win,
-/// whatever the unknown cells of `map` hold.
+/// The index of the first of `keys`, pressed exactly from `pose`, that may win. Returns `None` if
+/// none can, whatever the unknown cells of `map` hold.
 ///
 /// A wall that an entry lacks blocks some steps, and the rest may then reach the exit early. Turns
 /// always work, so every possible position is a sum of some of the steps. Those sums lie in a
 /// zonotope, and the exit is out of reach while some direction separates the two.
-pub fn keys_before_a_possible_win(mut pose: Pose, keys: &[Key], map: &Map) -> usize {
+pub fn first_possible_win(mut pose: Pose, keys: &[Key], map: &Map) -> Option<usize> {
     let unhindered = |pose: Pose, key| pose.after(key, Stride::ORIGINAL.of(key), |_| false);
     let mut certain = 0;
     for &key in keys {
         let next = unhindered(pose, key);
         match map.terrain(next.cell()) {
-            _ if next.cell() == map.exit() => return certain + 1,
+            _ if next.cell() == map.exit() => return Some(certain),
             Terrain::Floor => pose = next,
             Terrain::Wall => {}
             Terrain::Unknown => break,
@@ -219,5 +219,5 @@ pub fn keys_before_a_possible_win(mut pose: Pose, keys: &[Key], map: &Map) -> us
         gaps.iter_mut().for_each(|((x, y), gap)| *gap -= (*x * east + *y * south).max(0.0));
         gaps.iter().all(|&(_, gap)| gap <= 0.0)
     });
-    may_win.map_or(keys.len(), |index| certain + index + 1)
+    Some(certain + may_win?)
 }

@@ -9,7 +9,7 @@ use super::file::{Ends, MazeFile};
 use super::geometry::{Cell, Grid};
 use super::map::Terrain;
 use crate::conversation::Marker;
-pub use explorer::{AtlasExplorer, keys_before_a_possible_win};
+pub use explorer::{AtlasExplorer, first_possible_win};
 
 /// Two mazes that agree on this many cells, about 50 rooms, are taken for the same.
 pub const CELLS_THAT_IDENTIFY: usize = 200;

@@ -201,10 +201,10 @@ proptest! {
     ) {
         let map = Map::from_picture("????? ?.??? ???E? ?????");
         let presses: Vec<_> = keys.iter().flat_map(|&(byte, _)| Key::from_byte(byte)).collect();
-        let safe = keys_before_a_possible_win(Pose::START, &presses, &map);
+        let safe = first_possible_win(Pose::START, &presses, &map).unwrap_or(presses.len());
         let mut pose = Pose::START;
-        prop_assert!(safe > 5);
-        for (&key, &(_, is_blocked)) in presses.iter().zip(&keys).take(safe - 1) {
+        prop_assert!(safe >= 5);
+        for (&key, &(_, is_blocked)) in presses.iter().zip(&keys).take(safe) {
             pose = pose.after(key, Stride::ORIGINAL.of(key), |c| is_blocked && c != Cell::START);
             prop_assert_ne!(pose.cell(), map.exit());
         }

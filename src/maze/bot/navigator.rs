@@ -12,7 +12,7 @@ use super::defeat::{Defeat, Watchdog};
 use super::look;
 use super::settings::Settings;
 use crate::conversation::Reason;
-use crate::maze::atlas::{AtlasExplorer, keys_before_a_possible_win};
+use crate::maze::atlas::{AtlasExplorer, first_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
 use crate::maze::geometry::{Cell, Key, Motion};
 use crate::maze::mapper::{Mapper, Movement};
@@ -27,7 +27,7 @@ pub struct Navigator {
     slip: Slip,
     /// Whether the last batch's keys were sure to follow their route.
     is_certain: bool,
-    /// Whether that route has the exit on it.
+    /// Whether its last key may reach the exit.
     leads_out: bool,
     watchdog: Watchdog,
 }
@@ -108,7 +108,6 @@ impl Navigator {
         let sweep = look::on_arrival(&batch.keys, &leg, mapper);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
         self.is_certain = batch.is_certain;
-        self.leads_out = leg.cells.contains(&mapper.map().exit());
         let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
         let reason = if goes_back { Reason::Backtrack } else { leg.reason };
         Ok((self.with_sweep(batch, sweep), reason))
@@ -169,6 +168,7 @@ impl Navigator {
     }
 
     fn keys_along(&mut self, leg: &Leg, mapper: &Mapper) -> Result<Batch, Defeat> {
+        self.leads_out = leg.cells.contains(&mapper.map().exit());
         if let (Reason::Slip, &[here, beyond, ..]) = (leg.reason, leg.cells()) {
             self.pilot.restart();
             return self.slip.steer(here, beyond, mapper.arrow()).ok_or_else(|| {
@@ -182,9 +182,10 @@ impl Navigator {
         // An atlas entry may be wrong, so no key after a winning one is staked on it.
         if batch.is_certain && leg.assumed_map.is_some() {
             let pose = mapper.tracker().pose();
-            let safe = keys_before_a_possible_win(pose, &batch.keys, mapper.map());
-            if safe < batch.keys.len() {
-                batch.keys.truncate(safe);
+            let winning = first_possible_win(pose, &batch.keys, mapper.map());
+            self.leads_out = winning.is_some();
+            if let Some(index) = winning.filter(|index| index + 1 < batch.keys.len()) {
+                batch.keys.truncate(index + 1);
                 self.pilot.restart();
             }
         }

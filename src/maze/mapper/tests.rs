@@ -1,7 +1,12 @@
 use super::*;
+use crate::compression::Compression;
+use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
-use crate::maze::sim::{Layout, MazeGame};
+use crate::maze::sim::{Family, Layout, MazeGame};
+use crate::recording::replay::tests::replay_to_the_end;
+use crate::recording::{GameKind, Header, Writer};
 use crate::testing::answers;
+use crate::transport::memory::{Delays, play_over};
 
 /// From the start the camera sees no floor to the west, so it takes (4,1) for (1,1).
 const HOOK: &str = "
@@ -59,6 +64,31 @@ fn a_win_that_the_pose_cannot_explain_adds_no_walk_and_no_position() {
     while mapper.next_event(&mut unread).is_some() {}
     assert!(mapper.has_won() && mapper.map().route(Cell::START, Cell::new(5, 1)).is_some());
     assert_eq!((mapper.trail().cells_walked(), mapper.known_position()), (0, None));
+}
+
+#[test]
+fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_position() {
+    let link = Motion { dropped_keys: 0.02, repeated_keys: 0.02, ..Motion::EXACT };
+    let motion = Motion { drift: 0.2, lost_keys: 0.1, ..link };
+    let doubting_run = |seed| {
+        let settings = Settings { seed, ..Settings::default().by_camera() };
+        let header = Header::new(GameKind::Maze, Some(seed), serde_json::json!(settings));
+        let mut writer = Writer::new(Vec::new(), Compression::None, (19, 28), &header).unwrap();
+        let mut game = MazeGame::new(Family::HuntAndKill.generate(8, seed), motion, seed);
+        let mut bot = Bot::new(settings);
+        let end = play_over(Delays::NONE, &mut bot, &mut game, |time, traffic| {
+            writer.note(time, traffic).unwrap();
+        });
+        let file = writer.finish(end, "won", None).unwrap();
+        (bot.mapper().has_won() && bot.mapper().counters().reopenings > 0).then_some((bot, file))
+    };
+    let (bot, file) = (18..40).find_map(doubting_run).unwrap();
+    let replay = replay_to_the_end(&file);
+    let (live, replayed) = (bot.mapper(), replay.mapper());
+    assert_eq!(replayed.counters(), live.counters());
+    assert!(replayed.map().grid() == live.map().grid());
+    assert_eq!(replayed.trail().cells_walked(), live.trail().cells_walked());
+    assert_eq!(replayed.known_position().unwrap().chebyshev_distance(Cell::new(15, 15)), 1);
 }
 
 #[test]

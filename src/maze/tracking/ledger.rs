@@ -39,7 +39,6 @@ pub struct Ledger {
     recoveries: u64,
     /// The index of the latest key that can move the player.
     last_move: Option<usize>,
-    is_pipelined: bool,
     /// After how many keys the next write goes blind.
     pub blind_after: Option<usize>,
     pairing: Pairing,
@@ -48,9 +47,8 @@ pub struct Ledger {
 impl Ledger {
     /// Enters one write. An answer to a prompt has no `keys`.
     pub(crate) fn enter(&mut self, keys: &[u8], reason: Option<Reason>) {
-        self.is_pipelined = self.has_moves_in_flight();
         let last_move = keys.iter().rposition(|&byte| Key::from_byte(byte).is_some());
-        if last_move.is_some() && !self.is_pipelined {
+        if last_move.is_some() && !self.has_moves_in_flight() {
             self.pairing = self.pairing.allowing_for_a_drained_link(self.sent);
         }
         self.last_move = last_move.map(|index| self.sent + index).or(self.last_move);
@@ -116,11 +114,6 @@ impl Ledger {
             // The idle key's frame would otherwise pass for a quick answer to the next batch.
             chance(index) > CHANCE_WORTH_AN_IDLE_FRAME || chance(index + 1) > 0.9
         })
-    }
-
-    /// Whether the latest write was made while moves were in flight.
-    pub fn is_pipelined(&self) -> bool {
-        self.is_pipelined
     }
 
     /// What has become of the keys so far, on the likeliest account.
