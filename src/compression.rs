@@ -1,59 +1,46 @@
 //! Compresses a file by its name, and decompresses it by its content.
 
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Error, Read, Write};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
-use flate2::write::GzEncoder;
+use flate2::{read::MultiGzDecoder, write::GzEncoder};
+use zstd::zstd_safe::CParameter::{ChecksumFlag, HashLog, WindowLog};
 
-const ZSTD_LEVEL: i32 = 7;
-/// As long as the longest signature, which is bzip2's.
-const SIGNATURE_SIZE: u64 = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compression {
-    None,
-    Gzip,
-    Zstd,
-}
-
-impl Compression {
-    /// The compression that a file's name asks for. One that we cannot write is an error.
-    pub fn for_name(path: &Path) -> io::Result<Self> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("gz") => Ok(Self::Gzip),
-            Some("zst") => Ok(Self::Zstd),
-            Some(other @ ("bz2" | "xz" | "zip")) => {
-                Err(io::Error::other(format!("`.{other}` is not supported; use `.zst` or `.gz`")))
-            }
-            _ => Ok(Self::None),
-        }
-    }
-
-    pub fn encoder<W: Write>(self, file: W) -> io::Result<Encoder<W>> {
-        Ok(match self {
-            Self::None => Encoder::None(file),
-            Self::Gzip => Encoder::Gzip(GzEncoder::new(file, flate2::Compression::default())),
-            Self::Zstd => {
-                let mut encoder = zstd::Encoder::new(file, ZSTD_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Encoder::Zstd(encoder)
-            }
-        })
-    }
-}
-
-/// All that was written before a flush can be decoded, even if the file is never finished.
+/// A file that is being compressed. All that was written before a flush can be decoded, even if
+/// the file is never finished.
 pub enum Encoder<W: Write> {
-    None(W),
+    /// Not compressed.
+    Plain(W),
+    /// For a name that ends in `.gz`.
     Gzip(GzEncoder<W>),
+    /// For a name that ends in `.zst`.
     Zstd(zstd::Encoder<'static, W>),
 }
 
 impl<W: Write> Encoder<W> {
+    /// Compresses `file` as its `name` asks. A compression that we cannot write is an error.
+    pub fn new(name: &Path, file: W) -> io::Result<Self> {
+        match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("gz") => Ok(Self::Gzip(GzEncoder::new(file, flate2::Compression::default()))),
+            Some("zst") => {
+                // A server has an encoder for each client. With this window and table it takes a
+                // tenth of the memory that the level would, and recordings grow by 2%.
+                let mut encoder = zstd::Encoder::new(file, 7)?;
+                let parameters = [ChecksumFlag(true), WindowLog(18), HashLog(15)];
+                parameters.into_iter().try_for_each(|it| encoder.set_parameter(it))?;
+                Ok(Self::Zstd(encoder))
+            }
+            Some(other @ ("bz2" | "xz" | "zip")) => {
+                Err(Error::other(format!("`.{other}` is not supported; use `.zst` or `.gz`")))
+            }
+            _ => Ok(Self::Plain(file)),
+        }
+    }
+
+    /// Writes the trailer, and gives the file back.
     pub fn finish(self) -> io::Result<W> {
         match self {
-            Self::None(file) => Ok(file),
+            Self::Plain(file) => Ok(file),
             Self::Gzip(encoder) => encoder.finish(),
             Self::Zstd(encoder) => encoder.finish(),
         }
@@ -61,7 +48,7 @@ impl<W: Write> Encoder<W> {
 
     fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::None(file) => file,
+            Self::Plain(file) => file,
             Self::Gzip(encoder) => encoder,
             Self::Zstd(encoder) => encoder,
         }
@@ -78,12 +65,13 @@ impl<W: Write> Write for Encoder<W> {
     }
 }
 
-/// Reads a file that may be compressed. A compression that we cannot read is an error that names it.
+/// Reads a file that may be compressed. A compression that we cannot read is refused by name.
 pub fn decoder<'a>(mut file: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
     let mut head = Vec::new();
-    file.by_ref().take(SIGNATURE_SIZE).read_to_end(&mut head)?;
+    // The longest signature is bzip2's.
+    file.by_ref().take(10).read_to_end(&mut head)?;
     let file = Cursor::new(head.clone()).chain(file);
-    let refuse = |kind| Err(io::Error::other(format!("found {kind} (unpack it first)")));
+    let refuse = |kind| Err(Error::other(format!("found {kind} (unpack it first)")));
     match head[..] {
         [0x1f, 0x8b, ..] => Ok(Box::new(MultiGzDecoder::new(file))),
         // `pzstd` begins with a skippable frame.

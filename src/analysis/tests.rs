@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use super::*;
-use crate::compression::Compression;
+use crate::compression::Encoder;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Family, MazeGame};
@@ -40,7 +40,7 @@ impl Game {
         let layout = Family::default().generate(self.rooms, self.seed);
         let mut game = MazeGame::new(layout, self.motion, self.seed);
         let header = Header::new(GameKind::Maze, Some(0), serde_json::json!(self.settings));
-        let mut writer = Writer::new(Vec::new(), Compression::None, (19, 20), &header).unwrap();
+        let mut writer = Writer::new(Encoder::Plain(Vec::new()), (19, 20), &header).unwrap();
         let mut bot = Bot::new(self.settings);
         let end = play_over(self.delays, &mut bot, &mut game, |time, traffic| {
             writer.note(time, traffic).unwrap();

@@ -27,19 +27,13 @@ pub enum Message {
     Victory,
 }
 
-#[derive(Default)]
-enum Section {
-    #[default]
-    Banner,
-    BetweenRounds,
-    Round(PuzzleReader),
-}
-
 /// Reads the server's side of one game.
 #[derive(Default)]
 pub struct Decoder {
     filter: EscapeFilter,
-    section: Section,
+    has_started: bool,
+    /// Present from a round's heading to its question.
+    round: Option<PuzzleReader>,
     puzzle: Option<Puzzle>,
     /// The end of what the server has said, without escape sequences.
     text: String,
@@ -70,7 +64,7 @@ impl Decoder {
 
     fn end_line(&mut self) -> Result<Option<Message>, String> {
         let mut message = None;
-        if let Section::Round(reader) = &mut self.section
+        if let Some(reader) = &mut self.round
             && !self.text.ends_with("\r\n")
         {
             let puzzle = reader.read(self.text[self.line_start..].trim());
@@ -85,24 +79,21 @@ impl Decoder {
 
     fn notice_prompt(&mut self) -> Result<Option<Message>, String> {
         let words = tail(&self.text[self.line_start..], LONGEST_PROMPT).to_ascii_lowercase();
-        let (message, section) = match &self.section {
-            Section::Banner if words.contains("'start'") => {
-                (Some(Message::StartPrompt), Section::BetweenRounds)
-            }
-            Section::Banner => return Ok(None),
-            section if words.ends_with("answer is:") => {
-                if let Section::Round(reader) = section {
-                    reader.expect_no_more().map_err(|error| error.to_string())?;
-                }
-                (Some(Message::Question(self.puzzle.take())), Section::BetweenRounds)
-            }
-            _ if words.ends_with("flag is:") => (Some(Message::Victory), Section::BetweenRounds),
-            Section::BetweenRounds if words.contains("challenge") => {
-                (None, Section::Round(PuzzleReader::default()))
-            }
-            _ => return Ok(None),
+        let message = if !self.has_started {
+            self.has_started = words.contains("'start'");
+            self.has_started.then_some(Message::StartPrompt)
+        } else if words.ends_with("answer is:") {
+            let reader = self.round.take().unwrap_or_default();
+            reader.expect_no_more().map_err(|error| error.to_string())?;
+            Some(Message::Question(self.puzzle.take()))
+        } else if words.ends_with("flag is:") {
+            Some(Message::Victory)
+        } else if words.contains("challenge") && self.round.is_none() {
+            self.round = Some(PuzzleReader::default());
+            None
+        } else {
+            return Ok(None);
         };
-        self.section = section;
         self.line_start = self.text.len();
         Ok(message)
     }

@@ -36,15 +36,14 @@ impl PuzzleFamily {
     pub fn generate(self, rooms: u32, keys: usize, seed: u64) -> Puzzle {
         let rng = seeded_rng(seed, &format!("reaper {self:?} {rooms} {keys}"));
         let mut maze = Builder { rng, puzzle: Puzzle { rooms: 1, ..Puzzle::default() } };
-        let build = match self {
-            Self::Random => random,
-            Self::Tree => tree,
-            Self::Grid => grid,
-            Self::Collect => collect,
-            Self::Decoy => decoy,
-            Self::Shortcut => shortcut,
-        };
-        build(&mut maze, rooms, keys);
+        match self {
+            Self::Random => random(&mut maze, rooms, keys),
+            Self::Tree => tree(&mut maze, rooms, keys),
+            Self::Grid => grid(&mut maze, rooms, keys),
+            Self::Collect => collect(&mut maze, rooms, keys),
+            Self::Decoy => decoy(&mut maze, rooms, keys),
+            Self::Shortcut => shortcut(&mut maze, rooms, keys),
+        }
         maze.shuffled()
     }
 }

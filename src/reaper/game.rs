@@ -1,5 +1,6 @@
 //! The server's side of MazeReaper, in the original's wire format.
 
+use std::io::BufRead;
 use std::time::Duration;
 
 use super::families::PuzzleFamily;
@@ -12,7 +13,7 @@ pub(super) const ROUNDS: u32 = 50;
 const MOST_ROOMS: u32 = 200;
 const MOST_KEYS: u32 = 20;
 const TIME_LIMIT: Duration = Duration::from_secs(120);
-/// What the referee may use on one puzzle. Nearly all take under a tenth of this.
+/// What the referee may use on one puzzle.
 const REFEREE_MIB: u32 = 64;
 
 /// Clients wait for its last line, as for the other prompts, so those are the original's exactly.
@@ -35,9 +36,8 @@ const BANNER: &str = r"
 /// The built-in game. Its seed chooses its rounds.
 pub struct ReaperGame {
     seed: u64,
-    /// 0 during the banner.
+    /// 0 during the banner, and one past the last after a win.
     round: u32,
-    rounds_won: u32,
     /// What the client must type next, or `None` once the game is over.
     expected: Option<String>,
     typed: Vec<u8>,
@@ -46,7 +46,7 @@ pub struct ReaperGame {
 impl ReaperGame {
     /// A game that has yet to greet its client.
     pub fn new(seed: u64) -> Self {
-        Self { seed, round: 0, rounds_won: 0, expected: Some("start".into()), typed: Vec::new() }
+        Self { seed, round: 0, expected: Some("start".into()), typed: Vec::new() }
     }
 
     /// What a client gets for winning.
@@ -56,17 +56,16 @@ impl ReaperGame {
 
     /// The rounds that the client has won, and how many there are.
     pub fn score(&self) -> (u32, u32) {
-        (self.rounds_won, ROUNDS)
+        (self.round.saturating_sub(1), ROUNDS)
     }
 
     fn go_on(&mut self) -> String {
-        self.rounds_won = self.round;
         let praise = if self.round == 0 { "Run!" } else { "Correct!" };
-        if self.round == ROUNDS {
+        self.round += 1;
+        if self.round > ROUNDS {
             self.expected = None;
             return format!(" [+] {praise}\n\n [+] Nice, the flag is:\n{}\n", self.flag());
         }
-        self.round += 1;
         let (puzzle, right) = question(self.seed, self.round, REFEREE_MIB);
         self.expected = Some(right.to_string());
         format!(" [+] {praise}\n\n [+] Challenge {}:\n{puzzle}\nThe answer is:", self.round)
@@ -100,13 +99,9 @@ impl Game for ReaperGame {
     /// Some clients send no line end, so a reply is judged as soon as a read ends with it right,
     /// or past saving.
     fn answer(&mut self, input: &mut &[u8], output: &mut Vec<u8>) {
-        let line_end = input.iter().position(|&byte| byte == b'\n');
-        let (line, rest) = input.split_at(line_end.map_or(input.len(), |end| end + 1));
-        *input = rest;
-        self.typed.extend(line);
-        let (typed, Some(expected)) = (self.typed.trim_ascii_start(), &self.expected) else {
-            return;
-        };
+        input.read_until(b'\n', &mut self.typed).expect("a slice can be read");
+        let Some(expected) = &self.expected else { return };
+        let typed = self.typed.trim_ascii_start();
         let words = if typed.trim_ascii_end() == expected.as_bytes() {
             self.go_on()
         } else if typed.is_empty() {

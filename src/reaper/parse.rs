@@ -38,7 +38,7 @@ pub fn parse(text: &str) -> impl Iterator<Item = Result<Puzzle, ParseError>> {
 
 /// The lines of `text`, whichever kind of line end it has. They lose stray spaces, and the
 /// byte-order mark of a file that was joined on.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
     lines.map(|line| line.trim_start_matches('\u{feff}').trim())
 }
@@ -130,8 +130,8 @@ impl Draft {
         let [rooms @ (1..), corridors, keys, doors] = counts else {
             return Err("a puzzle needs at least one room".into());
         };
-        let (puzzle, promised) =
-            (Puzzle { rooms, ..Puzzle::default() }, [1, corridors, keys, doors]);
+        let puzzle = Puzzle { rooms, ..Puzzle::default() };
+        let promised = [1, corridors, keys, doors];
         Ok(Self { puzzle, first_line, promised, seen: [0; 4], numbering: None })
     }
 
@@ -145,16 +145,12 @@ impl Draft {
         let second = second.trim_start();
         let (room, other) = (self.room(first)?, self.room(second)?);
         let part = self.due().expect("a draft that is complete is taken away");
-        let puzzle = &mut self.puzzle;
+        let Puzzle { start, exit, corridors, keys, doors, .. } = &mut self.puzzle;
         match (part, room, other, second.as_bytes()) {
-            (Part::Ends, Some(start), Some(exit), _) => (puzzle.start, puzzle.exit) = (start, exit),
-            (Part::Corridor, Some(a), Some(b), _) => puzzle.corridors.push((a, b)),
-            (Part::Key, Some(room), _, &[name @ b'a'..=b'z']) => {
-                puzzle.keys.push((room, letter(name)))
-            }
-            (Part::Door, Some(room), _, &[name @ b'A'..=b'Z']) => {
-                puzzle.doors.push((room, letter(name)))
-            }
+            (Part::Ends, Some(a), Some(b), _) => (*start, *exit) = (a, b),
+            (Part::Corridor, Some(a), Some(b), _) => corridors.push((a, b)),
+            (Part::Key, Some(room), _, &[key @ b'a'..=b'z']) => keys.push((room, letter(key))),
+            (Part::Door, Some(room), _, &[door @ b'A'..=b'Z']) => doors.push((room, letter(door))),
             _ => return Err(format!("expected {}, found `{}`", self.expectation(), excerpt(line))),
         }
         self.seen[part as usize] += 1;
@@ -172,9 +168,7 @@ impl Draft {
             return Err(format!("room {room} is out of range: the puzzle has {rooms} rooms"));
         };
         if (room == 0 || room == rooms) && *self.numbering.get_or_insert(room) != room {
-            return Err(format!(
-                "room 0 or room {rooms} is out of range: a puzzle cannot have both"
-            ));
+            return Err(format!("room 0 or room {rooms} is out of range: there cannot be both"));
         }
         Ok(Some(room))
     }

@@ -16,6 +16,7 @@ use serde_json::Value;
 use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
 use super::fault::Fault;
 use super::header::Header;
+use super::label;
 use crate::conversation::Marker;
 use crate::text::excerpt;
 
@@ -50,6 +51,9 @@ pub(super) fn open(
     let events = lines.filter_map(|line| line.flatten().transpose());
     Ok((format, header, with_atlas_entries_early(Box::new(events))))
 }
+
+/// An event's seconds, code and data.
+type Line = (f64, String, String);
 
 /// A file of version 2 or 3, and the line that was read last.
 struct Cast<R> {
@@ -93,8 +97,7 @@ impl<R: BufRead> Cast<R> {
 
     /// Returns `None` for an event of a kind that does not matter here, such as a resize.
     fn parse_line(&mut self) -> Result<Option<Timed>, Fault> {
-        let (seconds, code, data): (f64, String, String) = match serde_json::from_slice(&self.line)
-        {
+        let (seconds, code, data) = match serde_json::from_slice::<Line>(&self.line) {
             Ok(event) => event,
             Err(error) => return self.parse_restart(&error).map(Some),
         };
@@ -105,12 +108,10 @@ impl<R: BufRead> Cast<R> {
             Ok(OUTPUT) => Event::Output(data.into()),
             Ok(INPUT) => Event::Input(data.into()),
             Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(not_hex)?),
-            Ok(MARKER) => match data.strip_prefix(OUTCOME_PREFIX) {
-                Some(outcome) => Event::Outcome(outcome.to_owned()),
-                None => {
-                    return Ok(super::label::parse(&data).map(|it| (Some(time), Event::Marker(it))));
-                }
-            },
+            Ok(MARKER) if let Some(it) = data.strip_prefix(OUTCOME_PREFIX) => {
+                Event::Outcome(it.into())
+            }
+            Ok(MARKER) if let Some(marker) = label::parse(&data) => Event::Marker(marker),
             _ => return Ok(None),
         };
         Ok(Some((Some(time), event)))

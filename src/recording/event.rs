@@ -5,6 +5,7 @@ use std::{fmt, iter};
 
 use super::fault::Fault;
 use super::header::Header;
+use crate::conversation::Marker;
 
 /// The longest line, record or packet. Each is read whole, so this bounds a reader's memory.
 pub(super) const LONGEST_RECORD: u64 = 16 << 20;
@@ -17,7 +18,7 @@ pub enum Event {
     /// Bytes from the player.
     Input(Vec<u8>),
     /// A notable moment, such as `won`.
-    Marker(crate::conversation::Marker),
+    Marker(Marker),
     /// How the run ended, as its report put it. Only our own recordings say.
     Outcome(String),
     /// Another recording follows in the same file, or another connection in the same capture.

@@ -36,9 +36,6 @@ impl Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            ErrorKind::UnexpectedEof => Self::unreadable("the header", error),
-            _ => Self::Refused(error.to_string()),
-        }
+        Self::Refused(error.to_string())
     }
 }

@@ -107,10 +107,10 @@ fn open_text(file: impl Read + Send + 'static) -> Result<(Format, Option<Header>
 }
 
 /// The first bytes of `source`, and a reader that starts again from them.
-fn peek(mut source: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
+fn peek(mut source: impl Read) -> Result<(Vec<u8>, impl Read), Fault> {
     let mut head = Vec::new();
     match source.by_ref().take(HEAD_SIZE).read_to_end(&mut head).err() {
-        Some(error) if head.is_empty() => Err(error),
+        Some(error) if head.is_empty() => Err(Fault::unreadable("the start", error)),
         error => Ok((head.clone(), Cursor::new(head).chain(HeldError(error)).chain(source))),
     }
 }

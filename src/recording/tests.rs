@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use serde_json::json;
 
 use super::*;
-use crate::compression::Compression;
+use crate::compression::Encoder;
 use crate::conversation::Traffic;
 use crate::testing::seeded;
 
@@ -47,8 +47,9 @@ fn header() -> Header {
 }
 
 /// A recording in which each of `reads` is answered by one key.
-fn record(compression: Compression, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
-    let mut writer = Writer::new(Vec::new(), compression, (80, 24), &header()).unwrap();
+fn record(name: &str, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let mut writer =
+        Writer::new(Encoder::new(name.as_ref(), Vec::new()).unwrap(), (80, 24), &header()).unwrap();
     for (n, bytes) in reads.iter().enumerate() {
         let time = Duration::from_micros(400 * n as u64);
         writer.note(time, Traffic::Received(bytes.as_ref())).unwrap();
@@ -59,7 +60,7 @@ fn record(compression: Compression, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
 
 #[test]
 fn a_recording_gives_back_its_header_and_events() {
-    let recording = open(&record(Compression::Zstd, &["a"])).unwrap();
+    let recording = open(&record("a.zst", &["a"])).unwrap();
     assert_eq!(recording.header, Some(header()));
     let events =
         [Event::Output("a".into()), Event::Input("w".into()), Event::Outcome("won".into())];
@@ -68,7 +69,7 @@ fn a_recording_gives_back_its_header_and_events() {
 
 #[test]
 fn a_character_split_between_reads_stays_text() {
-    let mut writer = Writer::new(Vec::new(), Compression::None, (80, 24), &header()).unwrap();
+    let mut writer = Writer::new(Encoder::Plain(Vec::new()), (80, 24), &header()).unwrap();
     "█".bytes().for_each(|byte| writer.note(Duration::ZERO, Traffic::Received(&[byte])).unwrap());
     let file = String::from_utf8(writer.finish(Duration::ZERO, "won", None).unwrap()).unwrap();
     assert_eq!(file.lines().nth(1), Some(r#"[0.0,"o","█"]"#));
@@ -76,7 +77,7 @@ fn a_character_split_between_reads_stays_text() {
 
 #[test]
 fn intervals_too_short_to_write_still_add_up() {
-    let file = String::from_utf8(record(Compression::None, &["a"; 101])).unwrap();
+    let file = String::from_utf8(record("a", &["a"; 101])).unwrap();
     assert_eq!(file.matches("[0.001,").count(), 40);
 }
 
@@ -92,7 +93,7 @@ fn times_count_from_the_start_and_never_run_backwards() {
 
 #[test]
 fn a_cast_reads_the_same_however_it_was_saved() {
-    let clean = String::from_utf8(record(Compression::None, &["█\n", "b"])).unwrap();
+    let clean = String::from_utf8(record("a", &["█\n", "b"])).unwrap();
     let untidy = format!("\u{feff}\n{}", clean.replace('\n', " \r\n\r\n# note\r\n  "));
     let utf16: Vec<_> = untidy.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for file in [untidy.as_bytes(), &utf16, clean.trim_end().as_bytes()] {
@@ -182,10 +183,12 @@ fn what_we_cannot_read_is_refused_by_name() {
 
 #[test]
 fn every_event_flushed_before_a_cut_is_read() {
-    for compression in [Compression::None, Compression::Gzip, Compression::Zstd] {
+    for name in ["a", "a.gz", "a.zst"] {
         let reads = ["one", "two", "three"];
         let mut flushed = Vec::new();
-        let mut writer = Writer::new(&mut flushed, compression, (80, 24), &header()).unwrap();
+        let mut writer =
+            Writer::new(Encoder::new(name.as_ref(), &mut flushed).unwrap(), (80, 24), &header())
+                .unwrap();
         reads.iter().for_each(|read| {
             writer.note(Duration::ZERO, Traffic::Received(read.as_bytes())).unwrap()
         });
@@ -195,7 +198,7 @@ fn every_event_flushed_before_a_cut_is_read() {
             assert_eq!(read(&[&flushed, tail].concat()).output, b"onetwothree");
         }
         // gzip adds a marker after each flush, and an empty block and a checksum when it is dropped.
-        let trailer = if compression == Compression::Gzip { 18 } else { 0 };
+        let trailer = if name == "a.gz" { 18 } else { 0 };
         let cut = read(&flushed[..flushed.len() - trailer - 3]);
         assert_eq!((&cut.output[..], cut.faults.len()), (&b"onetwo"[..], 1));
     }
@@ -205,7 +208,9 @@ fn every_event_flushed_before_a_cut_is_read() {
 fn damage_in_a_compressed_file_costs_at_most_one_buffer_of_what_came_before() {
     let reads: Vec<_> = (0..2000).map(|number| format!("{number:100}")).collect();
     let mut flushed = Vec::new();
-    let mut writer = Writer::new(&mut flushed, Compression::Zstd, (80, 24), &header()).unwrap();
+    let mut writer =
+        Writer::new(Encoder::new("a.zst".as_ref(), &mut flushed).unwrap(), (80, 24), &header())
+            .unwrap();
     reads
         .iter()
         .for_each(|read| writer.note(Duration::ZERO, Traffic::Received(read.as_bytes())).unwrap());
@@ -225,7 +230,7 @@ proptest! {
     ) {
         let said = [text.as_bytes(), &noise, text.as_bytes()].concat();
         let reads: Vec<_> = said.chunks(size).collect();
-        let file = record(if zstd { Compression::Zstd } else { Compression::None }, &reads);
+        let file = record(if zstd { "a.zst" } else { "a" }, &reads);
         let input = vec![b'w'; reads.len()];
         prop_assert_eq!(read(&file), Contents { output: said, input, faults: vec![] });
     }
@@ -235,7 +240,7 @@ proptest! {
         which: Index, edits in vec(any::<(Index, u8)>(), 0..6), cut: Index,
         noise in vec(any::<u8>(), 0..99),
     ) {
-        let casts = [Compression::None, Compression::Zstd].map(|compression| record(compression, &["a█", "b"]));
+        let casts = ["a", "a.zst"].map(|name| record(name, &["a█", "b"]));
         let others = [ttyrec(&[(1, 2, b"a"), (3, 4, b"bc")]), br#"{"stdout":[[0,"a"],[1,"b"]]}"#.into()];
         let mut file = which.get(&[casts, others, capture::tests::samples()].concat()).clone();
         // Too short a piece to have a format is taken for a dump.

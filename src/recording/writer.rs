@@ -14,7 +14,7 @@ use serde_json::json;
 use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTCOME_PREFIX, OUTPUT};
 use super::event::Timed;
 use super::{Event, Format, Header, Recording, label};
-use crate::compression::{Compression, Encoder};
+use crate::compression::Encoder;
 use crate::conversation::{Marker, Traffic};
 use crate::maze::geometry::ScreenSize;
 
@@ -34,12 +34,10 @@ pub struct Writer<W: Write> {
 impl<W: Write> Writer<W> {
     /// Starts a recording of a terminal with that many columns and rows.
     pub fn new(
-        file: W,
-        compression: Compression,
+        sink: Encoder<W>,
         (columns, rows): (usize, usize),
         header: &Header,
     ) -> io::Result<Self> {
-        let sink = compression.encoder(file)?;
         let mut writer = Self { sink, scribe: Scribe::default(), millis_written: 0 };
         let term = json!({ "cols": columns, "rows": rows });
         let ours = serde_json::to_string(header)?;
@@ -96,7 +94,7 @@ impl Tape {
         terminal: (usize, usize),
         header: &Header,
     ) -> Self {
-        let begin = |file| Writer::new(file, Compression::for_name(path)?, terminal, header);
+        let begin = |file| Writer::new(Encoder::new(path, file)?, terminal, header);
         Self { path: path.to_owned(), writer: file.and_then(begin) }
     }
 

@@ -13,7 +13,7 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use crate::status::BadInput;
-use mazebot::compression::{self, Compression, Encoder};
+use mazebot::compression::{self, Encoder};
 
 /// As many as Linux follows in one path.
 const MOST_SYMLINKS: usize = 40;
@@ -115,7 +115,7 @@ impl<'a> Places<'a> {
         }
         ensure!(!claimed.contains(&place), "is named for two outputs");
         claimed.push(place);
-        Compression::for_name(path).and_then(|_| replacement(path)).context("cannot be written")?;
+        replacement(path).and_then(|file| Encoder::new(path, file)).context("cannot be written")?;
         let is_free =
             self.force || !path.exists() || head(path).is_ok_and(|it| kind.may_replace(&it));
         ensure!(is_free, "exists, and would be lost; --force replaces it");
@@ -201,7 +201,7 @@ impl OutputFile {
     }
 
     fn take_sink(&mut self) -> io::Result<Sink> {
-        let open = || Compression::for_name(&self.path)?.encoder(replacement(&self.path)?);
+        let open = || Encoder::new(&self.path, replacement(&self.path)?);
         self.sink.take().map_or_else(|| open().map(BufWriter::new), Ok)
     }
 }

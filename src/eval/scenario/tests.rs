@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::*;
-use crate::compression::Compression;
+use crate::compression::Encoder;
 use crate::conversation::{Conversation, Game, Traffic};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::pilot::Params;
@@ -28,7 +28,7 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
     let mut game = MazeGame::new(Family::Backtracker.generate(rooms, 1), motion, 1);
     let mut bot = Bot::new(Settings { size: size.parse().unwrap(), ..Settings::classic() });
     let header = Header::new(GameKind::Maze, None, Value::Null);
-    let mut writer = Writer::new(Vec::new(), Compression::None, (20, 50), &header).unwrap();
+    let mut writer = Writer::new(Encoder::Plain(Vec::new()), (20, 50), &header).unwrap();
     let (mut dump, mut views, mut keys) = (Vec::new(), Vec::new(), Vec::new());
     let mut output = Vec::new();
     game.greet(&mut output);

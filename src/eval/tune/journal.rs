@@ -10,14 +10,14 @@ use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::hash::BuildHasher;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::study::{Sample, Study};
-use crate::compression::{self, Compression};
+use crate::compression::{self, Encoder};
 use crate::maze::pilot::{ParamSpec, Params};
 
 /// Up to version 3, the heading had the study's settings and no trial had its conditions.
@@ -43,7 +43,7 @@ pub struct Journal {
     /// The trials of other conditions, the oldest first.
     pub(super) leads: Vec<Params>,
     /// Locked until it is dropped, or the process ends in any way.
-    file: Option<(File, Compression)>,
+    file: Option<(File, PathBuf)>,
     /// Why the file stops short. The study goes on without it.
     pub failure: Option<io::Error>,
 }
@@ -51,7 +51,6 @@ pub struct Journal {
 impl Journal {
     /// Locks and reads the file at `path`, which is made if it is missing.
     pub fn open(path: &Path, study: &Study) -> io::Result<Self> {
-        let compression = Compression::for_name(path)?;
         let old = File::options().read(true).append(true).create(true).open(path)?;
         old.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => io::Error::other("is in use by another `tune`"),
@@ -74,7 +73,7 @@ impl Journal {
         let mended = mended.map_err(io::Error::other)?;
         let new = AtomicWriteFile::open(path.canonicalize()?)?;
         new.as_file().lock()?;
-        journal.file = Some((new.as_file().try_clone()?, compression));
+        journal.file = Some((new.as_file().try_clone()?, path.to_owned()));
         journal.append(&mended)?;
         new.commit().map(|()| journal)
     }
@@ -136,8 +135,8 @@ impl Journal {
 
     /// Each piece is compressed by itself, so that the file is whole after each.
     fn append(&mut self, text: &str) -> io::Result<()> {
-        let Some((file, compression)) = &mut self.file else { return Ok(()) };
-        let mut encoder = compression.encoder(Vec::new())?;
+        let Some((file, path)) = &mut self.file else { return Ok(()) };
+        let mut encoder = Encoder::new(path, Vec::new())?;
         encoder.write_all(text.as_bytes())?;
         file.write_all(&encoder.finish()?)
     }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::compression::Compression;
+use crate::compression::Encoder;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Family, Layout, MazeGame};
@@ -73,7 +73,7 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
     let doubting_run = |seed| {
         let settings = Settings { seed, ..Settings::default().by_camera() };
         let header = Header::new(GameKind::Maze, Some(seed), serde_json::json!(settings));
-        let mut writer = Writer::new(Vec::new(), Compression::None, (19, 28), &header).unwrap();
+        let mut writer = Writer::new(Encoder::Plain(Vec::new()), (19, 28), &header).unwrap();
         let mut game = MazeGame::new(Family::HuntAndKill.generate(8, seed), motion, seed);
         let mut bot = Bot::new(settings);
         let end = play_over(Delays::NONE, &mut bot, &mut game, |time, traffic| {

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, Result};
 use super::graph::{Graph, State, Walk};
 
 /// A shortest walk to the exit, if it takes no more than `most_states` to find.
@@ -14,7 +14,7 @@ pub(super) fn shortest_walk(
     maze: &Graph,
     most_states: u32,
     budget: Budget,
-) -> Result<Option<Walk>, SolveError> {
+) -> Result<Option<Walk>> {
     let mut seen = FxHashSet::from_iter([maze.first_state()]);
     // Every state in the order found, with the index of the one before it. The tail is the queue.
     let mut found = vec![(maze.first_state(), 0)];

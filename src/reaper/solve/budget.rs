@@ -14,6 +14,10 @@ pub enum SolveError {
     Cancelled,
 }
 
+/// What a step of a search returns.
+pub(super) type Result<T> = std::result::Result<T, SolveError>;
+
+/// A limit on memory, and a way to be cancelled and to be heard.
 #[derive(Clone, Copy)]
 pub(super) struct Budget<'a> {
     pub limit_mib: u32,
@@ -26,7 +30,7 @@ pub(super) struct Budget<'a> {
 
 impl Budget<'_> {
     /// What is left once `bytes` are set aside. Fails if they do not fit, or on cancellation.
-    pub fn less(self, bytes: usize) -> Result<Self, SolveError> {
+    pub fn less(self, bytes: usize) -> Result<Self> {
         let used = self.used.saturating_add(bytes);
         if used as u64 > u64::from(self.limit_mib) << 20 {
             return Err(self.exceeded());
@@ -39,7 +43,7 @@ impl Budget<'_> {
         SolveError::MemoryLimit(self.limit_mib)
     }
 
-    pub fn check_cancelled(self) -> Result<(), SolveError> {
+    pub fn check_cancelled(self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) { Err(SolveError::Cancelled) } else { Ok(()) }
     }
 }

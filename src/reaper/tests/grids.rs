@@ -39,13 +39,14 @@ fn a_fault_names_its_line_and_cause() {
     for (text, message) in [
         ("#@#\n\n#@#", "line 3: a second `@`"),
         ("###\n#a#", "line 2: the grid has no `@`"),
-        ("#@a#\n##", "line 2: this row has 2 cells, but the grid's first has 4"),
+        ("#@a#\n##", "line 2: this row has 2 cells, but the first has 4"),
         ("####\n#@\x1b#", r"line 2: column 3 has `\u{1b}`"),
         (&format!("Example\n{CLEAN}"), "line 1: `Example` looks like a title"),
         (&format!("\n#Part.b\nhard\n{CLEAN}"), "line 2: `#Part.b` looks like a title"),
         (&format!("{CLEAN}\nSixteen"), "line 7: `Sixteen` looks like a title"),
         ("Small\na.@.b", "line 1: `Small` looks like a title"),
-        (&huge, "line 1: the grid has more open cells than the limit of 1000000"),
+        (&"#\n".repeat(1_000_001), "line 1000001: there are more rows than the limit"),
+        (&huge, "line 1: there are more open cells than the limit of 1000000"),
     ] {
         let error = parse_grid(text).unwrap().unwrap_err().to_string();
         assert!(error.contains(message), "{error}");

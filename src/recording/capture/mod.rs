@@ -2,7 +2,7 @@
 
 mod packets;
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::io::Read;
 use std::mem;
 use std::time::Duration;
@@ -75,7 +75,9 @@ impl Capture {
         let OtherTraffic { mut segments, next_game, .. } = mem::take(&mut self.others);
         segments.append(&mut self.unread);
         segments.extend(self.segments.by_ref().take(LOOK_AHEAD));
-        self.game = next_game.or_else(|| busiest(&segments)).map(|from_server| {
+        // With no frame in sight, go by the longest segment: a server says more than its player.
+        let longest = segments.iter().max_by_key(|segment| segment.payload.len());
+        self.game = next_game.or(longest.map(|segment| segment.flow)).map(|from_server| {
             let flows = [from_server, from_server.reversed()];
             let own = segments.iter().filter(|segment| flows.contains(&segment.flow));
             let began = own.filter_map(|segment| segment.time).min().unwrap_or_default();
@@ -87,8 +89,7 @@ impl Capture {
     /// The next event that is in order. At the end of the file, nothing is worth waiting for.
     fn take_ready(&mut self, at_end: bool) -> Option<Result<Timed, Fault>> {
         let [server, player] = self.game.as_mut()?;
-        let keys = player.take(at_end, "player", Event::Input);
-        keys.or_else(|| server.take(at_end, "server", Event::Output))
+        player.take(at_end, Event::Input).or_else(|| server.take(at_end, Event::Output))
     }
 }
 
@@ -119,15 +120,6 @@ impl Iterator for Capture {
     }
 }
 
-/// The flow that carried the most: a server says far more than its player.
-fn busiest(segments: &VecDeque<Segment>) -> Option<Flow> {
-    let mut carried = HashMap::<Flow, usize>::new();
-    for segment in segments {
-        *carried.entry(segment.flow).or_default() += segment.payload.len();
-    }
-    carried.into_iter().max_by_key(|&(flow, bytes)| (bytes, flow)).map(|(flow, _)| flow)
-}
-
 /// Puts one flow's segments back in order, each byte once.
 struct Stream {
     flow: Flow,
@@ -146,10 +138,8 @@ impl Stream {
     /// It starts with the earliest of its segments among `first`, or else the first one inserted.
     fn new(flow: Flow, began: Duration, first: &VecDeque<Segment>) -> Self {
         let own = first.iter().filter(|segment| segment.flow == flow);
-        let due = own.fold(None, |due, segment| {
-            let offset = offset_of(segment, due);
-            Some(due.unwrap_or(offset).min(offset))
-        });
+        let near = own.clone().next().map(|segment| offset_of(segment, None));
+        let due = own.map(|segment| offset_of(segment, near)).min();
         Self { flow, began, waiting: BTreeMap::new(), waiting_size: 0, due, snapshot_length: None }
     }
 
@@ -160,12 +150,7 @@ impl Stream {
 
     /// The next bytes as an `event`, or the gap before them. Returns `None` if it is better to wait
     /// for a segment that may yet come.
-    fn take(
-        &mut self,
-        at_end: bool,
-        sender: &str,
-        event: fn(Vec<u8>) -> Event,
-    ) -> Option<Result<Timed, Fault>> {
+    fn take(&mut self, at_end: bool, event: fn(Vec<u8>) -> Event) -> Option<Result<Timed, Fault>> {
         loop {
             let first = self.waiting.first_entry()?;
             let (offset, packet) = *first.key();
@@ -175,7 +160,7 @@ impl Stream {
                     return None;
                 }
                 let length = offset - mem::replace(due, offset);
-                let mut cause = format!("{length} of the {sender}'s bytes were not captured");
+                let mut cause = format!("{length} bytes were not captured");
                 if let Some(saved) = self.snapshot_length {
                     cause += &format!(": the snapshot length is {saved} bytes (tcpdump's `-s`)");
                 }

@@ -5,10 +5,11 @@ use std::io::{self, ErrorKind, Read};
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use etherparse::{LaxNetSlice, LaxSlicedPacket, TransportSlice};
+use etherparse::LaxNetSlice::{Ipv4, Ipv6};
+use etherparse::{LaxSlicedPacket, TransportSlice};
 use pcap_parser::nom::{self, Needed};
 use pcap_parser::traits::PcapNGPacketBlock;
-use pcap_parser::{self as pcap, Block, Linktype, PcapBlockOwned, PcapError};
+use pcap_parser::{self as pcap, Block, Linktype, PcapBlockOwned, PcapError, PcapHeader};
 
 use crate::recording::event::LONGEST_RECORD;
 use crate::recording::fault::Fault;
@@ -31,7 +32,7 @@ fn is_pcap(head: &[u8]) -> bool {
 }
 
 /// One direction of a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Flow {
     from: SocketAddr,
     to: SocketAddr,
@@ -65,36 +66,40 @@ impl Segment {
     }
 }
 
-/// How the blocks after a file's header are laid out.
-#[derive(Clone, Copy)]
-enum Dialect {
-    Pcap { big_endian: bool },
-    Kuznetzov,
-    PcapNg { big_endian: bool },
+/// What the latest header says of the blocks after it.
+#[derive(Default)]
+struct Section {
+    /// `None` in a pcapng file.
+    pcap: Option<PcapHeader>,
+    is_big_endian: bool,
+    /// Each interface's link type, and its time stamps' ticks a second.
+    interfaces: Vec<(Linktype, u64)>,
 }
 
-impl Dialect {
+impl Section {
     /// A header may come anywhere, since files may have been joined.
-    fn parse(self, bytes: &[u8]) -> Result<PcapBlockOwned<'_>, nom::Err<PcapError<&[u8]>>> {
-        Ok(match self {
+    fn parse<'a>(
+        &self,
+        bytes: &'a [u8],
+    ) -> Result<PcapBlockOwned<'a>, nom::Err<PcapError<&'a [u8]>>> {
+        Ok(match &self.pcap {
             _ if is_pcap(bytes) => pcap::parse_pcap_header(bytes)?.1.into(),
             _ if is_capture(bytes) => pcap::parse_block_le(bytes)?.1.into(),
-            Self::Pcap { big_endian: false } => pcap::parse_pcap_frame(bytes)?.1.into(),
-            Self::Pcap { big_endian: true } => pcap::parse_pcap_frame_be(bytes)?.1.into(),
-            Self::Kuznetzov => pcap::parse_pcap_frame_modified(bytes)?.1.into(),
-            Self::PcapNg { big_endian: false } => pcap::parse_block_le(bytes)?.1.into(),
-            Self::PcapNg { big_endian: true } => pcap::parse_block_be(bytes)?.1.into(),
+            Some(it) if it.is_modified_format() => pcap::parse_pcap_frame_modified(bytes)?.1.into(),
+            Some(_) if self.is_big_endian => pcap::parse_pcap_frame_be(bytes)?.1.into(),
+            Some(_) => pcap::parse_pcap_frame(bytes)?.1.into(),
+            None if self.is_big_endian => pcap::parse_block_be(bytes)?.1.into(),
+            None => pcap::parse_block_le(bytes)?.1.into(),
         })
     }
 }
 
 /// An iterator over a file's segments. It ends at the first block that cannot be read.
+#[derive(Default)]
 pub(super) struct Segments {
     /// `None` once the file has ended.
     source: Option<Box<dyn Read + Send>>,
-    dialect: Dialect,
-    /// Each interface's link type, and its time stamps' ticks a second.
-    interfaces: Vec<(Linktype, u64)>,
+    section: Section,
     /// For each pair of addresses, the [`Flow::opening`] of their latest connection.
     openings: HashMap<[SocketAddr; 2], u32>,
     packets_read: u64,
@@ -104,21 +109,14 @@ pub(super) struct Segments {
 
 impl Segments {
     pub fn new(source: impl Read + Send + 'static) -> Self {
-        Self {
-            source: Some(Box::new(source)),
-            dialect: Dialect::PcapNg { big_endian: false },
-            interfaces: Vec::new(),
-            openings: HashMap::new(),
-            packets_read: 0,
-            fault: None,
-        }
+        Self { source: Some(Box::new(source)), ..Self::default() }
     }
 
     /// Reads exactly one block, as its parser asks for it, and returns any segment that it holds.
     fn read_block(&mut self) -> io::Result<Option<Segment>> {
         let mut bytes = Vec::new();
         for _ in 0..MOST_READS_A_BLOCK {
-            let wanted = match self.dialect.parse(&bytes) {
+            let wanted = match self.section.parse(&bytes) {
                 Ok(block) => return Ok(self.follow(&block)),
                 Err(nom::Err::Incomplete(Needed::Size(wanted))) => wanted.get() as u64,
                 Err(_) => break,
@@ -128,11 +126,7 @@ impl Segments {
             };
             if (source.take(wanted).read_to_end(&mut bytes)? as u64) < wanted {
                 self.source = None;
-                return if bytes.is_empty() {
-                    Ok(None)
-                } else {
-                    Err(ErrorKind::UnexpectedEof.into())
-                };
+                return bytes.is_empty().then_some(None).ok_or(ErrorKind::UnexpectedEof.into());
             }
         }
         Err(io::Error::other("it is garbled"))
@@ -141,9 +135,10 @@ impl Segments {
     /// A block holds a packet, or says how later ones are to be read.
     fn follow(&mut self, block: &PcapBlockOwned) -> Option<Segment> {
         use PcapBlockOwned::{Legacy, LegacyHeader, NG};
+        let interfaces = &mut self.section.interfaces;
         match block {
             Legacy(packet) => {
-                let seconds = u64::from(packet.ts_sec) * self.interfaces.first()?.1;
+                let seconds = u64::from(packet.ts_sec) * interfaces.first()?.1;
                 return self.dissect(0, Some(seconds + u64::from(packet.ts_usec)), packet.data);
             }
             NG(Block::SimplePacket(packet)) => return self.dissect(0, None, packet.packet_data()),
@@ -153,19 +148,15 @@ impl Segments {
             }
             LegacyHeader(header) => {
                 let digits = if header.is_nanosecond_precision() { 9 } else { 6 };
-                self.interfaces = vec![(header.network, ticks_per_second(digits))];
-                self.dialect = if header.is_modified_format() {
-                    Dialect::Kuznetzov
-                } else {
-                    Dialect::Pcap { big_endian: header.is_bigendian() }
-                };
+                let interfaces = vec![(header.network, ticks_per_second(digits))];
+                let is_big_endian = header.is_bigendian();
+                self.section = Section { pcap: Some(header.clone()), is_big_endian, interfaces };
             }
             NG(Block::SectionHeader(header)) => {
-                self.interfaces.clear();
-                self.dialect = Dialect::PcapNg { big_endian: header.big_endian() };
+                self.section = Section { is_big_endian: header.big_endian(), ..Section::default() };
             }
-            NG(Block::InterfaceDescription(it)) if self.interfaces.len() < MOST_REMEMBERED => {
-                self.interfaces.push((it.linktype, ticks_per_second(it.if_tsresol)));
+            NG(Block::InterfaceDescription(it)) if interfaces.len() < MOST_REMEMBERED => {
+                interfaces.push((it.linktype, ticks_per_second(it.if_tsresol)));
             }
             NG(_) => {}
         }
@@ -175,16 +166,12 @@ impl Segments {
     /// Returns `None` if `packet` says nothing about the bytes of a TCP connection.
     fn dissect(&mut self, interface: u32, ticks: Option<u64>, packet: &[u8]) -> Option<Segment> {
         self.packets_read += 1;
-        let &(link, ticks_per_second) = self.interfaces.get(interface as usize)?;
+        let &(link, ticks_per_second) = self.section.interfaces.get(interface as usize)?;
         let layers = self.unwrap_link(link, packet)?;
         let network = layers.net?;
-        let (from, to): (IpAddr, IpAddr) = match &network {
-            LaxNetSlice::Ipv4(ip) => {
-                (ip.header().source().into(), ip.header().destination().into())
-            }
-            LaxNetSlice::Ipv6(ip) => {
-                (ip.header().source().into(), ip.header().destination().into())
-            }
+        let [from, to] = match &network {
+            Ipv4(ip) => [ip.header().source(), ip.header().destination()].map(IpAddr::from),
+            Ipv6(ip) => [ip.header().source(), ip.header().destination()].map(IpAddr::from),
             _ => return None,
         };
         let TransportSlice::Tcp(tcp) = layers.transport? else { return None };

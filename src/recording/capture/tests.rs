@@ -107,7 +107,7 @@ fn a_lost_segment_is_named_and_the_rest_is_read() {
     packets.remove(3);
     let contents = read(&pcap(1, &packets));
     assert_eq!(contents.output, [&SAID[..20], &SAID[30..]].concat());
-    assert_eq!(contents.faults, ["before packet 4: 10 of the server's bytes were not captured"]);
+    assert_eq!(contents.faults, ["before packet 4: 10 bytes were not captured"]);
 }
 
 #[test]

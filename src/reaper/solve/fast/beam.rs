@@ -2,14 +2,16 @@
 //!
 //! To expand a set is to find the legs to each next key and to the exit. Dijkstra's algorithm runs
 //! forward from the starts. If it grows large, small backward searches from the goals meet it,
-//! which in a well-connected maze spares nearly all of the rooms.
+//! which in a well-connected maze spares nearly all of the rooms: without them, `random` puzzles
+//! of 100,000 rooms take 2.6 times as long.
 
 use std::iter::successors;
+use std::ops::Range;
 
-use super::bound::{Bound, Heuristic};
+use super::bound::{Bound, Query};
 use super::dijkstra::{Dijkstra, Label};
-use crate::reaper::puzzle::{Keys, LETTERS};
-use crate::reaper::solve::budget::{Budget, SolveError};
+use crate::reaper::puzzle::LETTERS;
+use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId, State};
 
 /// On each turn, the goals may settle this many nodes for each that the starts have.
@@ -26,75 +28,145 @@ struct Arrival {
     origin: u32,
 }
 
-/// The best route so far.
-pub struct Incumbent {
-    /// `u32::MAX` until there is one.
-    pub moves: u32,
-    /// The start, and the end of each leg.
-    pub stops: Vec<State>,
+impl Arrival {
+    /// The end of a leg at `goal`. Returns `None` if it is too late to beat the best route.
+    fn at(query: &Query, goal: NodeId, Label { distance: moves, origin }: Label) -> Option<Self> {
+        let state = query.graph.stand(goal, query.held);
+        let new_key = (state.held - query.held).letters().find(|_| goal != query.graph.exit);
+        let left = new_key.map_or(0.0, |key| query.rest[key]);
+        let spare = (query.to_beat - 1).checked_sub(moves)?;
+        let at_least = moves as f32 + left as f32;
+        (left <= spare.into()).then_some(Self { state, moves, at_least, origin })
+    }
 }
 
-impl Incumbent {
-    pub const NONE: Self = Self { moves: u32::MAX, stops: Vec::new() };
-}
-
+/// The best route so far, and the space that the searches for a better one use.
 pub struct Beam {
-    legs: LegSearch,
+    /// The best route's moves: `u32::MAX` until there is one.
+    pub best: u32,
+    /// The best route's start, and the end of each of its legs.
+    pub stops: Vec<State>,
+    /// How many nodes an expansion settles before it first tries to search from the goals.
+    head_start: usize,
+    forward: Dijkstra,
+    backward: Dijkstra,
     /// Every layer so far, in order. One list that is kept from search to search leaves the
     /// allocator no holes, so its length is the memory in use.
     arrivals: Vec<Arrival>,
 }
 
 impl Beam {
-    /// An expansion settles `head_start` nodes before it first tries to search from the goals.
     pub fn new(graph: &Graph, head_start: usize) -> Self {
         let [forward, backward] = [(); 2].map(|()| Dijkstra::new(graph.len(), u32::MAX));
-        Self { legs: LegSearch { head_start, forward, backward }, arrivals: Vec::new() }
+        Self { best: u32::MAX, stops: vec![], head_start, forward, backward, arrivals: vec![] }
     }
 
-    /// Tries to beat `best`, following at most `width` sets of keys in each layer.
+    /// Tries to beat the best route, following at most `width` sets of keys in each layer.
     ///
-    /// Returns whether it has proven that nothing beats `best` now.
-    pub fn search(
-        &mut self,
-        width: usize,
-        bound: &Bound,
-        best: &mut Incumbent,
-        budget: Budget,
-    ) -> Result<bool, SolveError> {
-        let (arrivals, state) = (&mut self.arrivals, bound.graph.first_state());
-        arrivals.clear();
-        arrivals.push(Arrival { state, moves: 0, at_least: 0.0, origin: 0 });
+    /// Returns whether it has proven that nothing beats the best route now.
+    pub fn search(&mut self, width: usize, bound: &Bound, budget: Budget) -> Result<bool> {
+        let state = bound.graph.first_state();
+        self.arrivals.clear();
+        self.arrivals.push(Arrival { state, moves: 0, at_least: 0.0, origin: 0 });
         // Those that picked up several keys at once, until their layer comes.
         let mut early: Vec<Arrival> = Vec::new();
         let (mut next, mut least_dropped) = (0, u32::MAX);
         for size in 0..=LETTERS {
-            arrivals.extend(early.extract_if(.., |arrival| arrival.state.held.len() == size));
-            // A route that beats `best` goes through an arrival that was dropped or is waiting.
-            let least_waiting = lower_bound(&arrivals[next..]).min(lower_bound(&early));
-            (budget.report)(least_waiting.min(least_dropped).min(best.moves), best.moves);
-            least_dropped = least_dropped.min(select(arrivals, next, width));
+            self.arrivals.extend(early.extract_if(.., |arrival| arrival.state.held.len() == size));
+            // A route that beats the best goes through an arrival that was dropped or is waiting.
+            let least_waiting = lower_bound(&self.arrivals[next..]).min(lower_bound(&early));
+            (budget.report)(least_waiting.min(least_dropped).min(self.best), self.best);
+            least_dropped = least_dropped.min(select(&mut self.arrivals, next, width));
 
-            let layer_end = arrivals.len();
-            while let Some(set) = arrivals[next..layer_end].chunk_by(hold_the_same).next() {
-                let held = set[0].state.held;
-                let heuristic = Heuristic::new(bound, held);
-                let query = Query { graph: bound.graph, held, heuristic, to_beat: best.moves };
-                let ends = self.legs.expand(&query, set, next as u32);
-                next += set.len();
-                for end in ends {
+            let layer_end = self.arrivals.len();
+            while let Some(set) = self.arrivals[next..layer_end].chunk_by(hold_the_same).next() {
+                let query = Query::new(bound, set[0].state.held, self.best);
+                let starts = next..next + set.len();
+                next = starts.end;
+                for end in self.expand(&query, starts) {
                     if end.state.node() == bound.graph.exit {
-                        *best = Incumbent { moves: end.moves, stops: stops_to(end, arrivals) };
+                        self.best = end.moves;
+                        self.stops = stops_to(end, &self.arrivals);
                     } else if end.state.held.len() == size + 1 {
-                        arrivals.push(end);
+                        self.arrivals.push(end);
                     } else {
                         early.push(end);
                     }
                 }
-                budget.less((arrivals.len() + early.capacity()) * size_of::<Arrival>())?;
+                budget.less((self.arrivals.len() + early.capacity()) * size_of::<Arrival>())?;
             }
         }
-        Ok(least_dropped >= best.moves)
+        Ok(least_dropped >= self.best)
+    }
+
+    /// Finds the legs that begin at `starts` and may be part of a route that beats the best.
+    ///
+    /// The starts are arrivals that all hold the same keys.
+    fn expand(&mut self, query: &Query, starts: Range<usize>) -> Vec<Arrival> {
+        let &Query { graph, to_beat, .. } = query;
+        self.forward.clear();
+        for (origin, start) in (starts.start as u32..).zip(&self.arrivals[starts]) {
+            self.forward.offer(start.state.node(), Label { distance: start.moves, origin });
+        }
+        let (mut arrivals, mut settled, mut radius) = (Vec::new(), 0, 0);
+        let mut next_turn = self.head_start;
+        while let Some((node, label)) = self.forward.settle()
+            && label.distance < to_beat
+        {
+            if label.distance > radius && settled >= next_turn {
+                if let Some(rest) = self.meet(query, label.distance, GOALS_SHARE * settled) {
+                    arrivals.extend(rest);
+                    break;
+                }
+                next_turn = 3 * settled;
+            }
+            settled += 1;
+            radius = label.distance;
+            if query.ends_at(node) {
+                arrivals.extend(Arrival::at(query, node, label));
+            } else if query.may_finish(node, to_beat - 1 - label.distance) {
+                for (next, length) in graph.arcs(node).filter(|&(next, _)| query.may_enter(next)) {
+                    self.forward.offer(next, label.longer_by(length));
+                }
+            }
+        }
+        arrivals
+    }
+
+    /// The legs of `radius` moves or more, once the forward search has settled all that is nearer.
+    ///
+    /// Returns `None` if finding them takes more than `effort` nodes.
+    fn meet(&mut self, query: &Query, radius: u32, mut effort: usize) -> Option<Vec<Arrival>> {
+        let mut arrivals = Vec::new();
+        let &Query { graph, legs, .. } = query;
+        let keys = legs.next_keys(query.held).flat_map(|key| &legs.places[key]);
+        for &goal in keys.chain([&graph.exit]) {
+            effort = effort.checked_sub(1)?;
+            let mut best = self.forward.labels[goal];
+            if best.distance < radius || !query.may_enter(goal) {
+                continue;
+            }
+            self.backward.clear();
+            self.backward.offer(goal, Label { distance: 0, origin: 0 });
+            while let Some((node, back)) = self.backward.settle() {
+                let at_least = back.longer_by(radius);
+                if at_least.distance >= best.distance
+                    || Arrival::at(query, goal, at_least).is_none()
+                {
+                    break;
+                }
+                effort = effort.checked_sub(1)?;
+                for (from, length) in graph.arcs(node).filter(|arc| !query.ends_at(arc.0)) {
+                    let through = self.forward.labels[from].longer_by(length + back.distance);
+                    best = if through.distance < best.distance { through } else { best };
+                    if query.may_enter(from) {
+                        self.backward.offer(from, back.longer_by(length));
+                    }
+                }
+            }
+            arrivals.extend(Arrival::at(query, goal, best));
+        }
+        Some(arrivals)
     }
 }
 
@@ -132,108 +204,4 @@ fn stops_to(end: Arrival, arrivals: &[Arrival]) -> Vec<State> {
     let mut stops: Vec<_> = successors(Some(end), earlier).map(|arrival| arrival.state).collect();
     stops.reverse();
     stops
-}
-
-struct LegSearch {
-    head_start: usize,
-    forward: Dijkstra,
-    backward: Dijkstra,
-}
-
-/// What stays fixed during one expansion.
-struct Query<'a> {
-    graph: &'a Graph,
-    held: Keys,
-    heuristic: Heuristic<'a>,
-    to_beat: u32,
-}
-
-impl LegSearch {
-    /// Finds the legs that begin at `starts` and may be part of a route that beats the best.
-    ///
-    /// The starts all hold the same keys, and are numbered from `first_number`.
-    fn expand(&mut self, query: &Query, starts: &[Arrival], first_number: u32) -> Vec<Arrival> {
-        let (graph, to_beat) = (query.graph, query.to_beat);
-        self.forward.clear();
-        for (origin, start) in (first_number..).zip(starts) {
-            self.forward.offer(start.state.node(), Label { distance: start.moves, origin });
-        }
-        let (mut arrivals, mut settled, mut radius) = (Vec::new(), 0, 0);
-        let mut next_turn = self.head_start;
-        while let Some((node, label)) = self.forward.settle()
-            && label.distance < to_beat
-        {
-            if label.distance > radius && settled >= next_turn {
-                if let Some(rest) = self.meet(query, label.distance, GOALS_SHARE * settled) {
-                    arrivals.extend(rest);
-                    break;
-                }
-                next_turn = 3 * settled;
-            }
-            settled += 1;
-            radius = label.distance;
-            if query.ends_at(node) {
-                arrivals.extend(query.arrival(node, label));
-            } else if query.heuristic.may_finish(node, to_beat - 1 - label.distance) {
-                for (next, length) in graph.arcs(node).filter(|&(next, _)| query.may_enter(next)) {
-                    self.forward.offer(next, label.longer_by(length));
-                }
-            }
-        }
-        arrivals
-    }
-
-    /// The legs of `radius` moves or more, once the forward search has settled all that is nearer.
-    ///
-    /// Returns `None` if finding them takes more than `effort` nodes.
-    fn meet(&mut self, query: &Query, radius: u32, mut effort: usize) -> Option<Vec<Arrival>> {
-        let mut arrivals = Vec::new();
-        let (graph, legs) = (query.graph, query.heuristic.legs);
-        let keys = legs.next_keys(query.held).flat_map(|key| &legs.places[key]);
-        for &goal in keys.chain([&graph.exit]) {
-            effort = effort.checked_sub(1)?;
-            let mut best = self.forward.labels[goal];
-            if best.distance < radius || !query.may_enter(goal) {
-                continue;
-            }
-            self.backward.clear();
-            self.backward.offer(goal, Label { distance: 0, origin: 0 });
-            while let Some((node, back)) = self.backward.settle() {
-                let at_least = back.longer_by(radius);
-                if at_least.distance >= best.distance || query.arrival(goal, at_least).is_none() {
-                    break;
-                }
-                effort = effort.checked_sub(1)?;
-                for (from, length) in graph.arcs(node).filter(|arc| !query.ends_at(arc.0)) {
-                    let through = self.forward.labels[from].longer_by(length + back.distance);
-                    best = if through.distance < best.distance { through } else { best };
-                    if query.may_enter(from) {
-                        self.backward.offer(from, back.longer_by(length));
-                    }
-                }
-            }
-            arrivals.extend(query.arrival(goal, best));
-        }
-        Some(arrivals)
-    }
-}
-
-impl Query<'_> {
-    fn may_enter(&self, node: NodeId) -> bool {
-        self.held.contains(self.graph.locks[node])
-    }
-
-    fn ends_at(&self, node: NodeId) -> bool {
-        node == self.graph.exit || !self.held.contains(self.graph.keys[node])
-    }
-
-    /// The end of a leg at `goal`. Returns `None` if it is too late to beat the incumbent.
-    fn arrival(&self, goal: NodeId, Label { distance: moves, origin }: Label) -> Option<Arrival> {
-        let state = self.graph.stand(goal, self.held);
-        let new_key = (state.held - self.held).letters().next().filter(|_| goal != self.graph.exit);
-        let left = new_key.map_or(0.0, |key| self.heuristic.rest[key]);
-        let spare = (self.to_beat - 1).checked_sub(moves)?;
-        let at_least = moves as f32 + left as f32;
-        (left <= spare.into()).then_some(Arrival { state, moves, at_least, origin })
-    }
 }

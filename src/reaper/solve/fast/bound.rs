@@ -15,7 +15,7 @@ use super::dijkstra::{Cost, ShortestPaths, cheaper};
 use super::legs::Legs;
 use super::tours::{HeldKarp, NgRoutes};
 use crate::reaper::puzzle::{Keys, LETTERS};
-use crate::reaper::solve::budget::{Budget, SolveError};
+use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId};
 
 /// Multipliers are whole ticks and of bounded size, so that adding them up involves no rounding.
@@ -30,6 +30,7 @@ const FIRST_GAP: f64 = 0.2;
 const GAP_GROWTH: f64 = 1.1;
 const GAP_SHRINKAGE: f64 = 0.8;
 
+/// The relaxed routes, at the multipliers that were adopted last.
 pub struct Bound<'a> {
     pub graph: &'a Graph,
     legs: &'a Legs,
@@ -59,7 +60,7 @@ impl<'a> Bound<'a> {
         steps: usize,
         to_beat: u32,
         budget: Budget,
-    ) -> Result<Cost, SolveError> {
+    ) -> Result<Cost> {
         let (mut trial, mut direction) = (multipliers.to_vec(), vec![0.0; multipliers.len()]);
         let (mut best, mut gap) = (0.0, FIRST_GAP);
         for _ in 0..steps {
@@ -143,8 +144,12 @@ fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
 }
 
 /// The bound, worked out for one set of keys so that each node takes a few instructions.
-pub struct Heuristic<'a> {
+pub struct Query<'a> {
+    pub graph: &'a Graph,
     pub legs: &'a Legs,
+    pub held: Keys,
+    /// The moves of the best route so far.
+    pub to_beat: u32,
     /// The moves that are left at least, on picking up each key next.
     pub rest: [Cost; LETTERS],
     /// The same in whole moves, and low enough to add a leg to.
@@ -153,9 +158,9 @@ pub struct Heuristic<'a> {
     leaving: Option<(&'a ShortestPaths, Cost)>,
 }
 
-impl<'a> Heuristic<'a> {
+impl<'a> Query<'a> {
     /// What is left at least for a walker with `held`: the higher of the two bounds.
-    pub fn new(bound: &'a Bound, held: Keys) -> Self {
+    pub fn new(bound: &'a Bound, held: Keys, to_beat: u32) -> Self {
         let (legs, earned) = (bound.legs, total(&bound.tolls, held));
         let refund = earned + total(&bound.fees, legs.keys - held);
         let missing = legs.needed - held;
@@ -169,7 +174,17 @@ impl<'a> Heuristic<'a> {
         }
         let whole_rest = rest.map(|rest| (rest as i32).min(i32::MAX / 2));
         let leaving = held.contains(legs.needed).then_some((&bound.last_leg, earned));
-        Self { legs, rest, whole_rest, leaving }
+        Self { graph: bound.graph, legs, held, to_beat, rest, whole_rest, leaving }
+    }
+
+    /// Whether the walker has the keys of `node`'s doors.
+    pub fn may_enter(&self, node: NodeId) -> bool {
+        self.held.contains(self.graph.locks[node])
+    }
+
+    /// Whether a leg ends at `node`.
+    pub fn ends_at(&self, node: NodeId) -> bool {
+        node == self.graph.exit || !self.held.contains(self.graph.keys[node])
     }
 
     /// Whether a walker at `node` may yet get out within `moves`.

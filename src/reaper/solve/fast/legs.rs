@@ -4,7 +4,7 @@
 
 use super::dijkstra::{Cost, ShortestPaths};
 use crate::reaper::puzzle::{Keys, LETTERS, Letter};
-use crate::reaper::solve::budget::{Budget, SolveError};
+use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId};
 
 pub struct Legs {
@@ -35,7 +35,7 @@ impl Legs {
         graph.len() * size_of::<[u16; LETTERS]>()
     }
 
-    pub fn of(graph: &Graph, budget: Budget) -> Result<Self, SolveError> {
+    pub fn of(graph: &Graph, budget: Budget) -> Result<Self> {
         let mut legs = Self {
             keys: graph.reachable(graph.start, Keys::empty()).keys,
             needed: Keys::empty(),

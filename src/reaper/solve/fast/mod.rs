@@ -22,10 +22,10 @@ use std::iter::successors;
 use tracing::debug;
 
 use super::bfs;
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, Result, SolveError};
 use super::graph::{Graph, NodeId, State, Walk};
 use crate::reaper::puzzle::LETTERS;
-use beam::{Beam, Incumbent};
+use beam::Beam;
 use bound::Bound;
 use dijkstra::{Dijkstra, Label};
 use legs::Legs;
@@ -61,12 +61,8 @@ const ITERATIONS: [Iteration; 5] = [
     Iteration { memory: 8, steps: 60, width: usize::MAX },
 ];
 
-/// Puts a shortest walk in `best`, if there is one. A search that gives up puts the best that it found.
-pub fn shortest_walk(
-    maze: &Graph,
-    best: &mut Option<Walk>,
-    budget: Budget,
-) -> Result<(), SolveError> {
+/// Puts a shortest walk in `best`, if there is one. On giving up, it puts the best that it found.
+pub fn shortest_walk(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> Result<()> {
     match bfs::shortest_walk(maze, EASY_STATES_PER_ROOM * maze.len() as u32, budget) {
         Err(SolveError::MemoryLimit(_)) => reduce_and_search(maze, best, budget),
         settled => settled.map(|walk| *best = walk),
@@ -74,11 +70,7 @@ pub fn shortest_walk(
 }
 
 /// The same without trying the BFS first. The exit must not be the start.
-fn reduce_and_search(
-    maze: &Graph,
-    best: &mut Option<Walk>,
-    budget: Budget,
-) -> Result<(), SolveError> {
+fn reduce_and_search(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> Result<()> {
     budget.less(reduce::peak_bytes(maze))?;
     if !has_way_out(maze, budget)? {
         return Ok(());
@@ -86,9 +78,10 @@ fn reduce_and_search(
     let maze = trim(maze, budget)?;
     let (small, rooms) = contract(&maze, budget)?;
     let budget = budget.less(maze.bytes() + small.bytes())?;
-    let mut incumbent = Incumbent::NONE;
-    let ending = improve_until_proven(&small, &mut incumbent, budget);
-    *best = (!incumbent.stops.is_empty()).then(|| walk_through(&incumbent.stops, &rooms, &maze));
+    let budget = budget.less(Legs::bytes(&small) + small.len() * BYTES_PER_NODE)?;
+    let mut beam = Beam::new(&small, HEAD_START);
+    let ending = improve_until_proven(&small, &mut beam, budget);
+    *best = (!beam.stops.is_empty()).then(|| walk_through(&beam.stops, &rooms, &maze));
     ending
 }
 
@@ -112,24 +105,17 @@ fn walk_through(stops: &[State], rooms: &[NodeId], maze: &Graph) -> Walk {
     walk
 }
 
-fn improve_until_proven(
-    graph: &Graph,
-    best: &mut Incumbent,
-    budget: Budget,
-) -> Result<(), SolveError> {
-    let budget = budget.less(Legs::bytes(graph) + graph.len() * BYTES_PER_NODE)?;
+fn improve_until_proven(graph: &Graph, beam: &mut Beam, budget: Budget) -> Result<()> {
     let legs = Legs::of(graph, budget)?;
     debug!(nodes = graph.len(), keys = legs.keys.len(), needed = legs.needed.len(), "reduced");
     let mut multipliers = vec![0.0; LETTERS + graph.len()];
-    let mut beam = Beam::new(graph, HEAD_START);
     for Iteration { memory, steps, width } in ITERATIONS {
         let steps = steps.min(width.saturating_mul(SUBGRADIENT_ARCS_PER_WIDTH) / graph.arc_count());
         let budget = budget.less(NgRoutes::bytes(&legs, memory))?;
         let mut bound = Bound::new(graph, &legs, memory);
-        let at_least = bound.maximize(&mut multipliers, steps, best.moves, budget)?;
-        let proven =
-            at_least.ceil() >= best.moves.into() || beam.search(width, &bound, best, budget)?;
-        debug!(memory, at_least, at_most = best.moves, proven, "searched");
+        let at_least = bound.maximize(&mut multipliers, steps, beam.best, budget)?;
+        let proven = at_least.ceil() >= beam.best.into() || beam.search(width, &bound, budget)?;
+        debug!(memory, at_least, at_most = beam.best, proven, "searched");
         if proven {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::reaper::puzzle::Keys;
-use crate::reaper::solve::budget::{Budget, SolveError};
+use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Edge, Graph, NodeId};
 
 /// A region with a longer border stays as it is: measuring it would take too long.
@@ -21,7 +21,7 @@ pub fn peak_bytes(maze: &Graph) -> usize {
 /// Whether a walker can get from the start to an exit that is elsewhere.
 ///
 /// The first move may be one-way, so each is tried in turn.
-pub fn has_way_out(graph: &Graph, budget: Budget) -> Result<bool, SolveError> {
+pub fn has_way_out(graph: &Graph, budget: Budget) -> Result<bool> {
     let mut tried = vec![false; graph.len()];
     for first in graph.neighbours(graph.start) {
         if !tried[first] && graph.enter(first, graph.keys[graph.start]).is_some() {
@@ -39,7 +39,7 @@ pub fn has_way_out(graph: &Graph, budget: Budget) -> Result<bool, SolveError> {
 /// `maze` without what is out of reach, dead ends, and keys that open nothing that is left.
 ///
 /// Rooms keep their numbers. The start room's keys are gone too, and so are their doors.
-pub fn trim(maze: &Graph, budget: Budget) -> Result<Graph, SolveError> {
+pub fn trim(maze: &Graph, budget: Budget) -> Result<Graph> {
     let given = maze.keys[maze.start];
     let mut kept = maze.reachable(maze.start, Keys::empty()).reached;
     let degree = |room| maze.neighbours(room).filter(|&to| kept[to]).count();
@@ -80,7 +80,7 @@ pub fn trim(maze: &Graph, budget: Budget) -> Result<Graph, SolveError> {
 
 /// A graph with the same distances between terminals, and the room that each node stands for.
 /// Stretches of empty rooms are replaced with the distances across them.
-pub fn contract(maze: &Graph, budget: Budget) -> Result<(Graph, Vec<NodeId>), SolveError> {
+pub fn contract(maze: &Graph, budget: Budget) -> Result<(Graph, Vec<NodeId>)> {
     let mut kept: Vec<_> = maze.nodes().map(|room| is_terminal(maze, room)).collect();
     let mut seen = kept.clone();
     let mut moves = vec![0; maze.len()];

@@ -60,10 +60,10 @@ fn no_multipliers_rule_out_the_shortest_route() {
         for steps in [0, 30] {
             let at_least = bound.maximize(&mut multipliers, steps, u32::MAX, budget).unwrap();
             assert!(at_least <= shortest.into(), "{at_least} for\n{puzzle}");
-            let mut incumbent = Incumbent { moves: shortest + 1, ..Incumbent::NONE };
             let mut beam = Beam::new(&graph, rng.random_range(0..8));
-            assert_eq!(beam.search(usize::MAX, &bound, &mut incumbent, budget), Ok(true));
-            assert_eq!(incumbent.moves, shortest, "{puzzle}");
+            beam.best = shortest + 1;
+            assert_eq!(beam.search(usize::MAX, &bound, budget), Ok(true));
+            assert_eq!(beam.best, shortest, "{puzzle}");
         }
     }
 }
@@ -76,14 +76,15 @@ fn a_beam_reports_only_true_bounds() {
         let Some(route) = Solver::new(Method::Bfs).solve(&puzzle).unwrap() else { continue };
         let shortest = route.moves() as u32;
         let check = |lower, _| assert!(lower <= shortest, "{puzzle}");
-        let (budget, mut best) = (Budget { report: &check, ..budget() }, Incumbent::NONE);
+        let budget = Budget { report: &check, ..budget() };
         let graph = reduced(&Graph::of(&puzzle));
         let legs = Legs::of(&graph, budget).unwrap();
         let mut bound = Bound::new(&graph, &legs, 0);
         bound.maximize(&mut vec![0.0; LETTERS + graph.len()], 1, u32::MAX, budget).unwrap();
-        let proven = Beam::new(&graph, HEAD_START).search(1, &bound, &mut best, budget);
-        assert!(proven == Ok(false) || best.moves == shortest, "{puzzle}");
-        unproven += usize::from(best.moves > shortest);
+        let mut beam = Beam::new(&graph, HEAD_START);
+        let proven = beam.search(1, &bound, budget);
+        assert!(proven == Ok(false) || beam.best == shortest, "{puzzle}");
+        unproven += usize::from(beam.best > shortest);
     }
     assert!(unproven > 10, "{unproven}");
 }

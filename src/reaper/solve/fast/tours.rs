@@ -113,7 +113,8 @@ fn nearest(legs: &Legs, key: Letter, count: usize) -> Vec<Letter> {
 
 /// Held and Karp's bound, from a spanning tree of the needed keys that are still missing.
 ///
-/// An ng-route may pass over a far key and visit a near one twice. A tree cannot.
+/// An ng-route may pass over a far key and visit a near one twice. A tree cannot. Without it,
+/// puzzles with many keys to choose among take up to 1.8 times as long.
 pub struct HeldKarp {
     /// Added to a leg at each of its ends. A route has two at each key, so any values will do.
     penalties: [Cost; LETTERS],
