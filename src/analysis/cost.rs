@@ -11,8 +11,9 @@ use crate::recording::Record;
 const NOTABLE: f64 = 0.1;
 /// Below this, a wait is the server's time to draw and not the link's.
 const LEAST_LATENCY_MS: f64 = 10.0;
-/// How far the default pilot gets on one wait where nothing goes wrong, by the GPS and by camera.
+/// How far the default pilot gets on one wait where nothing goes wrong.
 const CELLS_A_WAIT: f64 = 13.0;
+const CELLS_A_WAIT_WITH_BLIND_KEYS: f64 = 24.0;
 const CELLS_A_WAIT_BY_CAMERA: f64 = 4.0;
 /// A player that does not adapt to its link pays about so many keys for each that is struck.
 const KEYS_A_FAULT: f64 = 2.5;
@@ -86,6 +87,7 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
     let share = |part: Option<f64>| part.zip(whole).map_or(0.0, |(part, whole)| part / whole);
     let (waiting, silent) = (share(time.round_trips), share(time.silences));
     let paused = share(link.paused_seconds);
+    let is_far = link.rtt_ms.is_some_and(|millis| millis >= LEAST_LATENCY_MS);
     let keys = figures.keys.unwrap_or(figures.frames).max(1) as f64;
 
     let [lost, dropped, repeated] = link.faults().map(f64::from);
@@ -98,7 +100,10 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
     {
         Some(waste) => {
             let to_the_link = waste.link.filter(|&keys| keys > 0);
-            (waits_beyond_need(record), to_the_link.map_or(steering, |it| it as f64 / keys))
+            (
+                waits_beyond_need(record, is_far && link.mbits.is_none()),
+                to_the_link.map_or(steering, |it| it as f64 / keys),
+            )
         }
         None => ((KEYS_A_FAULT * faults).min(0.9), (KEYS_A_FAULT * faults).min(0.9)),
     };
@@ -107,7 +112,6 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
         if faults > 0.0 { silent - paused + added * faults / (faults + drift) } else { 0.0 };
     let by_drift = if drift > 0.0 { added * drift / (faults + drift) } else { 0.0 };
 
-    let is_far = link.rtt_ms.is_some_and(|millis| millis >= LEAST_LATENCY_MS);
     let latency = if is_far { waiting * (1.0 - added_waits) } else { 0.0 };
     let bandwidth = link.mbits.map_or(0.0, |_| share(time.frames) * (1.0 - added_keys));
     let for_all_keys = (1.0 - silent - added - latency - bandwidth) / (1.0 - added_keys).max(0.01);
@@ -137,9 +141,16 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
 }
 
 /// The share of the default pilot's round trips that it would not have needed with exact moves.
-fn waits_beyond_need(record: &Record) -> f64 {
-    let reach = if record.mapper.goes_by_camera() { CELLS_A_WAIT_BY_CAMERA } else { CELLS_A_WAIT };
-    let cells = record.mapper.trail().cells_walked().saturating_sub(record.progress.blind_cells);
+fn waits_beyond_need(record: &Record, are_waits_dear: bool) -> f64 {
+    let has_blind_keys = record.bot().is_some_and(|bot| bot.params.most_blind_keys > 0);
+    let reach = if record.mapper.goes_by_camera() {
+        CELLS_A_WAIT_BY_CAMERA
+    } else if has_blind_keys && are_waits_dear {
+        CELLS_A_WAIT_WITH_BLIND_KEYS
+    } else {
+        CELLS_A_WAIT
+    };
+    let cells = record.mapper.trail().cells_walked();
     // The handshake takes two, and the first and the last batch are short.
     let needed = 4.0 + cells as f64 / reach;
     (1.0 - needed / record.counts.round_trips as f64).max(0.0)

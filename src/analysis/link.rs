@@ -8,9 +8,9 @@ use crate::recording::{Awaited, Record, SHORTEST_PAUSE, Wait};
 const WIDEST_MBITS: f64 = 40.0;
 /// A probed wait that is overdue by less than this, in seconds, was only probed too soon.
 const SHORTEST_SILENCE: f64 = 0.01;
-/// Where moves are not exact, a short step may pass for a lost key, or two keys for one.
-const NOISE_SHARE: f32 = 0.012;
-const NOISE_KEYS: u32 = 5;
+/// How far from its round trip the answer to a probe may come: in seconds, and as a share of that.
+const JITTER_SECONDS: f64 = 0.1;
+const JITTER_SHARE: f64 = 0.15;
 
 /// What the link did. What the run does not show beyond its noise is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -74,22 +74,30 @@ impl LinkFigures {
     pub(super) fn with_timing(record: &Record, timing: &Timing) -> Self {
         let (ledger, is_exact) = (record.mapper.ledger(), record.mapper.tracker().is_exact());
         let has_keys = ledger.answered() > 0 && !record.is_typed();
-        let share = |count: u32| {
-            let share = count as f32 / ledger.answered() as f32;
-            let is_shown = is_exact || (share > NOISE_SHARE && count > NOISE_KEYS);
-            (has_keys && is_shown).then_some((share * 1e4).round() / 1e4)
+        let (keys, faults) = (ledger.answered() as f32, ledger.faults());
+        let all_faults = faults.lost + faults.dropped + faults.repeated;
+        // A few faults of one kind are taken for another. Where moves are not exact, more are, and
+        // `misread` of all keys: a short step may pass for a lost key, or two keys for one.
+        let share = |count: u32, misread: f32| {
+            let (count, others) = (count as f32, (all_faults - count) as f32);
+            let is_shown = if is_exact {
+                count == 0.0 || count > others.min(1.0) + others / 10.0
+            } else {
+                count > 4.0 + others / 4.0 + misread * keys
+            };
+            (has_keys && is_shown).then_some((count / keys * 1e4).round() / 1e4)
         };
-        let faults = ledger.faults();
         // Frames can be counted, however moves drift.
         let is_counted = has_keys && faults.dropped + faults.repeated == 0;
+        let miscounted = |count| if is_counted { Some(0.0) } else { share(count, 0.003) };
         let pauses = || timing.silences.iter().filter(|silence| silence.is_pause);
         let is_timed = timing.time.silences.is_some();
         Self {
             rtt_ms: timing.round_trip.map(|seconds| (seconds * 1e3).round()),
             mbits: timing.pace.map(|pace| to_thousandths(8e-6 / pace)),
-            lost_keys: share(faults.lost).filter(|_| is_exact || record.has_camera()),
-            dropped_keys: if is_counted { Some(0.0) } else { share(faults.dropped) },
-            repeated_keys: if is_counted { Some(0.0) } else { share(faults.repeated) },
+            lost_keys: share(faults.lost, 0.02).filter(|_| is_exact || record.has_camera()),
+            dropped_keys: miscounted(faults.dropped),
+            repeated_keys: miscounted(faults.repeated),
             pauses: is_timed.then(|| pauses().count() as u64),
             paused_seconds: is_timed.then(|| to_thousandths(pauses().map(|it| it.seconds).sum())),
         }
@@ -122,6 +130,7 @@ impl Timing {
         let usual = round_trip.unwrap_or(0.0);
         // TCP takes a round trip to send a segment again, or to widen its window.
         let margin = SHORTEST_PAUSE.as_secs_f64().max(1.2 * usual);
+        let jitter = JITTER_SECONDS + JITTER_SHARE * usual;
         let faults = record.mapper.ledger().faults();
 
         let (mut round_trips, mut frames, mut silences) = (0.0, 0.0, Vec::new());
@@ -131,9 +140,9 @@ impl Timing {
             let overdue = seconds - latency - transfer(wait);
             let tolerated = if wait.after_probe.is_some() { SHORTEST_SILENCE } else { margin };
             if overdue > tolerated && matches!(wait.awaited, Awaited::Answer | Awaited::LateRead) {
-                let is_prompt =
-                    |after: f64| wait.bytes > 0 && after - usual - transfer(wait) < margin;
-                let ended_on_probe = wait.after_probe.is_some_and(|it| is_prompt(it.as_secs_f64()));
+                let lateness = wait.after_probe.map(|it| it.as_secs_f64() - usual - transfer(wait));
+                let ended_on_probe =
+                    wait.bytes > 0 && lateness.is_some_and(|late| late.abs() < jitter);
                 // A terminal on the way may hold the first keys back, until a probe ends their line.
                 let has_lacked_keys = faults.dropped + faults.repeated > 0 || wait.frame <= 2;
                 let is_pause = overdue > margin && !(ended_on_probe && has_lacked_keys);

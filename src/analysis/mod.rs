@@ -22,8 +22,9 @@ pub use link::{LinkFigures, Silence, Time};
 pub use waste::{Detour, Waste, detours};
 
 const DETOURS_LISTED: usize = 3;
-/// Less cannot be told from none.
+/// Less drift cannot be told from none, and fewer keys leave it near the tracker's first guess.
 const LEAST_DRIFT: f32 = 0.07;
+const FEWEST_KEYS_FOR_DRIFT: usize = 400;
 
 /// All the figures of a run. They serialize as `mazebot replay --json` has them.
 #[derive(Clone, Debug, Serialize)]
@@ -77,8 +78,8 @@ impl Analysis {
         let link = LinkFigures::with_timing(record, &timing);
         let waste = Waste::of(record, &link);
         let drift = mapper.tracker().motion().drift;
-        // With no keys, the tracker takes each move for noise.
-        let shows_drift = record.has_camera() && mapper.ledger().answered() > 0;
+        let shows_drift =
+            record.has_camera() && mapper.ledger().answered() >= FEWEST_KEYS_FOR_DRIFT;
         Self {
             outcome: record.outcome(),
             as_of: (!record.has_ended).then_some(mapper.counters().frames),

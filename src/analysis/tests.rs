@@ -3,13 +3,18 @@
 use std::io::Cursor;
 use std::time::Duration;
 
+use rand::RngExt;
+
 use super::*;
 use crate::compression::Encoder;
+use crate::conversation;
 use crate::maze::bot::{Bot, Settings};
-use crate::maze::geometry::Motion;
+use crate::maze::geometry::{Motion, ScreenSize};
+use crate::maze::pilot::PilotKind;
 use crate::maze::sim::{Family, MazeGame};
 use crate::recording::replay::tests::{replay, replay_to_the_end, walk};
 use crate::recording::{GameKind, Header, Replay, Writer};
+use crate::rng::seeded_rng;
 use crate::summary::{Source, Summary, link_in_words};
 use crate::transport::memory::{Delays, play_over};
 
@@ -36,9 +41,47 @@ impl Game {
         }
     }
 
+    /// Any bot, on a link with any mixture of faults.
+    fn drawn(seed: u64) -> Self {
+        let rng = &mut seeded_rng(seed, "a link");
+        let mut sometimes =
+            |chance, range| rng.random_bool(chance).then(|| rng.random_range(range));
+        let mut share = |range| sometimes(0.3, range).unwrap_or(0.0) as f32;
+        let motion = Motion {
+            drift: share(0.03..0.3),
+            lost_keys: share(0.005..0.1),
+            dropped_keys: share(0.005..0.05),
+            repeated_keys: share(0.005..0.05),
+            ..Motion::EXACT
+        };
+        let round_trip = sometimes(0.1, 0.3..1.2).or(sometimes(0.8, 0.001..0.3)).unwrap_or(0.0);
+        let delays = Delays {
+            round_trip: Duration::from_secs_f64(round_trip),
+            mbits: sometimes(0.1, 0.05..0.5).or(sometimes(0.3, 0.5..20.0)),
+            pause_every: sometimes(0.3, 80.0..300.0).and_then(|keys| (keys as u64).try_into().ok()),
+            pause: Duration::from_secs_f64(2.0 * round_trip + rng.random_range(0.6..3.0)),
+            ..Delays::NONE
+        };
+        let usual = Settings::default();
+        let bots = [
+            usual,
+            usual,
+            Settings::classic(),
+            Settings { pilot: PilotKind::Drunk, ..usual },
+            Settings { size: ScreenSize { width: 19, height: 14 }, ..usual },
+            usual.by_camera(),
+        ];
+        Self { settings: bots[seed as usize % bots.len()], rooms: 10, seed, motion, delays }
+    }
+
     fn recording(self) -> String {
+        self.play().0
+    }
+
+    /// The recording, and how many pauses the link made.
+    fn play(self) -> (String, u64) {
         let layout = Family::default().generate(self.rooms, self.seed);
-        let mut game = MazeGame::new(layout, self.motion, self.seed);
+        let mut game = Counted(MazeGame::new(layout, self.motion, self.seed), 0);
         let header = Header::new(GameKind::Maze, Some(0), serde_json::json!(self.settings));
         let mut writer = Writer::new(Encoder::Plain(Vec::new()), (19, 20), &header).unwrap();
         let mut bot = Bot::new(self.settings);
@@ -46,11 +89,34 @@ impl Game {
             writer.note(time, traffic).unwrap();
         });
         let outcome = bot.report().outcome.unwrap().to_string();
-        String::from_utf8(writer.finish(end, &outcome, None).unwrap()).unwrap()
+        let file = String::from_utf8(writer.finish(end, &outcome, None).unwrap()).unwrap();
+        (file, self.delays.pause_every.map_or(0, |every| game.1 / every))
     }
 
     fn summary(self) -> Summary {
         summary_of(&self.recording(), "run.cast")
+    }
+}
+
+/// Counts a game's answers, by which the simulated link times its pauses.
+struct Counted(MazeGame, u64);
+
+impl conversation::Game for Counted {
+    fn greet(&mut self, output: &mut Vec<u8>) {
+        self.0.greet(output);
+    }
+
+    fn answer(&mut self, input: &mut &[u8], output: &mut Vec<u8>) {
+        self.1 += 1;
+        self.0.answer(input, output);
+    }
+
+    fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    fn time_limit(&self) -> Duration {
+        self.0.time_limit()
     }
 }
 
@@ -62,6 +128,57 @@ fn summary_of(file: &str, name: &str) -> Summary {
 #[track_caller]
 fn assert_near(found: f64, expected: f64, share: f64) {
     assert!((found - expected).abs() <= share * expected, "{found} is not {expected}");
+}
+
+/// The figures of `game`'s replay that are beyond their tolerance, and the faults that it made up.
+fn untruths(game: Game) -> Vec<String> {
+    let (Game { motion, delays, .. }, (file, pauses)) = (game, game.play());
+    let Summary { figures, verdict, .. } = summary_of(&file, "run.cast");
+    let (link, keys) = (figures.link, figures.keys.unwrap() as f64);
+    let mut untruths = Vec::new();
+    let mut check = |name: &str, found: Option<f64>, truth: f64, tolerance: f64| {
+        let tolerance = if truth == 0.0 && name != "rtt_ms" { 0.0 } else { tolerance };
+        if let Some(found) = found.filter(|found| (found - truth).abs() > tolerance) {
+            untruths.push(format!("{name} is {found}, not {truth}"));
+        }
+    };
+    let (rtt_ms, mbits) = (delays.round_trip_ms(), delays.mbits.unwrap_or(0.0));
+    check("rtt_ms", link.rtt_ms.or(Some(f64::MAX)), rtt_ms, 2.0 + 0.05 * rtt_ms);
+    check("mbits", link.mbits.or(Some(0.0)), mbits, 0.1 * mbits);
+    let (pauses, pause) = (pauses as f64, delays.pause.as_secs_f64());
+    check("pauses", link.pauses.map(|count| count as f64), pauses, 1.0);
+    check("paused_seconds", link.paused_seconds, pauses * pause, pause * (1.0 + 0.1 * pauses));
+    check("drift", figures.drift.map(f64::from), motion.drift.into(), 0.08);
+    for (name, found, truth) in [
+        ("lost_keys", link.lost_keys, motion.lost_keys),
+        ("dropped_keys", link.dropped_keys, motion.dropped_keys),
+        ("repeated_keys", link.repeated_keys, motion.repeated_keys),
+    ] {
+        // A third of the share, and the luck of the draw: three standard deviations.
+        let truth = f64::from(truth);
+        check(name, found.map(f64::from), truth, truth / 3.0 + 3.0 * (truth / keys).sqrt());
+    }
+    let has_happened = match verdict.cause {
+        Cause::Latency => rtt_ms > 5.0,
+        Cause::Bandwidth => mbits > 0.0,
+        Cause::Pauses => pauses > 0.0,
+        Cause::LostKeys => motion.lost_keys > 0.0,
+        Cause::DroppedKeys => motion.dropped_keys > 0.0,
+        Cause::RepeatedKeys => motion.repeated_keys > 0.0,
+        Cause::Drift => motion.drift > 0.0,
+        Cause::WrongBranches | Cause::Steering | Cause::Stuck | Cause::Nothing => true,
+    };
+    if !has_happened {
+        untruths.push(verdict.text);
+    }
+    untruths
+}
+
+#[test]
+fn a_replay_tells_the_truth_about_any_link() {
+    for game in (0..30).map(Game::drawn) {
+        assert_eq!(untruths(game), [""; 0], "{game:?}");
+    }
 }
 
 #[test]
@@ -85,18 +202,24 @@ fn with_no_delay_the_cost_is_wrong_branches() {
 #[test]
 fn each_fault_of_a_key_is_measured_named_and_charged_to_the_link() {
     let clean = Game::usual().summary().figures;
+    let mut sighted = Game::usual();
+    sighted.settings.params.most_blind_keys = 0;
+    let best_keys = sighted.summary().figures.keys.unwrap();
     for (index, cause, motion) in [
         (0, Cause::LostKeys, Motion { lost_keys: 0.05, ..Motion::EXACT }),
         (1, Cause::DroppedKeys, Motion { dropped_keys: 0.05, ..Motion::EXACT }),
         (2, Cause::RepeatedKeys, Motion { repeated_keys: 0.05, ..Motion::EXACT }),
     ] {
-        let summary = Game { motion, ..Game::usual() }.summary();
-        let Analysis { link, keys, waste, .. } = summary.figures;
+        let replay = replay_to_the_end(Game { motion, ..Game::usual() }.recording().as_bytes());
+        let summary = replay.summary();
+        let Analysis { link, keys, waste, seconds, .. } = summary.figures;
+        let added_share = 1.0 - clean.seconds.unwrap() / seconds.unwrap();
+        assert_near(Cost::largest(replay.record(), &summary.figures).share, added_share, 0.25);
         let mut faults = link.faults();
         assert_near(std::mem::take(&mut faults[index]).into(), 0.05, 0.3);
         assert!(faults.iter().all(|&share| share < 0.005), "{summary}");
         assert_eq!((summary.verdict.cause, link.pauses), (cause, Some(0)), "{summary}");
-        let extra_keys = keys.unwrap() - clean.keys.unwrap();
+        let extra_keys = keys.unwrap() - waste.unwrap().blind - best_keys;
         assert_near(waste.unwrap().link.unwrap() as f64, extra_keys as f64, 0.25);
     }
 }
@@ -117,6 +240,52 @@ fn pauses_are_counted_also_when_one_ends_just_after_its_probe() {
 }
 
 #[test]
+fn a_stall_at_the_end_counts_and_a_steady_long_round_trip_does_not() {
+    let delays = Delays { round_trip: Duration::from_secs(1), ..FAR };
+    let cast = Game { rooms: 10, delays, ..Game::usual() }.recording();
+    assert_eq!(summary_of(&cast, "run.cast").figures.link.pauses, Some(0));
+
+    let fourth_write = cast.match_indices(",\"i\",").nth(3).unwrap().0;
+    let before = &cast[..fourth_write + cast[fourth_write..].find('\n').unwrap()];
+    for ending in ["outcome: timeout", "quiet"] {
+        let stalled = summary_of(&format!("{before}\n[27.0,\"m\",\"{ending}\"]"), "run.cast");
+        let Analysis { link, seconds, .. } = stalled.figures;
+        assert_eq!((link.pauses, stalled.verdict.cause), (Some(1), Cause::Pauses));
+        assert_near(link.paused_seconds.unwrap(), 26.0, 0.01);
+        assert_near(seconds.unwrap(), 31.0, 0.01);
+    }
+}
+
+#[test]
+fn a_narrow_link_is_named_with_its_rate() {
+    let delays = Delays { round_trip: Duration::from_millis(20), mbits: Some(4.0), ..FAR };
+    let summary = Game { delays, ..Game::usual() }.summary();
+    assert_eq!(summary.verdict.cause, Cause::Bandwidth);
+    let text = summary.verdict();
+    assert!(text.contains("4.0 Mbit/s") && text.contains("--size 19x14"), "{text}");
+}
+
+#[test]
+fn a_clumsy_pilot_in_an_exact_game_is_not_drift() {
+    let settings = Settings { pilot: PilotKind::Drunk, ..Settings::default() };
+    let game = Game { settings, rooms: 4, delays: Delays::NONE, ..Game::usual() };
+    let summary = game.summary();
+    assert_eq!(
+        (summary.verdict.cause, summary.figures.drift),
+        (Cause::Steering, None),
+        "{summary}"
+    );
+}
+
+#[test]
+fn blind_keys_are_no_bumps_and_no_fault_of_the_link() {
+    let Analysis { waste, recoveries, keys, .. } = Game::usual().summary().figures;
+    let Waste { blind, bumps, link, .. } = waste.unwrap();
+    assert!(blind > keys.unwrap() / 5, "{blind} of {keys:?}");
+    assert_eq!((bumps, link, recoveries), (0, Some(0), Some(0)));
+}
+
+#[test]
 fn time_that_the_player_was_busy_is_no_pause() {
     let cast = Game::usual().recording();
     let with = |marker: &str| {
@@ -133,7 +302,7 @@ fn time_that_the_player_was_busy_is_no_pause() {
 
 #[test]
 fn a_command_names_its_file_safely_or_is_left_out() {
-    let cast = Game { rooms: 10, ..Game::usual() }.recording();
+    let cast = Game { delays: Delays::NONE, ..Game::usual() }.recording();
     let replay = replay_to_the_end(cast.as_bytes());
     for (name, word) in
         [("my run; ls", Some("'my run; ls'")), ("-x", Some("./-x")), ("-", None), ("a\nb", None)]

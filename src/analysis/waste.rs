@@ -6,7 +6,7 @@ use super::LinkFigures;
 use crate::maze::geometry::Cell;
 use crate::maze::map::{DistanceField, Map};
 use crate::maze::pilot::{PilotKind, fewest_keys};
-use crate::recording::Record;
+use crate::recording::{Progress, Record};
 
 /// Finding where a branch died takes a dozen searches of the map. The longest detours get that,
 /// while their number times the cells known stays below this: hundreds in a maze of the usual size.
@@ -19,11 +19,13 @@ pub struct Waste {
     pub wrong_branches: u64,
     /// Added by the link's faults. `None` if they cannot be told from the pilot's own misses.
     pub link: Option<u64>,
+    /// Sent past the edge of the known map to save a wait, and of no use there.
+    pub blind: u64,
     /// Steps into a wall, on the way that was kept.
     pub bumps: u64,
     /// From a correction up to the next cell, on that way. Only mazebot marks its corrections.
     pub recovery: Option<u64>,
-    /// Wide corners, needless turns, blind keys and looking round.
+    /// Wide corners, needless turns and looking round.
     pub other: u64,
 }
 
@@ -60,30 +62,22 @@ impl Waste {
             rest -= taken;
             taken
         };
-        if is_wary_of_the_link(record, link) {
-            // On a clean link it would have driven at the best route's keys a cell, but for its
-            // blind keys. So its bumps and recoveries are the link's too.
-            let cells_off_the_path = trail.cells_walked().saturating_sub(kept_cells);
-            let wrong_branches = take(on_detours.min(at_best(cells_off_the_path)));
-            let other = take(
-                record.progress.blind_frames.saturating_sub(at_best(record.progress.blind_cells)),
-            );
-            return Some(Self {
-                wrong_branches,
-                link: Some(rest),
-                bumps: 0,
-                recovery: Some(0),
-                other,
-            });
-        }
-        let (wrong_branches, bumps) = (take(on_detours), take(on_the_path.bumps));
+        let Progress { blind_frames, blind_cells, .. } = record.progress;
+        let is_wary = is_wary_of_the_link(record, link);
+        // A detour is not charged with the wary or the blind keys that it happens to hold.
+        let at_most = at_best(trail.cells_walked().saturating_sub(kept_cells));
+        let is_capped = is_wary || blind_frames > 0;
+        let wrong_branches = take(if is_capped { on_detours.min(at_most) } else { on_detours });
+        let blind = take(blind_frames.saturating_sub(at_best(blind_cells)));
+        // On a clean link it would have had no bumps and no recoveries, so those are the link's too.
+        let link = if is_wary { Some(take(keys)) } else { link.is_faultless().then_some(0) };
+        let bumps = take(on_the_path.bumps);
         let recovery = record.recoveries().map(|_| take(on_the_path.recovery));
-        let link = link.is_faultless().then_some(0);
-        Some(Self { wrong_branches, link, bumps, recovery, other: rest })
+        Some(Self { wrong_branches, link, blind, bumps, recovery, other: rest })
     }
 
     pub(super) fn total(self) -> u64 {
-        self.wrong_branches + self.link.unwrap_or(0) + self.steering()
+        self.wrong_branches + self.link.unwrap_or(0) + self.blind + self.steering()
     }
 
     /// The keys by which the pilot fell short of the best, on the way that was kept.

@@ -10,13 +10,16 @@ use crate::maze::geometry::{Motion, Stride};
 /// Raised whenever an older mazebot would misread a new recording.
 const FORMAT_VERSION: u64 = 1;
 
+/// Who played, and against what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     format: u64,
     /// The release that made the recording.
     #[serde(default)]
     pub release: String,
+    /// Which of the two games was played.
     pub game: GameKind,
+    /// The seed of the built-in game, and of the bot's random numbers.
     pub seed: Option<u64>,
     /// The bot's settings. They stay opaque, so that a recording outlives their shape.
     #[serde(default)]
@@ -38,21 +41,30 @@ pub struct Header {
 /// The built-in game's settings. With the seed, they give the same game again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BuiltInGame {
-    /// The name of the maze's file, or else what was generated.
+    /// The name of the maze's file, if it was not generated.
     pub map: Option<String>,
+    /// The kind of maze that was generated.
     pub family: Option<String>,
+    /// Its rooms a side.
     pub rooms: Option<i32>,
+    /// The length of a step, in cells.
     pub step: f32,
+    /// The angle of a turn, in radians.
     pub turn: f32,
+    /// As in [`Motion`].
     pub drift: f32,
+    /// As in [`Motion`].
     pub lost_keys: f32,
+    /// As in [`Motion`].
     pub dropped_keys: f32,
+    /// As in [`Motion`].
     pub repeated_keys: f32,
+    /// The frame after which the GPS box was blank.
     pub jam_gps_after: Option<u64>,
 }
 
 impl BuiltInGame {
-    /// Unless the header has been edited to what no game can be.
+    /// What a key did. Returns `None` if the header has been edited to what no game can be.
     pub fn motion(&self) -> Option<Motion> {
         let Self { step, turn, drift, lost_keys, dropped_keys, repeated_keys, .. } = *self;
         let is_possible = Motion::STEPS.contains(&step)
@@ -66,14 +78,18 @@ impl BuiltInGame {
     }
 }
 
+/// The two games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum GameKind {
+    /// "Lost in Maze".
     Maze,
+    /// MazeReaper.
     Reaper,
 }
 
 impl Header {
+    /// For a recording that this release makes on the player's side.
     pub fn new(game: GameKind, seed: Option<u64>, settings: Value) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
         Self {

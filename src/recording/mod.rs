@@ -24,6 +24,7 @@ use event::Events;
 pub use event::{Event, Format};
 pub use fault::Fault;
 pub use header::{BuiltInGame, GameKind, Header};
+pub(crate) use record::Progress;
 pub use record::Record;
 pub use replay::{Choice, Replay, Verification};
 pub use writer::{Feed, Tape, Writer};

@@ -200,7 +200,7 @@ impl Record {
             if is_news && sightings.len() < MOST_MOMENTS_KEPT {
                 sightings.extend(frame.seen.gps.clone().map(|gps| (frame.number, gps)));
             }
-            if frame.reason == Some(Reason::Look) {
+            if frame.reason == Some(Reason::Blind) {
                 *blind_frames += 1;
                 *blind_cells += self.mapper.trail().cells_walked() - cells_walked;
             }

@@ -124,6 +124,7 @@ impl Summary {
             ("wasted keys", count(figures.wasted_keys)),
             ("  wrong branches", count(waste.map(|it| it.wrong_branches))),
             ("  the link", count(waste.and_then(|it| it.link))),
+            ("  blind keys", count(waste.map(|it| it.blind).filter(|&keys| keys > 0))),
             ("  bumps", count(waste.map(|it| it.bumps))),
             ("  recovery", count(waste.and_then(|it| it.recovery))),
             ("  other", count(waste.map(|it| it.other))),
@@ -233,6 +234,7 @@ fn waste_in_words((total, waste): (u64, Waste)) -> String {
     let parts = [
         (Some(waste.wrong_branches), "on wrong branches"),
         (waste.link.filter(|&keys| keys > 0), "to the link"),
+        (Some(waste.blind).filter(|&keys| keys > 0), "on blind keys"),
         (Some(waste.bumps), "on bumps"),
         (waste.recovery, "on recovery"),
         (Some(waste.other), "otherwise"),

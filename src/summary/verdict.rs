@@ -9,7 +9,7 @@ use crate::analysis::{Analysis, Cause, Cost};
 use crate::conversation::Outcome;
 use crate::maze::pilot::{Params, PilotKind};
 use crate::recording::Record;
-use crate::text::{counted, printable};
+use crate::text::{counted, printable, shell_word};
 
 /// A link that has cost more than this share of the time is pointed out unasked.
 const COSTLY: f64 = 0.25;
@@ -91,8 +91,7 @@ impl Source<'_> {
     /// The file's name as one word for a shell, or `None` if it cannot be shown as it is.
     fn quoted(&self) -> Option<String> {
         let name = self.path?.to_str().filter(|&name| name != "-" && printable(name) == name)?;
-        let folder = if name.starts_with('-') { "./" } else { "" };
-        Some(shlex::try_quote(&format!("{folder}{name}")).ok()?.into_owned())
+        Some(shell_word(name))
     }
 }
 
@@ -182,6 +181,7 @@ fn remedy(cause: Cause, record: &Record, figures: &Analysis, source: Source) -> 
         Cause::Latency => is_drunk,
         _ => true,
     };
+    let has_few_waits = record.counts.round_trips <= FEWEST_ROUND_TRIPS;
     let has_an_atlas = source.is_in_an_atlas || record.header.as_ref().is_some_and(|it| it.atlas);
     Some(if is_for_the_pilot && !record.has_camera() {
         ("the default `--size` shows the camera, by which the pilot mends its course", None)
@@ -191,7 +191,7 @@ fn remedy(cause: Cause, record: &Record, figures: &Analysis, source: Source) -> 
         ("the default pilot, `--pilot reckon`, takes far fewer keys and round trips", None)
     } else if cause == Cause::Bandwidth && record.has_camera() && !needs_the_camera {
         ("`--size 19x14` on `run` halves the bytes, or better", None)
-    } else if has_an_atlas || record.counts.round_trips <= FEWEST_ROUND_TRIPS {
+    } else if has_an_atlas || (cause == Cause::Latency && has_few_waits) {
         return None;
     } else if let Some(command) = source.replay("--atlas atlas") {
         ("if this maze may come again, save it and add `--atlas atlas` to `run`", Some(command))

@@ -177,9 +177,11 @@ impl Trail {
         }
         let is_recovery = frame.reason.is_some_and(|reason| reason.is_recovery());
         let is_off_course = is_recovery && self.moving_batch != frame.batch;
+        // Blind keys are expected to meet walls.
+        let is_blind = frame.reason == Some(crate::conversation::Reason::Blind);
         self.frames += 1;
         self.tally_without_detours.frames += 1;
-        self.tally_without_detours.bumps += u64::from(frame.bumped);
+        self.tally_without_detours.bumps += u64::from(frame.bumped && !is_blind);
         self.tally_without_detours.recovery += u64::from(is_off_course && !frame.bumped);
         if let Some(place) = self.head() {
             self.circling.count(frame.number, place, has_moved);

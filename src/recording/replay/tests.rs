@@ -56,7 +56,7 @@ fn a_dump_may_begin_and_end_mid_frame() {
 fn halves_of_two_frames_are_not_joined_across_damage() {
     let output = String::from_utf8(walk("19x14", b"ddd")).unwrap();
     let event = |line: &str| serde_json::json!([0, "o", line]).to_string();
-    let mut lines = Vec::from_iter(output.split_inclusive('\n').map(event));
+    let mut lines: Vec<_> = output.split_inclusive('\n').map(event).collect();
     let middle_of_second = lines.len() - 2 * 14 - 7;
     lines.splice(middle_of_second..middle_of_second + 14, ["lost".to_owned()]);
     let replay = replay_to_the_end(format!("{{\"version\":2}}\n{}", lines.join("\n")).as_bytes());

@@ -55,13 +55,21 @@ pub(super) struct Verifier {
     pub verification: Verification,
     /// The end of a recorded batch that the bot has yet to send. It may send the same keys in two.
     owed: Vec<u8>,
+    /// What the bot has sent since the last recorded batch.
+    own: Vec<u8>,
     atlas_entries: usize,
 }
 
 impl Verifier {
     pub fn new(settings: Settings) -> Self {
         let verification = Verification { verified: true, keys_matched: 0, difference: None };
-        Self { bot: Bot::new(settings), verification, owed: Vec::new(), atlas_entries: 0 }
+        Self {
+            bot: Bot::new(settings),
+            verification,
+            owed: Vec::new(),
+            own: Vec::new(),
+            atlas_entries: 0,
+        }
     }
 
     pub fn follow(&mut self, event: &Event) {
@@ -70,7 +78,7 @@ impl Verifier {
             return;
         }
         match event {
-            Event::Output(bytes) => self.bot.receive(bytes),
+            Event::Output(bytes) => self.receive(bytes),
             Event::Input(keys) => self.compare(keys),
             Event::Marker(Marker::Quiet) => self.bot.probe(),
             Event::Marker(Marker::Price(keys)) => self.bot.fix_price(*keys),
@@ -90,8 +98,16 @@ impl Verifier {
         self.bot.take_markers();
     }
 
+    /// Takes the bot's keys after each frame, since it drops those that it still holds at a win.
+    fn receive(&mut self, mut bytes: &[u8]) {
+        while self.bot.next_frame(&mut bytes).is_some() {
+            self.own.extend(self.bot.take_reply());
+        }
+    }
+
     fn compare(&mut self, batch: &[u8]) {
-        let (own, position) = (self.bot.take_reply(), self.bot.mapper().position());
+        let own = [mem::take(&mut self.own), self.bot.take_reply()].concat();
+        let position = self.bot.mapper().position();
         let owed = mem::take(&mut self.owed);
         let recorded = [&owed, batch].concat();
         let same = recorded.iter().zip(&own).take_while(|(a, b)| a == b).count();

@@ -36,8 +36,9 @@ fn games_are_told_apart_in_every_format() {
     let outputs = names.map(|name| output(&desk, name));
     let each = |make: &dyn Fn(&String) -> String| outputs.iter().map(make).collect::<String>();
     let by_three = |output: &String| -> String {
-        let event = |piece: &[char]| format!("{}\n", json!([0, "o", String::from_iter(piece)]));
-        Vec::from_iter(output.chars()).chunks(3).map(event).collect()
+        let event =
+            |piece: &[char]| format!("{}\n", json!([0, "o", piece.iter().collect::<String>()]));
+        output.chars().collect::<Vec<_>>().chunks(3).map(event).collect()
     };
     let script = |output: &String| {
         format!(

@@ -14,7 +14,7 @@ fn other_tools_files_replay_like_our_own() {
     let record = |data: &[u8]| {
         [[7, 0, data.len() as u32].map(u32::to_le_bytes).as_flattened(), data].concat()
     };
-    let ttyrec = Vec::from_iter(on_a_terminal.as_bytes().chunks(1000).flat_map(record));
+    let ttyrec: Vec<_> = on_a_terminal.as_bytes().chunks(1000).flat_map(record).collect();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut gzip, &ttyrec).unwrap();
     let version_1 = serde_json::json!({ "version": 1, "stdout": [[0.5, on_a_terminal]] });
@@ -39,6 +39,26 @@ fn other_tools_files_replay_like_our_own() {
             assert_eq!(theirs[field], ours[field], "{field} of a {format}");
         }
         desk.fails("replay theirs --verify", 2, "not made by `mazebot run --record`");
+    }
+}
+
+#[test]
+fn the_reward_is_all_that_the_server_said_and_nothing_of_the_shell() {
+    let desk = Desk::new();
+    let run = desk.json("run --rooms 2 --seed 1 --record run.cast");
+    let raw = events(&desk.text("run.cast"), "o").concat();
+    let game = &raw[..raw.find(run["flag"].as_str().unwrap()).unwrap()];
+    for (reward, flag) in [
+        (Some("# # #\n# F{x} #\n# # #"), Some("F{x}")),
+        (Some("Well done!\n0123abcd"), None),
+        (None, None),
+    ] {
+        for after in ["", "me@host:~$ exit\nlogout\n", "\x1b[?2004hroot@host:/# "] {
+            desk.write("dump", format!("{game}{}\n{after}", reward.unwrap_or_default()));
+            let replay = desk.json("replay dump");
+            assert_eq!((replay["reward"].as_str(), replay["flag"].as_str()), (reward, flag));
+            assert_eq!(desk.run("replay dump").stdout.trim_end(), flag.or(reward).unwrap_or(""));
+        }
     }
 }
 
@@ -126,7 +146,7 @@ fn frames_may_compress_without_limit() {
 fn a_capture_in_another_code_page_is_named_as_such() {
     let (desk, _) = Desk::with_a_run();
     let raw = events(&desk.text("run.cast"), "o").concat();
-    let in_437 = Vec::from_iter(raw.chars().map(|c| if c.is_ascii() { c as u8 } else { 0xdc }));
+    let in_437: Vec<_> = raw.chars().map(|c| if c.is_ascii() { c as u8 } else { 0xdc }).collect();
     let read_as_1252 = encoding_rs::WINDOWS_1252.decode(raw.as_bytes()).0;
     for contents in [in_437, utf16(&read_as_1252)] {
         desk.write("saved.txt", contents);

@@ -1,4 +1,4 @@
-//! Where the keys went, `--csv`, `--frame` and `--against`.
+//! Where the keys went, `--csv`, `--frame`, `--set` and `--against`.
 
 use std::collections::HashMap;
 
@@ -22,11 +22,56 @@ fn the_table_has_a_row_a_frame_with_the_keys_in_order() {
     let rows = rows(&desk, "frames.csv");
     assert_eq!(replay["frames"], rows.len());
     let sent = events(&desk.text("run.cast"), "i")[2..].concat();
-    assert_eq!(String::from_iter(rows.iter().map(|row| &*row["key"])), sent[..sent.len() - 1]);
+    assert_eq!(rows.iter().map(|row| &*row["key"]).collect::<String>(), sent[..sent.len() - 1]);
     let first = ["frame", "x", "y", "pose_x", "heading", "batch"].map(|column| &*rows[0][column]);
     assert_eq!(first, ["1", "1", "1", "1.5", "0.0", ""]);
     assert_eq!((&*rows[1]["batch"], &*rows[1]["reason"]), ("3", "explore"));
     assert!(rows.iter().any(|row| row["reason"] == "align" && row["left"] != row["right"]));
+}
+
+#[test]
+fn decisions_are_counted_tabled_and_tried_with_other_values() {
+    let (desk, _) = Desk::with_a_run();
+    let plain = desk.json("replay run.cast --csv frames.csv");
+    let rows = rows(&desk, "frames.csv");
+    let decided: Vec<_> = rows.iter().filter(|row| !row["decision"].is_empty()).collect();
+    assert_eq!(plain["decisions"], json!({ "total": decided.len() }));
+    let figure = |row: &HashMap<String, String>, column: &str| row[column].parse::<f64>().unwrap();
+    let turns: Vec<_> =
+        decided.iter().filter(|row| ["left", "right"].contains(&&*row["decision"])).collect();
+    for row in &turns {
+        let [left, right, lean] = ["left", "right", "lean"].map(|column| figure(row, column));
+        assert!((lean - (left - right) / (left + right)).abs() < 1e-6);
+        assert_eq!(row["decision"], if lean > 0.0 { "right" } else { "left" });
+    }
+
+    let within: Vec<_> = turns.iter().filter(|row| figure(row, "lean").abs() <= 0.7).collect();
+    let first_changed = figure(within[0], "frame") as u64;
+    assert_eq!(
+        desk.json("replay run.cast --set dead_band=0.7")["decisions"],
+        json!({ "total": decided.len(), "changed": within.len(), "first_changed": first_changed })
+    );
+    desk.fails("replay run.cast --set dead_band=0.7", 0, "--like run.cast --set dead_band=0.7");
+    desk.fails("replay run.cast", 0, "mazebot replay run.cast --watch");
+    desk.fails("replay run.cast", 0, "mazebot tune run.cast --out tuned.toml");
+}
+
+#[test]
+fn a_screen_with_no_camera_has_no_pixel_counts() {
+    let desk = Desk::new();
+    desk.json("run --rooms 3 --seed 1 --size 19x14 --record run.cast");
+    desk.json("replay run.cast --csv frames.csv");
+    let row = &rows(&desk, "frames.csv")[5];
+    assert_eq!(["left", "right", "lean"].map(|column| &*row[column]), [""; 3]);
+}
+
+#[test]
+fn an_atlas_is_not_advised_to_one_who_has_it() {
+    let desk = Desk::new();
+    desk.write("run.cast", include_bytes!("../../../recordings/default.cast.zst"));
+    let advice = |flags: &str| desk.json(&format!("replay {flags}"))["verdict"]["command"].take();
+    assert_eq!(advice("run.cast"), "mazebot replay run.cast --atlas atlas");
+    assert_eq!(advice("run.cast --atlas atlas"), json!(null));
 }
 
 #[test]
@@ -54,6 +99,9 @@ fn a_dead_end_is_found_with_its_frames_and_the_waste_adds_up() {
         (&json!([1, 1]), ["1", "2", "2", "1"])
     );
     assert_eq!(replay["waste"]["wrong_branches"], last - first);
+    // The GPS box shows six cells to the east, and the corridor's end is at 31.
+    let dead = number(&detour["dead_frame"]);
+    assert_eq!([dead - 1, dead].map(x), ["24", "25"]);
     let parts: u64 = replay["waste"].as_object().unwrap().values().map(number).sum();
     assert_eq!(replay["wasted_keys"], parts);
     let best = number(&replay["keys"]) - parts;
@@ -74,13 +122,14 @@ fn what_a_raw_dump_cannot_tell_is_null() {
     let (desk, _) = Desk::with_a_run();
     desk.write("dump", events(&desk.text("run.cast"), "o").concat());
     let (dump, ours) = (desk.json("replay dump --csv frames.csv"), desk.json("replay run.cast"));
-    for field in ["keys", "round_trips", "seconds", "wasted_keys", "waste"] {
+    for field in ["keys", "round_trips", "seconds", "recoveries", "waste", "decisions"] {
         assert!(dump[field].is_null() && !ours[field].is_null(), "{field}");
     }
-    for part in ["link", "time"] {
+    // A link that holds nothing up has no rate.
+    for (part, unknown) in [("link", 1), ("time", 0)] {
         let nulls =
             |run: &Value| run[part].as_object().unwrap().values().filter(|it| it.is_null()).count();
-        assert_eq!((nulls(&dump), nulls(&ours)), (dump[part].as_object().unwrap().len(), 0));
+        assert_eq!((nulls(&dump), nulls(&ours)), (dump[part].as_object().unwrap().len(), unknown));
     }
     let row = &rows(&desk, "frames.csv")[9];
     assert_eq!(["seconds", "key", "batch", "reason"].map(|column| &*row[column]), [""; 4]);
@@ -97,6 +146,9 @@ fn a_run_as_of_a_frame_is_the_run_that_was_cut_off_there() {
         assert_eq!(early[field], cut[field], "{field}");
     }
     assert_eq!((&early["keys"], desk.text("early.txt")), (&99.into(), desk.text("cut.txt")));
+    desk.fails("replay run.cast --frame 100 --html early.html", 0, "Outcome: as of frame 100.");
+    let page = desk.text("early.html");
+    assert!(page.contains("as of frame 100") && !page.contains("unfinished"));
     desk.json("replay run.cast --png whole.png");
     assert!(desk.read("early.png") != desk.read("whole.png"));
 }

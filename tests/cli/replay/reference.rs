@@ -11,7 +11,7 @@ use crate::harness::{Desk, reference};
 fn the_original_servers_captures_replay() {
     let files = fs::read_dir(reference("otw/captures")).unwrap();
     let files = files.map(|entry| entry.unwrap().path());
-    let captures = Vec::from_iter(files.filter(|path| path.extension().unwrap() == "zst"));
+    let captures: Vec<_> = files.filter(|path| path.extension().unwrap() == "zst").collect();
     assert!(!captures.is_empty());
     for path in captures {
         let (desk, packed) = (Desk::new(), fs::read(&path).unwrap());
@@ -48,4 +48,19 @@ fn recordings_of_two_games_give_the_won_one() {
         assert_eq!([&replay["games"], &replay["game"], &replay["frames"]], [2, game, 19], "{name}");
         assert!(replay["seconds"].as_f64().unwrap() < 30.0, "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs other programs' recordings, under MAZEBOT_REFERENCE"]
+fn odd_recordings_give_their_true_figures() {
+    let desk = Desk::new();
+    let replay = |name: &str| {
+        let file = fs::read(reference(&format!("faults/more-recordings/{name}.zst"))).unwrap();
+        desk.write("odd", file);
+        desk.json("replay odd")
+    };
+    let mid_game = replay("begins-mid-game.cast");
+    assert_eq!(mid_game["keys"], 101);
+    assert_eq!(mid_game["link"]["lost_keys"].as_f64().unwrap_or(0.0), 0.0);
+    assert!(replay("bsd-script-no-flag.out")["reward"].is_null());
 }

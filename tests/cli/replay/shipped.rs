@@ -11,7 +11,7 @@ use crate::harness::{finish, mazebot};
 #[test]
 fn every_recording_replays_and_verifies() {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/recordings")).unwrap();
-    let paths = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
+    let paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
     for path in paths {
         let claims = claims(&path);
@@ -35,9 +35,9 @@ fn claims(path: &Path) -> Value {
         // Another tool's file makes no claims, but must be read without a fault.
         return json!({ "warnings": [] });
     }
-    let events = Vec::from_iter(lines);
+    let events: Vec<_> = lines.collect();
     let data = |code| events.iter().filter(move |e| e[1] == code).filter_map(|e| e[2].as_str());
-    let output = String::from_iter(data("o"));
+    let output: String = data("o").collect();
     let outcome = data("m").find_map(|label| label.strip_prefix("outcome: ")).unwrap();
     let flag = output.lines().last().map(str::trim).filter(|_| outcome == "won");
     if header["game"] != "maze" {
@@ -48,7 +48,7 @@ fn claims(path: &Path) -> Value {
         "outcome": outcome,
         "flag": flag,
         "frames": output.matches("\x1b[2J").count(),
-        "position": Vec::from_iter(position.map(|number| number.parse::<u16>().unwrap())),
+        "position": position.map(|number| number.parse::<u16>().unwrap()).collect::<Vec<_>>(),
         "recoveries": data("m").filter(|label| label.starts_with("recovery")).count(),
         "warnings": [],
         "verified": true,

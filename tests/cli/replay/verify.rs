@@ -33,7 +33,7 @@ fn a_bot_that_tracks_no_pose_until_its_gps_fails_verifies() {
 #[test]
 fn the_first_key_that_differs_is_named() {
     let (desk, _) = Desk::with_a_run();
-    let mut lines = Vec::from_iter(desk.text("run.cast").lines().map(str::to_owned));
+    let mut lines: Vec<_> = desk.text("run.cast").lines().map(str::to_owned).collect();
     let batches = events(&desk.text("run.cast"), "i");
     let fifth_batch = lines.iter_mut().filter(|line| line.contains(r#","i","#)).nth(4).unwrap();
     *fifth_batch = format!(r#"[0,"i","{}x"]"#, &batches[4][..1]);
