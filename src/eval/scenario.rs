@@ -6,8 +6,6 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Serialize;
-
 use crate::analysis::LinkFigures;
 use crate::maze::bot::Settings;
 use crate::maze::geometry::{Direction, Key, Motion, Pose, ScreenSize, Stride};
@@ -104,17 +102,10 @@ pub struct Calibration {
 }
 
 /// Why a recording gives no step, turn or noise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum NoMotion {
-    #[error("it holds no keys (`mazebot run --record` keeps them)")]
-    NoKeys,
-    #[error("it has fewer than {FEWEST_PRESSES} steps or fewer than {FEWEST_PRESSES} turns")]
-    TooShort,
-    #[error("its keys do not explain its frames")]
-    Unexplained,
-    #[error("its screen is too small to show the camera")]
-    NoCamera,
-}
+const NO_KEYS: &str = "it holds no keys (`mazebot run --record` keeps them)";
+const TOO_SHORT: &str = "it has too few steps or too few turns";
+const UNEXPLAINED: &str = "its keys do not explain its frames";
+const NO_CAMERA: &str = "its screen is too small to show the camera";
 
 impl Calibration {
     /// Reads the game that `mazebot replay` would choose in the file at `path`, from `source`.
@@ -141,14 +132,12 @@ impl Calibration {
             last_pose = frame.pose;
         }
         let record = replay.record();
-        Ok(Self {
-            bot: record.bot().copied(),
-            built_in: record.header.as_ref().and_then(|header| header.built_in.clone()),
-            link: LinkFigures::of(record),
-            damage: replay.warnings().first().cloned(),
-            has_camera: record.has_camera(),
-            ..read
-        })
+        read.bot = record.bot().copied();
+        read.built_in = record.header.as_ref().and_then(|header| header.built_in.clone());
+        read.link = LinkFigures::of(record);
+        read.damage = record.warnings.first().cloned();
+        read.has_camera = record.has_camera();
+        Ok(read)
     }
 
     fn follow(&mut self, frame: &FrameEvent, last_pose: Option<Pose>, mapper: &Mapper) {
@@ -175,7 +164,7 @@ impl Calibration {
     }
 
     /// The built-in game states its motion. Any other server's is the tracker's estimate.
-    fn motion(&self) -> Result<Motion, NoMotion> {
+    fn motion(&self) -> Result<Motion, &'static str> {
         // The tracker is still learning at first, so later estimates weigh more.
         let estimate = blend(self.estimates.iter().copied().zip((1..).map(|age| age * age)));
         let strays = self.frames_unexplained + self.frames_without_key;
@@ -183,13 +172,13 @@ impl Calibration {
         if let Some(stated) = self.built_in.as_ref().and_then(BuiltInGame::motion) {
             Ok(stated)
         } else if self.estimates.is_empty() {
-            Err(NoMotion::NoKeys)
+            Err(NO_KEYS)
         } else if self.turns.min(self.estimates.len() - self.turns) < FEWEST_PRESSES {
-            Err(NoMotion::TooShort)
+            Err(TOO_SHORT)
         } else if !self.has_camera && estimate != Motion::EXACT {
-            Err(NoMotion::NoCamera)
+            Err(NO_CAMERA)
         } else if 10 * strays > self.frames || estimate.lost_keys > 0.6 {
-            Err(NoMotion::Unexplained)
+            Err(UNEXPLAINED)
         } else {
             Ok(Motion { lost_keys, dropped_keys, repeated_keys, ..estimate })
         }
@@ -215,11 +204,7 @@ impl fmt::Display for Calibration {
         match self.motion() {
             Ok(Motion::EXACT) => write!(f, "; every move is exactly the original server's."),
             Ok(motion) => write!(f, "; {motion}."),
-            Err(why) => write!(
-                f,
-                "; no step, turn or noise can be estimated, because {why}. \
-                 Use --step, --turn, --drift and --lose-keys if you know them."
-            ),
+            Err(why) => write!(f, "; {why}, so give --step, --turn and --drift if you know them."),
         }
     }
 }
@@ -273,31 +258,22 @@ fn is_askew_to_the_left(pose: Pose, map: &Map) -> Option<bool> {
     (askew.abs() > ASKEW && map.is_floor(ahead)).then_some(askew < 0.0)
 }
 
-/// How the rule for a missed cell would turn in the recorded views that are askew.
+/// In how many of the recorded views that are askew the rule for a missed cell turns the right way,
+/// the wrong way, and not at all.
 ///
-/// It is no measure of parameters: a turn away from a near wall can be wrong by heading and still
-/// save keys. So only `tune --json` shows it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct TurnCounts {
-    right_way: usize,
-    wrong_way: usize,
-    no_turn: usize,
-}
-
-impl TurnCounts {
-    /// Returns `None` if no recording has such a view.
-    pub fn of(params: &Params, recordings: &[Calibration]) -> Option<Self> {
-        let mut counts = Self::default();
-        let with_a_camera = recordings.iter().filter(|it| it.has_camera);
-        for (walls, needs_right_turn) in with_a_camera.flat_map(|it| &it.askew_views) {
-            match Alignment::of(walls, 1, params).correction.presses() {
-                0 => counts.no_turn += 1,
-                turn if (turn > 0) == *needs_right_turn => counts.right_way += 1,
-                _ => counts.wrong_way += 1,
-            }
+/// It is no measure of `params`: a turn away from a near wall can be wrong by heading and still save
+/// keys. So only `tune --json` shows it.
+pub fn turn_counts(params: &Params, recordings: &[Calibration]) -> [usize; 3] {
+    let mut counts = [0; 3];
+    let with_a_camera = recordings.iter().filter(|it| it.has_camera);
+    for (walls, needs_right_turn) in with_a_camera.flat_map(|it| &it.askew_views) {
+        match Alignment::of(walls, 1, params).correction.presses() {
+            0 => counts[2] += 1,
+            turn if (turn > 0) == *needs_right_turn => counts[0] += 1,
+            _ => counts[1] += 1,
         }
-        Some(counts).filter(|&counts| counts != Self::default())
     }
+    counts
 }
 
 #[cfg(test)]

@@ -75,7 +75,7 @@ fn only_a_proven_gain_or_force_replaces_a_parameter_file() {
     desk.write("good.toml", good);
     desk.write("poor.toml", POOR);
     let study = |flags| format!("{SMALL} --out good.toml {flags}");
-    desk.fails(&study("--trials 1"), 0, "good.toml is left as it was, since no gain is proven");
+    desk.fails(&study("--trials 1"), 0, "No gain is proven, so good.toml is left as it was");
     assert_eq!(desk.text("good.toml"), good);
     desk.json(&study("--trials 2 --start poor.toml"));
     assert!(desk.text("good.toml").contains("fewer seconds than the start.\n"));
@@ -231,16 +231,18 @@ fn a_study_follows_its_recording_and_flags_override_each_part() {
     );
     assert_eq!((&result["objective"], &result["rtt_ms"]), (&"time".into(), &80.0.into()));
     assert_eq!(result["start"]["params"]["caution"], 2.0);
-    desk.fails(
-        study,
-        0,
-        "the reckon pilot and the tremaux explorer at 30x20.\nGame: 2 braided mazes of 4 by",
-    );
-    let overridden =
-        format!("{study} --pilot drunk --rooms 3 --drift 0 --objective keys --mbits 9");
-    desk.fails(&overridden, 0, "the drunk pilot and the tremaux explorer at 30x20");
-    desk.fails(&overridden, 0, "3 rooms, seed 0; step 0.25, turn 0.25, drift 0, lost keys 0.07.");
-    desk.fails(&overridden, 0, "the fewest keys, at 80 ms a round trip at 9 Mbit/s");
+    let text = desk.run(study).stdout;
+    assert!(text.contains("the reckon pilot and the tremaux explorer at 30x20."), "{text}");
+    assert!(text.contains("Game: 2 braided mazes of 4 by 4 rooms"), "{text}");
+    let flags = "--pilot drunk --rooms 3 --drift 0 --objective keys --mbits 9";
+    let text = desk.run(&format!("{study} {flags}")).stdout;
+    for words in [
+        "the drunk pilot and the tremaux explorer at 30x20",
+        "3 rooms, seed 0; step 0.25, turn 0.25, drift 0, lost keys 0.07.",
+        "the fewest keys, at 80 ms a round trip at 9 Mbit/s",
+    ] {
+        assert!(text.contains(words), "{text}");
+    }
 }
 
 #[test]

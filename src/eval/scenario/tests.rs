@@ -55,10 +55,10 @@ fn calibrate(bytes: impl Into<Vec<u8>>) -> Calibration {
     Calibration::read(Path::new("run.cast"), Cursor::new(bytes.into())).unwrap()
 }
 
-fn counts(params: &Params, views: &[(Silhouette, bool)]) -> TurnCounts {
+fn counts(params: &Params, views: &[(Silhouette, bool)]) -> [usize; 3] {
     let recording =
         Calibration { has_camera: true, askew_views: views.to_vec(), ..Default::default() };
-    TurnCounts::of(params, &[recording]).unwrap()
+    turn_counts(params, &[recording])
 }
 
 #[test]
@@ -80,33 +80,31 @@ fn on_the_original_physics_the_motion_and_every_heading_are_exact() {
         (calibration.motion(), counts(&Params::PUBLISHED, &calibration.askew_views)),
         (Ok(Motion::EXACT), truth)
     );
-    assert!(truth.right_way > 2 * truth.wrong_way && truth.wrong_way > 0, "{truth:?}");
+    assert!(truth[0] > 2 * truth[1] && truth[1] > 0, "{truth:?}");
     let timid = Params { dead_band: 0.9, ..Params::PUBLISHED };
-    assert!(counts(&timid, &calibration.askew_views).no_turn > tape.views.len() / 2);
+    assert!(counts(&timid, &calibration.askew_views)[2] > tape.views.len() / 2);
 }
 
 #[test]
 fn without_keys_there_is_no_motion_but_the_rule_is_still_scored() {
     let tape = record(OTHER, 6, "20x50");
     let calibration = calibrate(tape.dump);
-    assert_eq!(calibration.motion(), Err(NoMotion::NoKeys));
+    assert_eq!(calibration.motion(), Err(NO_KEYS));
     let [found, truth] = [
         counts(&Params::PUBLISHED, &calibration.askew_views),
         counts(&Params::PUBLISHED, &tape.views),
     ];
-    let share = |counts: TurnCounts| {
-        counts.right_way as f64 / (counts.right_way + counts.wrong_way + counts.no_turn) as f64
-    };
+    let share = |[right, wrong, none]: [usize; 3]| right as f64 / (right + wrong + none) as f64;
     assert!((share(found) - share(truth)).abs() < 0.05, "{found:?} {truth:?}");
 }
 
 #[test]
 fn a_recording_that_cannot_tell_says_why() {
-    assert_eq!(calibrate(record(OTHER, 2, "20x50").cast).motion(), Err(NoMotion::TooShort));
+    assert_eq!(calibrate(record(OTHER, 2, "20x50").cast).motion(), Err(TOO_SHORT));
     let drifting = Motion { drift: 0.2, ..OTHER };
-    assert_eq!(calibrate(record(drifting, 6, "19x14").cast).motion(), Err(NoMotion::NoCamera));
+    assert_eq!(calibrate(record(drifting, 6, "19x14").cast).motion(), Err(NO_CAMERA));
     let wrong_keys = record(OTHER, 6, "20x50").cast.replace("wwww\"]", "adsd\"]");
-    assert_eq!(calibrate(wrong_keys).motion(), Err(NoMotion::Unexplained));
+    assert_eq!(calibrate(wrong_keys).motion(), Err(UNEXPLAINED));
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl Scale {
     }
 }
 
-/// `dots` whose height is a change in percent, with a title for each scale.
+/// `dots` whose height is the change in `up`, in percent.
 pub(super) fn scatter(dots: &[Dot], across: &str, up: &str) -> String {
     let x_scale = Scale::around(dots.iter().map(|dot| dot.0));
     let y_scale = Scale::around(dots.iter().map(|dot| dot.1));
@@ -56,7 +56,7 @@ pub(super) fn scatter(dots: &[Dot], across: &str, up: &str) -> String {
         svg += &format!("<circle class={class} cx={} cy={} r=4.5 />", left(x), top(y));
     }
     format!(
-        "<figure><p>{up}<svg role=img aria-label='{up} by {across}'>{svg}</svg><figcaption>{across}</figcaption></figure>"
+        "<figure><p>the change in {up}<svg role=img aria-label='{up} by {across}'>{svg}</svg><figcaption>{across}</figcaption></figure>"
     )
 }
 

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::study::{Sample, Study};
 use crate::compression::{self, Encoder};
-use crate::maze::pilot::{ParamSpec, Params};
+use crate::maze::pilot::Params;
 
 /// Up to version 3, the heading had the study's settings and no trial had its conditions.
 const VERSION: u64 = 4;
@@ -26,8 +26,9 @@ const VERSION_KEY: &str = "mazebot_journal";
 const LIMIT_MIB: u64 = 256;
 
 #[derive(Serialize, Deserialize)]
-struct Line<P> {
-    params: P,
+struct Line {
+    /// An older version has only the tuned pilot's.
+    params: Params,
     #[serde(default)]
     conditions: String,
     #[serde(default)]
@@ -44,6 +45,8 @@ pub struct Journal {
     pub(super) leads: Vec<Params>,
     /// Locked until it is dropped, or the process ends in any way.
     file: Option<(File, PathBuf)>,
+    /// Another process may have opened the file just before it was replaced, so that stays locked.
+    _replaced: Option<File>,
     /// Why the file stops short. The study goes on without it.
     pub failure: Option<io::Error>,
 }
@@ -56,24 +59,13 @@ impl Journal {
             TryLockError::WouldBlock => io::Error::other("is in use by another `tune`"),
             TryLockError::Error(error) => error,
         })?;
-        let mut bytes = Vec::new();
-        match compression::decoder(&old)?.take(LIMIT_MIB << 20).read_to_end(&mut bytes) {
-            Ok(size) if size as u64 == LIMIT_MIB << 20 => {
-                return Err(io::Error::other(format!("larger than the limit of {LIMIT_MIB} MiB")));
-            }
-            // A compressed line that was cut short is dropped, as a plain one is.
-            Err(error) if error.kind() != ErrorKind::UnexpectedEof || bytes.is_empty() => {
-                return Err(error);
-            }
-            _ => {}
-        }
         let mut journal = Self { conditions: conditions(study)?, ..Self::default() };
-        let mended = journal.read(&encoding_rs::UTF_8.decode(&bytes).0, study);
+        let mended = journal.read(&text_of(&old)?, study).map_err(io::Error::other)?;
 
-        let mended = mended.map_err(io::Error::other)?;
         let new = AtomicWriteFile::open(path.canonicalize()?)?;
         new.as_file().lock()?;
         journal.file = Some((new.as_file().try_clone()?, path.to_owned()));
+        journal._replaced = Some(old);
         journal.append(&mended)?;
         new.commit().map(|()| journal)
     }
@@ -104,29 +96,27 @@ impl Journal {
     fn read(&mut self, text: &str, study: &Study) -> Result<String, String> {
         let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
         let mut lines = lines.peekable();
-        let mut heading = match lines.next() {
+        let mut heading: Value = match lines.next() {
             Some((line, _)) => serde_json::from_str(line).unwrap_or_default(),
             None => json!({ VERSION_KEY: VERSION }),
         };
-        match heading[VERSION_KEY].as_u64() {
-            Some(1..=VERSION) => heading[VERSION_KEY] = VERSION.into(),
-            Some(other) => {
-                return Err(format!("has version {other}; this release reads 1 to {VERSION}"));
-            }
-            None => return Err("is not a tuning journal; choose another name".to_owned()),
+        let version = heading[VERSION_KEY].as_u64().ok_or("is not a tuning journal")?;
+        if version > VERSION {
+            return Err(format!("has version {version}, but this release reads 1 to {VERSION}"));
         }
+        heading[VERSION_KEY] = VERSION.into();
         let mut mended = format!("{heading}\n");
+        let start = study.scenario.bot.params;
         while let Some((text, number)) = lines.next() {
-            let line: Line<serde_json::Map<String, Value>> = match serde_json::from_str(text) {
+            let line = match serde_json::from_str::<Line>(text) {
+                Ok(line) => line,
                 Err(error) if error.is_eof() && lines.peek().is_none() => break,
-                parsed => {
-                    parsed.or(Err(format!("line {number}: this is not a trial; delete it")))?
-                }
+                Err(_) => return Err(format!("line {number}: this is not a trial; delete it")),
             };
             if line.conditions == self.conditions {
                 self.runs.insert(json!(line.params).to_string(), line.runs);
             } else {
-                self.leads.push(lead(&line.params, study));
+                self.leads.push(study.space.cross(start, start, line.params));
             }
             mended.extend([text, "\n"]);
         }
@@ -142,27 +132,26 @@ impl Journal {
     }
 }
 
-/// The study's start, with those of the `stated` values that its pilot has and allows.
-fn lead(stated: &serde_json::Map<String, Value>, study: &Study) -> Params {
-    let mut params = study.scenario.bot.params;
-    for spec in ParamSpec::of(study.scenario.bot.pilot) {
-        match stated.get(spec.name).map(Value::as_f64) {
-            Some(value) if value.is_none_or(|it| spec.range.contains(&it)) => {
-                (spec.set)(&mut params, value)
-            }
-            _ => {}
+fn text_of(file: &File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    match compression::decoder(file)?.take(LIMIT_MIB << 20).read_to_end(&mut bytes) {
+        Ok(size) if size as u64 == LIMIT_MIB << 20 => {
+            Err(io::Error::other(format!("larger than the limit of {LIMIT_MIB} MiB")))
         }
+        // A compressed line that was cut short is dropped, as a plain one is.
+        Err(error) if error.kind() != ErrorKind::UnexpectedEof || bytes.is_empty() => Err(error),
+        _ => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
     }
-    study.space.nearest(params)
 }
 
 /// A hash of all that decides a trial's runs, but for its parameters. Two builds of one version may
 /// play differently, so the program is told by its bytes.
 fn conditions(study: &Study) -> io::Result<String> {
     let program = std::fs::read(std::env::current_exe()?)?;
-    let maps: Vec<_> =
-        study.maps.iter().map(|it| (it.to_digits(), it.start(), it.exit())).collect();
-    let game = format!("{:?} {maps:?} {}", study.scenario, study.seed);
+    let mut game = format!("{:?} {}", study.scenario, study.seed);
+    game.extend(
+        study.maps.iter().map(|it| format!("{}{}{}", it.start(), it.exit(), it.to_digits())),
+    );
     Ok(format!("{:016x}", rustc_hash::FxBuildHasher.hash_one((program, game))))
 }
 
@@ -239,7 +228,7 @@ mod tests {
     #[test]
     fn a_lead_keeps_to_what_the_study_allows() {
         let study = Study { space: space(PilotKind::Drunk, &["nudge=3"]).unwrap(), ..drunk() };
-        let text = V3.replace("\"presses_per_cell\":4", "\"gone\":1,\"presses_per_cell\":-9");
+        let text = V3.replace("\"presses_per_cell\":4", "\"gone\":1,\"presses_per_cell\":4");
         let allowed = Params { nudge: 3, ..Params::PUBLISHED };
         assert_eq!(read(&text, &study).unwrap().0.leads, [allowed; 2]);
     }

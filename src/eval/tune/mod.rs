@@ -12,14 +12,14 @@ mod study;
 
 use serde::Serialize;
 
-use super::stats::mean;
+use super::Paired;
+use super::scenario::Scenario;
 use crate::maze::geometry::Motion;
-use crate::maze::pilot::{PilotKind, PilotParams};
+use crate::maze::pilot::{Params, PilotKind};
 pub use journal::Journal;
-pub use report::Report;
-use search::{Search, Trial};
+use search::Search;
+pub use search::Trial;
 pub use space::{Axis, Space};
-use study::Sample;
 pub use study::{Objective, Study};
 
 /// How the winner did beside the start.
@@ -34,148 +34,107 @@ pub enum Verdict {
     NoBetter,
 }
 
-/// How one set of parameters did in the verdict's runs.
-#[derive(Clone, Debug, Serialize)]
-pub struct Score {
-    /// The tuned pilot's parameters.
-    #[serde(rename = "params")]
-    pub share: PilotParams,
-    /// How many runs were won.
-    pub won: usize,
-    /// How many there were.
-    pub runs: usize,
-    /// A lost run counts as all the keys that its maze could earn.
-    pub mean_keys: f64,
-    /// A lost run counts as one for each of those keys.
-    pub mean_round_trips: f64,
-    /// In the objective's unit.
-    pub mean_cost: f64,
-    #[serde(skip)]
-    samples: Vec<Sample>,
-}
-
 /// What a study found.
-#[derive(Debug, Serialize)]
-pub struct Findings {
-    /// Whether the winner is a gain.
-    pub verdict: Verdict,
-    /// The parameters that the study began with.
-    pub start: Score,
-    /// The winner, or the start again if the winner is no better.
-    pub best: Score,
-    /// The winner's extra cost, as a share of the start's.
-    pub change: f64,
-    /// Its 95% confidence interval.
-    pub interval: Option<[f64; 2]>,
-    /// Whether Ctrl-C cut the study short, so that the figures are from the search's own mazes.
+pub struct Findings<'a> {
+    /// What was asked.
+    pub study: &'a Study,
+    /// Every candidate, in the search's mazes.
+    pub trials: Vec<Trial>,
+    /// The start, in the verdict's runs.
+    pub start: Trial,
+    winner: Trial,
+    /// Whether Ctrl-C cut the study short, so that the verdict's runs are the search's own.
     pub interrupted: bool,
-    /// The verdict as a heading, and then as a sentence with its figures.
-    #[serde(skip)]
-    pub words: [String; 2],
-    /// What to try next, if no gain is proven.
-    pub advice: Option<&'static str>,
-    /// How many candidates were tried.
-    pub trials: usize,
-    #[serde(skip)]
-    history: Vec<Trial>,
 }
 
 impl Study {
     /// Searches, and judges the winner. `watch` is told the trials so far, and the leader's change
     /// in cost. After Ctrl-C it returns the best so far, or `None` if the start was not yet played.
-    pub fn run(&self, journal: &mut Journal, watch: impl Fn(usize, f64)) -> Option<Findings> {
+    pub fn run(&self, journal: &mut Journal, watch: impl Fn(usize, f64)) -> Option<Findings<'_>> {
         let mut search = Search::begin(self, journal)?;
         while search.run_generation() == Some(true) {
             let lead = self.objective.compare(&search.incumbent().runs, &search.trials[0].runs);
             watch(search.trials.len(), lead.change());
         }
-        let mazes = self.verdict_mazes();
-        let replay =
-            |params| Some(Trial { runs: self.play(params, &mazes)?, params, took_the_lead: false });
-        let rematch = || {
-            let (winner, start) = (search.winner()?, replay(self.scenario.bot.params)?);
-            let winner = if winner == start.params { start.clone() } else { replay(winner)? };
-            Some(self.judge(start, winner, false))
-        };
-        let so_far = || self.judge(search.trials[0].clone(), search.incumbent().clone(), true);
-        let findings = rematch().unwrap_or_else(so_far);
-        Some(Findings { trials: search.trials.len(), history: search.trials, ..findings })
+        let rematch = search.winner().and_then(|winner| self.rematch(winner));
+        let interrupted = rematch.is_none();
+        let [start, winner] =
+            rematch.unwrap_or([&search.trials[0], search.incumbent()].map(Trial::clone));
+        Some(Findings { study: self, trials: search.trials, start, winner, interrupted })
     }
 
-    fn judge(&self, start: Trial, winner: Trial, interrupted: bool) -> Findings {
-        let paired = self.objective.compare(&winner.runs, &start.runs);
-        let (change, interval, unit) = (paired.change(), paired.interval(), self.objective.unit());
-        let saving = format!("{:.1}% fewer {unit} than the start", -100.0 * change);
-        let (verdict, headline) = match interval {
-            Some([_, high]) if high < 0.0 && !interrupted => (Verdict::Better, saving),
-            _ if change < 0.0 => (Verdict::Unproven, saving + ", but that may be luck"),
-            _ => (Verdict::NoBetter, "No better than the start, which is kept".to_owned()),
+    /// The start and the `winner` in the verdict's mazes. Returns `None` after Ctrl-C.
+    fn rematch(&self, winner: Params) -> Option<[Trial; 2]> {
+        let play = |params| Some(Trial::new(params, self.play(params, &self.verdict_mazes())?));
+        let start = play(self.scenario.bot.params)?;
+        let winner = if winner == start.params { start.clone() } else { play(winner)? };
+        Some([start, winner])
+    }
+}
+
+impl Findings<'_> {
+    /// The winner's costs beside the start's.
+    pub fn paired(&self) -> Paired {
+        self.study.objective.compare(&self.winner.runs, &self.start.runs)
+    }
+
+    /// Whether the winner is a gain.
+    pub fn verdict(&self) -> Verdict {
+        match self.paired().interval() {
+            Some([_, high]) if high < 0.0 && !self.interrupted => Verdict::Better,
+            _ if self.paired().change() < 0.0 => Verdict::Unproven,
+            _ => Verdict::NoBetter,
+        }
+    }
+
+    /// The winner, or the start again if the winner is no better.
+    pub fn best(&self) -> &Trial {
+        if self.verdict() == Verdict::NoBetter { &self.start } else { &self.winner }
+    }
+
+    /// The verdict, as a heading.
+    pub fn headline(&self) -> String {
+        let (percent, unit) = (-100.0 * self.paired().change(), self.study.objective.unit());
+        match self.verdict() {
+            Verdict::Better => format!("{percent:.1}% fewer {unit} than the start"),
+            Verdict::Unproven => format!("{percent:.1}% fewer {unit}, but that may be luck"),
+            Verdict::NoBetter => "No better than the start, which is kept".to_owned(),
+        }
+    }
+
+    /// What the verdict rests on, as a sentence.
+    pub fn evidence(&self) -> String {
+        let Some([low, high]) = self.paired().interval().filter(|_| !self.interrupted) else {
+            return "The study was interrupted: these figures are from the search's mazes.".into();
         };
-        let [percent, low, high] =
-            interval.map_or([change; 3], |[low, high]| [change, low, high]).map(|it| 100.0 * it);
-        let evidence = if interrupted {
-            "The study was interrupted: these figures are from the search's own mazes.".to_owned()
-        } else if winner.params == start.params {
-            "The search found nothing that does better.".to_owned()
+        if self.winner.params == self.start.params {
+            return "The search found nothing that does better.".into();
+        }
+        let [change, low, high] = [self.paired().change(), low, high].map(|share| 100.0 * share);
+        let (count, unit) = (self.start.runs.len(), self.study.objective.unit());
+        let runs = if self.study.repeats_a_maze() {
+            "further runs"
         } else {
-            format!(
-                "On {}, its winner changed the {unit} by {percent:+.1}% \
-                 (95% confidence: {low:+.1}% to {high:+.1}%).",
-                self.verdict_mazes_in_words()
-            )
+            "mazes that the search never saw"
         };
-        Findings {
-            verdict,
-            best: self.score(if verdict == Verdict::NoBetter { &start } else { &winner }),
-            start: self.score(&start),
-            change,
-            interval,
-            interrupted,
-            words: [headline, evidence],
-            advice: self.advice(verdict).filter(|_| !interrupted),
-            trials: 0,
-            history: Vec::new(),
-        }
+        format!(
+            "On {count} {runs}, its winner changed the {unit} by {change:+.1}% \
+             (95% confidence: {low:+.1}% to {high:+.1}%)."
+        )
     }
 
-    fn score(&self, Trial { params, runs, .. }: &Trial) -> Score {
-        Score {
-            share: params.of(self.scenario.bot.pilot),
-            won: runs.iter().filter(|run| run.won).count(),
-            runs: runs.len(),
-            mean_keys: mean(&Objective::Keys.costs(runs)),
-            mean_round_trips: mean(&Objective::RoundTrips.costs(runs)),
-            mean_cost: mean(&self.objective.costs(runs)),
-            samples: runs.clone(),
-        }
-    }
-
-    /// Given mazes come again, and so do generated ones of a few rooms.
-    fn verdict_mazes_in_words(&self) -> String {
-        let walls = |seed| self.layout(seed).as_file().terrain;
-        let seen: Vec<_> = self.search_mazes().into_iter().map(walls).collect();
-        let mazes = self.verdict_mazes();
-        if mazes.iter().any(|&seed| seen.contains(&walls(seed))) {
-            format!("{} further runs", mazes.len())
-        } else {
-            format!("{} mazes that the search never saw", mazes.len())
-        }
-    }
-
-    fn advice(&self, verdict: Verdict) -> Option<&'static str> {
-        let super::scenario::Scenario { bot, motion, .. } = self.scenario;
+    /// What to try next. Returns `None` if a gain is proven, or the study was cut short.
+    pub fn advice(&self) -> Option<&'static str> {
+        let Scenario { bot, motion, .. } = self.study.scenario;
         let is_exact = motion == Motion { stride: motion.stride, ..Motion::EXACT };
-        Some(match verdict {
-            Verdict::Better => return None,
+        Some(match self.verdict() {
+            verdict if verdict == Verdict::Better || self.interrupted => return None,
             _ if bot.pilot == PilotKind::Reckon && is_exact && !bot.camera_only => {
                 "With exact moves this pilot has little to tune. `run --atlas DIR` saves the wrong \
                  branches and most round trips, if a maze comes again."
             }
             Verdict::Unproven => "More `--mazes` would tell whether the saving is real.",
-            Verdict::NoBetter => {
-                "Try more `--trials`, or another `--seed` or `--objective`. `replay` of a recorded \
-                 run names its largest cost."
-            }
+            _ => "Try more `--trials`, or another `--seed` or `--objective`.",
         })
     }
 }
@@ -184,42 +143,32 @@ impl Study {
 mod tests {
     use super::study::tests::{POOR, study_from};
     use super::*;
-    use crate::maze::pilot::Params;
 
-    fn rematch(start: Params, winner: Params) -> Findings {
-        let study = study_from(start);
-        let [start, winner] = [start, winner].map(|params| {
-            let runs = study.play(params, &study.verdict_mazes()).unwrap();
-            Trial { params, runs, took_the_lead: false }
-        });
-        study.judge(start, winner, false)
+    fn rematch(study: &Study, winner: Params) -> Findings<'_> {
+        let [start, winner] = study.rematch(winner).unwrap();
+        Findings { study, trials: Vec::new(), start, winner, interrupted: false }
     }
 
     #[test]
     fn a_winner_that_does_worse_in_the_rematch_is_not_handed_over() {
-        let Findings { verdict, best, interval, .. } = rematch(Params::PUBLISHED, POOR);
-        assert_eq!((verdict, best.share.params), (Verdict::NoBetter, Params::PUBLISHED));
-        assert!(interval.unwrap()[0] > 0.2, "{interval:?}");
-    }
-
-    #[test]
-    fn a_clear_saving_is_called_better() {
-        let Findings { verdict, best, advice, .. } = rematch(POOR, Params::PUBLISHED);
+        let study = study_from(Params::PUBLISHED);
+        let findings = rematch(&study, POOR);
         assert_eq!(
-            (verdict, best.share.params, advice),
-            (Verdict::Better, Params::PUBLISHED, None)
+            (findings.verdict(), findings.best().params),
+            (Verdict::NoBetter, Params::PUBLISHED)
         );
+        assert!(findings.paired().interval().unwrap()[0] > 0.2);
     }
 
     #[test]
-    fn mazes_are_called_unseen_only_if_they_were() {
-        let mut study = study_from(Params::PUBLISHED);
-        study.scenario.rooms = 11;
-        assert_eq!(study.verdict_mazes_in_words(), "48 mazes that the search never saw");
-        study.maps = vec![study.layout(0)];
-        assert_eq!(study.verdict_mazes_in_words(), "48 further runs");
-        study.maps.clear();
-        study.scenario.rooms = 2;
-        assert_eq!(study.verdict_mazes_in_words(), "48 further runs");
+    fn a_clear_saving_is_called_better_unless_the_study_was_cut_short() {
+        let study = study_from(POOR);
+        let findings = rematch(&study, Params::PUBLISHED);
+        assert_eq!(
+            (findings.verdict(), findings.best().params),
+            (Verdict::Better, Params::PUBLISHED)
+        );
+        assert_eq!(findings.advice(), None);
+        assert_eq!(Findings { interrupted: true, ..findings }.verdict(), Verdict::Unproven);
     }
 }

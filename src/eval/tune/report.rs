@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::charts::{Dot, scatter};
 use super::search::Trial;
 use super::space::Axis;
-use super::{Findings, Objective, Score, Study, Verdict};
+use super::{Findings, Objective, Verdict};
 use crate::eval::Paired;
 use crate::eval::scenario::Calibration;
-use crate::maze::pilot::{ParamSpec, Params};
+use crate::maze::pilot::ParamSpec;
 use crate::view::page::BASE_STYLE;
 
 const STYLE: &str = include_str!("report.css");
@@ -23,164 +23,120 @@ const CLEAR_EFFECT: f64 = 4.5;
 /// In percent. Hopeless trials would flatten all the others.
 const MOST_CHANGE_SHOWN: f64 = 50.0;
 
-/// All that the page shows. It is made to be passed round, so no text may name a folder.
-pub struct Report<'a> {
-    /// What was asked.
-    pub study: &'a Study,
-    /// What was found.
-    pub findings: &'a Findings,
-    /// The runs that the study follows.
-    pub recordings: &'a [Calibration],
-    /// The next steps, each a purpose and its command.
-    pub commands: &'a [(&'a str, String)],
-}
-
-impl Report<'_> {
+impl Findings<'_> {
     /// Measures each parameter's effect by playing, and draws the page. Returns `None` after Ctrl-C.
-    pub fn to_html(&self) -> Option<String> {
-        let [headline, evidence] = &self.findings.words;
-        let setting = self
-            .study
-            .in_words()
-            .into_iter()
-            .chain(self.recordings.iter().map(ToString::to_string));
-        let setting: Vec<_> = setting.map(|line| escaped(&line)).collect();
-        let sections = [self.before_and_after(), self.search(), self.effects()?, self.next_steps()];
+    ///
+    /// `steps` are what to do next, each a purpose and its command. The page is made to be passed
+    /// round, so they must name no folder.
+    pub fn report(&self, recordings: &[Calibration], steps: &[(&str, String)]) -> Option<String> {
+        let (headline, evidence) = (self.headline(), self.evidence());
+        let mut setting = self.study.in_words().join("<br>");
+        setting.extend(recordings.iter().map(|it| format!("<br>{}", escaped(&it.to_string()))));
+        let step =
+            |(purpose, command): &(_, String)| format!("{purpose}:<pre>{}</pre>", escaped(command));
+        let steps: String = steps.iter().map(step).collect();
+        let next = section("What next", self.advice().unwrap_or_default(), &steps);
+        let sections = [self.before_and_after(), self.search(), self.effects()?, next].concat();
         Some(format!(
             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
              <meta name=viewport content='width=device-width, initial-scale=1'>\n\
              <title>mazebot tune: {headline}</title>\n<style>\n{BASE_STYLE}{STYLE}</style>\n\
              <header><p class=brand>mazebot tune</p><h1>{headline}</h1><p>{evidence}</p>\
-             <p class=note>{}</p></header>\n<main>\n{}</main>\n</html>\n",
-            setting.join("<br>"),
-            sections.concat()
+             <p class=note>{setting}</p></header>\n<main>\n{sections}</main>\n</html>\n"
         ))
     }
 
     fn before_and_after(&self) -> String {
-        let Findings { verdict, start, best, .. } = self.findings;
         let (objective, unit) = (self.study.objective, self.study.objective.unit());
-        let tint = if *verdict == Verdict::Better { "best" } else { "plain" };
-        let card =
-            |name, class, Score { mean_cost, mean_keys, mean_round_trips, won, runs, .. }: &_| {
-                format!(
-                    "<div class='card {class}'>{name}<b>{mean_cost:.2}</b>{unit} a maze, {won} of \
-                 {runs} won<br>{mean_keys:.0} keys, {mean_round_trips:.0} round trips</div>"
-                )
-            };
-        let mut body = card("start", "plain", start);
-        if *verdict != Verdict::NoBetter {
-            let costs =
-                objective.costs(&start.samples).into_iter().zip(objective.costs(&best.samples));
-            let dots: Vec<Dot> =
-                costs.map(|(old, new)| (old, 100.0 * (new / old - 1.0), "finished")).collect();
-            body = format!("<div class=pair><div>{body}{}</div>", card("winner", tint, best));
-            body += &scatter(&dots, &format!("{unit} at the start"), "the change in each run");
-            body += "</div>";
+        let tint = if self.verdict() == Verdict::Better { "best" } else { "plain" };
+        let card = |name, class, trial: &Trial| {
+            let figures = [objective, Objective::Keys, Objective::RoundTrips];
+            let ([cost, keys, trips], (won, runs)) =
+                (figures.map(|it| trial.mean(it)), trial.score());
+            format!(
+                "<div class='card {class}'>{name}<b>{cost:.2}</b>{unit} a maze, {won} of {runs} won\
+                 <br>{keys:.0} keys, {trips:.0} round trips</div>"
+            )
+        };
+        let mut body = card("start", "plain", &self.start);
+        if self.verdict() != Verdict::NoBetter {
+            let [old, new] = [&self.start, &self.winner].map(|it| objective.costs(&it.runs));
+            let dot = |(old, new): (&f64, f64)| (*old, 100.0 * (new / old - 1.0), "finished");
+            let dots: Vec<Dot> = old.iter().zip(new).map(dot).collect();
+            let chart = scatter(&dots, &format!("{unit} at the start"), "each run");
+            let winner = card("winner", tint, &self.winner);
+            body = format!("<div class=pair><div>{body}{winner}</div>{chart}</div>");
         }
         body += "<table class=params><tr><th>parameter<th>start<th>result<th>range<th>meaning";
-        for spec in ParamSpec::of(best.share.pilot) {
-            let [old, new] = [start, best].map(|score| spec.text(&score.share.params));
-            let axis = self.study.space.axes.iter().find(|axis| axis.spec.name == spec.name);
+        for spec @ ParamSpec { name, .. } in ParamSpec::of(self.study.scenario.bot.pilot) {
+            let [old, new] = [&self.start, self.best()].map(|trial| spec.text(&trial.params));
+            let axis = self.study.space.axes.iter().find(|axis| axis.spec.name == *name);
             let range = axis.map(|axis| format!("{} to {}", axis.range.start(), axis.range.end()));
-            body += &format!(
-                "<tr class={}><td><code>{}</code><td>{old}<td>{new}<td>{}<td>{}",
-                if old == new { "same" } else { tint },
-                spec.name,
-                range.as_deref().unwrap_or("fixed"),
-                prose(spec.meaning)
-            );
+            let class = if old == new { "same" } else { tint };
+            body += &format!("<tr class={class}><td><code>{name}</code><td>{old}<td>{new}");
+            body += &format!("<td>{}<td>{}", range.unwrap_or("fixed".into()), prose(spec.meaning));
         }
-        let note =
-            "The verdict's runs. A lost one counts as all the keys that its maze could earn.";
+        let note = "The verdict's runs. A lost one counts as all the keys that it could earn.";
         section("Before and after", note, &(body + "</table>"))
     }
 
     fn search(&self) -> String {
-        let (trials, objective) = (&self.findings.history, self.study.objective);
-        let change = |trial: &Trial, by: Objective| {
-            (100.0 * by.compare(&trial.runs, &trials[0].runs).change()).min(MOST_CHANGE_SHOWN)
-        };
         let (mut history, mut trade_off) = (Vec::new(), Vec::new());
-        for (trial, number) in trials.iter().zip(1..) {
-            let class = match trial.runs.len() {
-                _ if trial.took_the_lead => "lead",
-                played if played == self.study.mazes => "finished",
-                _ => "dropped",
-            };
-            history.push((f64::from(number), change(trial, objective), class));
-            trade_off.push((
-                change(trial, Objective::Keys),
-                change(trial, Objective::RoundTrips),
-                class,
-            ));
+        for (trial, number) in self.trials.iter().zip(1..) {
+            let [cost, keys, trips] =
+                [self.study.objective, Objective::Keys, Objective::RoundTrips]
+                    .map(|figure| figure.compare(&trial.runs, &self.trials[0].runs).change())
+                    .map(|change| (100.0 * change).min(MOST_CHANGE_SHOWN));
+            let class = if trial.runs.len() < self.study.mazes { "dropped" } else { "finished" };
+            let class = if trial.took_the_lead { "lead" } else { class };
+            history.push((f64::from(number), cost, class));
+            trade_off.push((keys, trips, class));
         }
         let note = format!(
             "Each trial beside the start, on the search's mazes that both played, up to \
              +{MOST_CHANGE_SHOWN}%. Some lead by luck, so only the verdict's runs tell a gain. The \
              lower left edge of the second chart is where round trips are bought with keys."
         );
-        let history = scatter(&history, "trial", &format!("the change in {}", objective.unit()));
-        let trade_off =
-            scatter(&trade_off, "the change in keys, in %", "the change in round trips");
-        section(
-            "The search",
-            &note,
-            &format!("<div class=halves>{history}{trade_off}</div>{LEGEND}"),
-        )
+        let charts = scatter(&history, "trial", self.study.objective.unit())
+            + &scatter(&trade_off, "the change in keys, in %", "round trips");
+        section("The search", &note, &format!("<div class=halves>{charts}</div>{LEGEND}"))
     }
 
     fn effects(&self) -> Option<String> {
-        let best = self.findings.best.share.params;
-        let sweep = |axis| self.sweep(axis, best).map(|effects| (axis, effects));
-        let mut sweeps: Vec<_> = self.study.space.axes.iter().map(sweep).collect::<Option<_>>()?;
-        // Each change is capped, so that one lost maze does not outweigh all else.
-        let weight = |effects: &[Option<Paired>]| -> f64 {
-            effects.iter().flatten().map(|effect| effect.change().abs().min(0.5)).sum()
-        };
-        sweeps.sort_by(|a, b| weight(&b.1).total_cmp(&weight(&a.1)));
-        let mut body = "<div class=halves>".to_owned();
-        for (axis, effects) in &sweeps {
-            let name = axis.spec.name;
-            body += &format!("<table class=heat><caption><code>{name}</code></caption><tr>");
-            body.extend(
-                axis.samples(best)
-                    .into_iter()
-                    .map(|value| format!("<th>{}", axis.spec.text(&axis.with(best, value)))),
-            );
-            body += "<tr>";
-            body.extend(effects.iter().map(heat_cell));
-            body += "</table>";
-        }
+        let strips = self.study.space.axes.par_iter().map(|axis| self.strip(axis));
+        let mut strips: Vec<_> = strips.collect::<Option<_>>()?;
+        strips.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let strips: String = strips.into_iter().map(|(_, strip)| strip).collect();
         let note = format!(
-            "The change in {} when one parameter leaves the result's value, in {EFFECT_MAZES} of \
+            "The change in cost when one parameter leaves the result's value, in {EFFECT_MAZES} of \
              the verdict's runs. The strongest comes first. A cell with no colour is within the \
-             noise, and a green one is a value that the search missed: give it more `--trials`.",
-            self.study.objective.unit()
+             noise, and a green one is a value that the search missed: give it more `--trials`."
         );
-        Some(section("Each parameter's effect", &note, &(body + "</div>")))
+        Some(section(
+            "Each parameter's effect",
+            &note,
+            &format!("<div class=halves>{strips}</div>"),
+        ))
     }
 
-    /// The effect of each of the axis's samples. The best's own value has none.
-    fn sweep(&self, axis: &Axis, best: Params) -> Option<Vec<Option<Paired>>> {
-        let mazes = &self.study.verdict_mazes()[..EFFECT_MAZES];
-        let effect = |value| {
-            let params = self.study.space.nearest(axis.with(best, value));
-            if params == best {
-                return Some(None);
+    /// How much one parameter matters, and a table of the effect of some of its values.
+    fn strip(&self, axis: &Axis) -> Option<(f64, String)> {
+        let (best, mazes) = (self.best(), &self.study.verdict_mazes()[..EFFECT_MAZES]);
+        let (mut weight, mut values, mut cells) = (0.0, String::new(), String::new());
+        for value in axis.samples(best.params) {
+            let params = self.study.space.nearest(axis.with(best.params, value));
+            values += &format!("<th>{}", axis.spec.text(&params));
+            if params == best.params {
+                cells += "<td class=result>result";
+                continue;
             }
-            let runs = self.study.play(params, mazes)?;
-            Some(Some(self.study.objective.compare(&runs, &self.findings.best.samples)))
-        };
-        axis.samples(best).into_par_iter().map(effect).collect()
-    }
-
-    fn next_steps(&self) -> String {
-        let step = |(purpose, command): &(&str, String)| {
-            format!("<p>{purpose}:<pre>{}</pre>", escaped(command))
-        };
-        let steps: String = self.commands.iter().map(step).collect();
-        section("What next", self.findings.advice.unwrap_or_default(), &steps)
+            let effect = self.study.objective.compare(&self.study.play(params, mazes)?, &best.runs);
+            // Each change is capped, so that one lost maze does not outweigh all else.
+            weight += effect.change().abs().min(0.5);
+            cells += &heat_cell(effect);
+        }
+        let caption = format!("<caption><code>{}</code></caption>", axis.spec.name);
+        Some((weight, format!("<table class=heat>{caption}<tr>{values}<tr>{cells}</table>")))
     }
 }
 
@@ -189,16 +145,12 @@ fn section(title: &str, note: &str, body: &str) -> String {
 }
 
 /// Orange for a clear cost and green for a clear saving, at full strength when the cost doubles.
-fn heat_cell(effect: &Option<Paired>) -> String {
-    let Some(effect) = effect else { return "<td class=result>result".to_owned() };
+fn heat_cell(effect: Paired) -> String {
     let (percent, strength) = (100.0 * effect.change(), 0.2 + 0.6 * effect.change().abs().min(1.0));
-    if effect.leads_by(CLEAR_EFFECT) {
-        format!("<td class=saves style='--strength:{strength:.2}'>{percent:+.0}%")
-    } else if percent > 0.0 && !effect.leads_by(-CLEAR_EFFECT) {
-        format!("<td class=costs style='--strength:{strength:.2}'>{percent:+.0}%")
-    } else {
-        format!("<td>{percent:+.0}%")
-    }
+    let is_costly = percent > 0.0 && !effect.leads_by(-CLEAR_EFFECT);
+    let class = if is_costly { "costs" } else { "noise" };
+    let class = if effect.leads_by(CLEAR_EFFECT) { "saves" } else { class };
+    format!("<td class={class} style='--strength:{strength:.2}'>{percent:+.0}%")
 }
 
 /// `text`, with what it has in backticks as code.

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::journal::Journal;
 use super::space::Mutation;
-use super::study::{Sample, Study};
-use crate::eval::Paired;
+use super::study::{Objective, Sample, Study};
+use crate::eval::stats::mean;
 use crate::maze::pilot::Params;
 
 /// Never taken from the number of threads, which must not change the result.
@@ -30,13 +30,30 @@ const NOT_WORTH_A_CHANGE: f64 = 0.002;
 /// If this many mutants in a row have all been tried, there are hardly any others.
 const MOST_REPEATS: usize = 1000;
 
-/// One candidate's race.
+/// One candidate and its runs.
 #[derive(Clone, Debug)]
-pub(super) struct Trial {
+pub struct Trial {
+    /// The candidate.
     pub params: Params,
-    /// On the first few of the search's mazes, or on all.
-    pub runs: Vec<Sample>,
-    pub took_the_lead: bool,
+    /// In the search, one that drops out has only the first few.
+    pub(super) runs: Vec<Sample>,
+    pub(super) took_the_lead: bool,
+}
+
+impl Trial {
+    pub(super) fn new(params: Params, runs: Vec<Sample>) -> Self {
+        Self { params, runs, took_the_lead: false }
+    }
+
+    /// How many runs it won, and how many it played.
+    pub fn score(&self) -> (usize, usize) {
+        (self.runs.iter().filter(|run| run.won).count(), self.runs.len())
+    }
+
+    /// A run's mean cost. A lost one counts as all the keys that its maze could earn.
+    pub fn mean(&self, objective: Objective) -> f64 {
+        mean(&objective.costs(&self.runs))
+    }
 }
 
 pub(super) struct Search<'a> {
@@ -91,13 +108,8 @@ impl<'a> Search<'a> {
         winners.sort_by(|a, b| lag(b).change().total_cmp(&lag(a).change()));
         if let Some(first) = winners.pop() {
             first.took_the_lead = true;
-            for other in winners {
-                self.guesses.push(self.study.space.cross(
-                    first.params,
-                    incumbent.params,
-                    other.params,
-                ));
-            }
+            let cross = |other| self.study.space.cross(first.params, incumbent.params, other);
+            self.guesses.extend(winners.iter().map(|other| cross(other.params)));
         }
         self.trials.extend(generation);
         Some(!challengers.is_empty())
@@ -111,7 +123,7 @@ impl<'a> Search<'a> {
         for undoing in self.trials[0].params.changes_from(&incumbent.params) {
             let Ok(plainer) = winner.with(&[undoing]) else { continue };
             let runs = self.play_on(plainer, Vec::new(), self.mazes.len())?;
-            if self.lag(&runs, incumbent).change() < NOT_WORTH_A_CHANGE {
+            if self.study.objective.compare(&runs, &incumbent.runs).change() < NOT_WORTH_A_CHANGE {
                 winner = plainer;
             }
         }
@@ -120,18 +132,17 @@ impl<'a> Search<'a> {
 
     fn challengers(&mut self, incumbent: Params) -> Vec<Params> {
         let places = GENERATION_SIZE.min(self.study.trials - self.trials.len());
-        let mutants = std::iter::repeat_with(|| self.mutation.mutate(incumbent)).take(MOST_REPEATS);
         let mut picked = Vec::new();
-        for candidate in std::iter::from_fn(|| self.guesses.pop()).chain(mutants) {
+        for _ in 0..MOST_REPEATS + self.guesses.len() {
+            if picked.len() == places {
+                break;
+            }
+            let candidate = self.guesses.pop().unwrap_or_else(|| self.mutation.mutate(incumbent));
             let mut known = self.trials.iter().map(|trial| &trial.params).chain(&picked);
             if known.all(|&params| params != candidate) {
                 picked.push(candidate);
             }
-            if picked.len() >= places {
-                break;
-            }
         }
-        picked.truncate(places);
         picked
     }
 
@@ -140,13 +151,13 @@ impl<'a> Search<'a> {
         while runs.len() < self.mazes.len() {
             let stage = (2 * runs.len()).max(FIRST_STAGE).min(self.mazes.len());
             runs = self.play_on(params, runs, stage)?;
-            let lag = self.lag(&runs, incumbent);
+            let lag = self.study.objective.compare(&runs, &incumbent.runs);
             let is_behind = stage >= MAZES_TO_TELL && !lag.leads_by(LEAD_TO_GO_ON);
             if is_behind || lag.change() > LARGEST_LAG {
                 break;
             }
         }
-        Some(Trial { params, runs, took_the_lead: false })
+        Some(Trial::new(params, runs))
     }
 
     /// Adds to `runs` until there are `count`, playing only those that the journal lacks.
@@ -154,10 +165,6 @@ impl<'a> Search<'a> {
         runs.extend(self.journal.recall(params).iter().take(count).skip(runs.len()));
         runs.extend(self.study.play(params, &self.mazes[runs.len()..count])?);
         Some(runs)
-    }
-
-    fn lag(&self, runs: &[Sample], rival: &Trial) -> Paired {
-        self.study.objective.compare(runs, &rival.runs)
     }
 }
 

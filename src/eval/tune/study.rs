@@ -132,7 +132,14 @@ impl Study {
         seeds.take(FEWEST_VERDICT_MAZES.max(2 * self.mazes)).map(|seed| seed | 1).collect()
     }
 
-    pub(super) fn layout(&self, seed: u64) -> Layout {
+    /// Whether the verdict has a maze of the search's. Given mazes come again, and so do tiny ones.
+    pub(super) fn repeats_a_maze(&self) -> bool {
+        let walls = |seed| self.layout(seed).as_file().terrain;
+        let seen: Vec<_> = self.search_mazes().into_iter().map(walls).collect();
+        self.verdict_mazes().into_iter().any(|seed| seen.contains(&walls(seed)))
+    }
+
+    fn layout(&self, seed: u64) -> Layout {
         match (seed / 2).checked_rem(self.maps.len() as u64) {
             Some(index) => self.maps[index as usize].clone(),
             None => self.scenario.family.generate(self.scenario.rooms, seed),
@@ -141,9 +148,8 @@ impl Study {
 
     /// Plays each of the `mazes`, which are seeds, on all cores. Returns `None` after Ctrl-C.
     pub(super) fn play(&self, params: Params, mazes: &[u64]) -> Option<Vec<Sample>> {
-        let Scenario { bot, motion, jam_gps_after, link, .. } = self.scenario;
-        let game =
-            |seed| MazeGame::new(self.layout(seed), motion, seed).jam_gps_after(jam_gps_after);
+        let Scenario { bot, motion, jam_gps_after: jam, link, .. } = self.scenario;
+        let game = |seed| MazeGame::new(self.layout(seed), motion, seed).jam_gps_after(jam);
         let harness = Harness::new(game).keys_per_cell(self.keys_per_cell()).with_delays(link);
         let runs = harness.play(mazes.to_vec(), |seed| Bot::new(Settings { params, seed, ..bot }));
         let sample = |Run { won, keys, round_trips, link_seconds, .. }| {
@@ -243,6 +249,18 @@ pub(super) mod tests {
             it.link.pause = Duration::from_secs(2);
         });
         assert!(pausing > clean + 8.0);
+    }
+
+    #[test]
+    fn mazes_are_unseen_only_if_they_were() {
+        let mut study = study_from(Params::PUBLISHED);
+        study.scenario.rooms = 11;
+        assert!(!study.repeats_a_maze());
+        study.maps = vec![study.layout(0)];
+        assert!(study.repeats_a_maze());
+        study.maps.clear();
+        study.scenario.rooms = 2;
+        assert!(study.repeats_a_maze());
     }
 
     #[test]

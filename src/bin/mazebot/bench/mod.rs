@@ -105,7 +105,7 @@ impl Args {
     fn players(&self, base: Settings) -> anyhow::Result<Vec<Player>> {
         let chosen = self.player.over(base)?;
         let mut baseline = self.against.clone().unwrap_or(self.player.baseline()).over(base)?;
-        let is_asked_for = self.against.is_some() || self.player.has_params();
+        let is_asked_for = self.against.is_some() || self.player.bot.has_params();
         if !is_asked_for && (chosen.name, chosen.settings) == (baseline.name, baseline.settings) {
             return Ok(vec![chosen]);
         }
@@ -142,11 +142,8 @@ impl Args {
     ) -> std::io::Result<Run> {
         let tape = |header| {
             let path = recording_in(folder?, seed);
-            Some(Tape::for_any_screen(
-                &path,
-                output::begin_recording(&path, self.force.force),
-                &header,
-            ))
+            let file = output::begin_recording(&path, self.force.force);
+            Some(Tape::for_any_screen(&path, file, &header))
         };
         if let Some(command) = &player.exec {
             let whole = self.timeout.unwrap_or(Duration::from_secs(1200));
@@ -168,8 +165,8 @@ impl Args {
             let mut json = chosen.to_json();
             json["seed"] = json!(self.mazes.seed);
             if let Some(baseline) = baseline {
-                json[if baseline.bot == "default" { "default" } else { "against" }] =
-                    baseline.to_json();
+                let field = if baseline.bot == "default" { "default" } else { "against" };
+                json[field] = baseline.to_json();
                 json["comparison"] = json!(Comparison::of(&chosen.runs, &baseline.runs));
             }
             streams::print_json(&json)

@@ -2,19 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{Args, FromArgMatches};
 
 use crate::atlas::AtlasFolder;
 use crate::flags::bot::BotArgs;
 use mazebot::Settings;
 use mazebot::maze::atlas::Atlas;
-
-#[derive(Clone, Default, Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
-struct AgainstArgs {
-    #[command(flatten)]
-    player: PlayerArgs,
-}
 
 #[derive(Clone, Default, clap::Args)]
 pub struct PlayerArgs {
@@ -25,7 +18,7 @@ pub struct PlayerArgs {
     #[arg(long, value_name = "COMMAND", value_parser = command, conflicts_with = "BotArgs")]
     exec: Option<String>,
     #[command(flatten)]
-    bot: BotArgs,
+    pub bot: BotArgs,
 }
 
 pub struct Player {
@@ -43,7 +36,9 @@ impl PlayerArgs {
     /// Parses the value of `--against`.
     pub fn from_flags(flags: &str) -> Result<Self, String> {
         let words = split(flags, cfg!(windows)).ok_or("a quote is left open")?;
-        AgainstArgs::try_parse_from(words).map(|flags| flags.player).map_err(|error| {
+        let parser = clap::Command::new("").no_binary_name(true).disable_help_flag(true);
+        let matches = Self::augment_args(parser).try_get_matches_from(words);
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
             let message = error.to_string();
             let lines = message.lines().take_while(|line| !line.is_empty()).map(str::trim);
             let cause = lines.collect::<Vec<_>>().join(" ").replacen("error: ", "", 1);
@@ -57,10 +52,6 @@ impl PlayerArgs {
     pub fn baseline(&self) -> Self {
         let bot = BotArgs { params: None, set: Vec::new(), ..self.bot.clone() };
         if self.bot.has_params() { Self { bot, ..self.clone() } } else { Self::default() }
-    }
-
-    pub fn has_params(&self) -> bool {
-        self.bot.has_params()
     }
 
     /// The player that these flags make of `base`.

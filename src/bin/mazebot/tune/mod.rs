@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
+use same_file::is_same_file;
 
 use crate::flags::bot::BotArgs;
 use crate::flags::delays::DelayArgs;
@@ -16,11 +17,12 @@ use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
 use crate::{files, streams};
 use mazebot::eval::scenario::{Calibration, Scenario};
-use mazebot::eval::tune::{Axis, Journal, Objective, Report, Space, Study, Verdict};
+use mazebot::eval::tune::{Axis, Findings, Journal, Objective, Space, Study, Verdict};
 use mazebot::maze::pilot::Assignment;
+use mazebot::text::shell_word;
 use mazebot::transport::signals;
-use mazebot::{ExplorerKind, PilotKind, ScreenSize, Settings};
-use summary::{NextSteps, Summary};
+use mazebot::{PilotKind, Settings};
+use summary::Step;
 
 /// Small mazes have the same corners as large ones, and many more of them fit in the time. The
 /// reckon pilot needs room for its long batches.
@@ -36,6 +38,9 @@ const USUAL_ROUND_TRIP: Duration = Duration::from_millis(50);
   mazebot tune run.cast --start tuned.toml --out tuned.toml --seed 1    refine a file in place
   mazebot tune --objective keys --fix nudge=1 --range presses_per_turn=5..7
   mazebot tune --trials 400 --journal study.jsonl   the same command again resumes it")]
+#[command(mut_arg("params", |it| it.long("start").alias("params").help("Start from this TOML file")))]
+#[command(mut_arg("pilot", |it| it.help("Whose parameters to search [default: the recording's, or drunk]")))]
+#[command(mut_arg("explorer", |it| it.help("Where to go [default: the recording's, or the pilot's usual]")))]
 #[command(mut_arg("rooms", |it| it.help("Rooms along each side [default: at most 11, or 21 for reckon]")))]
 #[command(mut_arg("rtt_ms", |it| it.help("The link's round-trip time [default: the recording's, or 50]")))]
 pub struct Args {
@@ -59,18 +64,6 @@ pub struct Args {
     /// How many threads to use; the result is the same for any [default: one a core]
     #[arg(long, value_name = "N", value_parser = count(1024))]
     threads: Option<usize>,
-    /// Whose parameters to search [default: the recording's, or drunk]
-    #[arg(long)]
-    pilot: Option<PilotKind>,
-    /// Where the bot goes [default: the recording's, or tremaux; scout for reckon]
-    #[arg(long)]
-    explorer: Option<ExplorerKind>,
-    /// The screen, from 19x14 to 211x57 [default: the recording's, or 20x50; 19x20 for reckon]
-    #[arg(long, value_name = "WxH")]
-    size: Option<ScreenSize>,
-    /// Tune a bot that ignores the GPS map, arrow and position
-    #[arg(long)]
-    camera_only: bool,
     /// What to save
     #[arg(long, default_value = "time")]
     objective: Objective,
@@ -83,9 +76,6 @@ pub struct Args {
     /// Decides the mazes and the search
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Start from the parameters in this TOML file [default: the bot's own]
-    #[arg(long, value_name = "FILE")]
-    start: Option<PathBuf>,
     /// Hold a parameter at one value; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     fix: Vec<Assignment>,
@@ -97,6 +87,8 @@ pub struct Args {
     map: Vec<PathBuf>,
     #[command(flatten)]
     ends: EndsArgs,
+    #[command(flatten)]
+    bot: BotArgs,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
@@ -111,7 +103,8 @@ impl Args {
         let study = self.study(&recordings)?;
         let mut journal = self.open_journal(&study)?;
         recordings.iter().for_each(|recording| streams::remark(&recording.to_string()));
-        streams::remark(&study.in_words().join("\n"));
+        let (pilot, unit) = (study.scenario.bot.pilot, study.objective.unit());
+        streams::remark(&format!("Tuning the {pilot} pilot for the fewest {unit}."));
 
         signals::catch();
         let progress = streams::progress(Some(self.trials as u64));
@@ -127,39 +120,32 @@ impl Args {
             });
         }
         let Some(findings) = &findings else { return Ok(Status::Interrupted) };
-        let summary = Summary { study: &study, findings, recordings: &recordings };
 
         // A failure of one output must not cost the others.
-        let saved = self.save(&summary);
-        let steps = NextSteps {
-            recording: self.recordings.first().map(PathBuf::as_path),
-            maps: &self.map,
-            ends: &self.ends,
-            params: saved.as_ref().ok().copied().flatten(),
-            rooms: self.world.rooms,
+        let saved = self.save(findings);
+        let file = saved.as_ref().ok().copied().flatten();
+        let steps = |named| self.next_steps(findings, &recordings, file, named);
+        let printed = if self.json {
+            streams::print_json(&summary::json(findings, &recordings, &steps(|path| path)))
+        } else {
+            streams::print(&summary::text(findings, &steps(|path| path)))
         };
-        let printed = summary.print(&steps.commands(&summary, |path| path), self.json);
         if let Some(path) = self.report.as_ref().filter(|_| !findings.interrupted) {
             streams::remark("Measuring each parameter's effect for the report.");
-            let commands =
-                &steps.commands(&summary, |path| path.file_name().map_or(path, Path::new));
-            let page = Report { study: &study, findings, recordings: &recordings, commands };
-            page.to_html().map_or(Ok(()), |page| output::write(path, page.as_bytes()))?;
+            let steps = steps(|path| path.file_name().map_or(path, Path::new));
+            let page = findings.report(&recordings, &steps);
+            page.map_or(Ok(()), |page| output::write(path, page.as_bytes()))?;
         }
         saved.and(printed)?;
         journal.failure.map_or(Ok(Status::Done), Err).context("cannot write the journal")
     }
 
     fn check_outputs(&self) -> Result<(), BadInput> {
-        let is_refined = (self.start.as_ref().zip(self.out.as_ref()))
-            .is_some_and(|(start, out)| same_file::is_same_file(start, out).unwrap_or(false));
-        let inputs =
-            self.start.iter().filter(|_| !is_refined).chain(&self.map).chain(&self.recordings);
+        let (start, out) = (self.bot.params.as_ref(), self.out.as_deref());
+        let is_refined = start.zip(out).is_some_and(|(a, b)| is_same_file(a, b).unwrap_or(false));
+        let inputs = self.map.iter().chain(&self.recordings).chain(start.filter(|_| !is_refined));
         (self.force.places(inputs.map(PathBuf::as_path)))
-            .with_outputs(
-                if is_refined { Kind::InPlace } else { Kind::Params },
-                self.out.as_deref(),
-            )
+            .with_outputs(if is_refined { Kind::InPlace } else { Kind::Params }, out)
             .with_outputs(Kind::Report, self.report.as_deref())
             .with_outputs(Kind::InPlace, self.journal.as_deref())
             .check()
@@ -167,16 +153,15 @@ impl Args {
 
     /// The study that the flags ask for, of the `recordings` where they do not say.
     fn study(&self, recordings: &[Calibration]) -> Result<Study, BadInput> {
-        let Self { pilot, explorer, size, camera_only, objective, seed, trials, mazes, .. } = *self;
-        let is_reckon = pilot == Some(PilotKind::Reckon);
-        let mut usual =
-            Scenario::of(if is_reckon { Settings::default() } else { Settings::classic() });
+        let Self { objective, seed, trials, mazes, .. } = *self;
+        let mut usual = Scenario::of(Settings::classic());
+        if self.bot.pilot == Some(PilotKind::Reckon) {
+            usual.bot = Settings::default();
+        }
         usual.link.round_trip = USUAL_ROUND_TRIP;
         let base = usual.like(recordings);
 
-        let params = self.start.clone();
-        let flags = BotArgs { pilot, explorer, size, camera_only, params, ..BotArgs::default() };
-        let bot = flags.over(base.bot)?;
+        let bot = self.bot.over(base.bot)?;
         let space = Space::new(bot.pilot, &self.fix, &self.range).map_err(BadInput)?;
         let params = space.nearest(bot.params);
         if params != bot.params {
@@ -210,15 +195,48 @@ impl Args {
     }
 
     /// Writes `--out`, and returns it. What a file holds gives way only to a proven gain.
-    fn save(&self, summary: &Summary) -> anyhow::Result<Option<&Path>> {
+    fn save(&self, findings: &Findings) -> anyhow::Result<Option<&Path>> {
         let Some(path) = self.out.as_deref() else { return Ok(None) };
         let is_taken = path.metadata().is_ok_and(|file| file.len() > 0);
-        if is_taken && summary.findings.verdict != Verdict::Better && !self.force.force {
-            let path = path.display();
-            streams::remark(&format!("{path} is left as it was, since no gain is proven."));
+        if is_taken && findings.verdict() != Verdict::Better && !self.force.force {
+            streams::remark(&format!(
+                "No gain is proven, so {} is left as it was.",
+                path.display()
+            ));
             return Ok(None);
         }
-        output::write(path, summary.params_file().as_bytes()).map(|()| Some(path))
+        output::write(path, summary::params_file(findings).as_bytes()).map(|()| Some(path))
+    }
+
+    /// The commands that use a gain and check it. `file` holds it, and each file is `named` so.
+    fn next_steps(
+        &self,
+        findings: &Findings,
+        recordings: &[Calibration],
+        file: Option<&Path>,
+        named: fn(&Path) -> &Path,
+    ) -> Vec<Step> {
+        if findings.verdict() == Verdict::NoBetter {
+            return Vec::new();
+        }
+        let word = |path: &Path| shell_word(&named(path).to_string_lossy());
+        let file = file.map(word);
+        let bot = summary::bot_flags(findings, None, &file);
+        // `--like` takes one recording, and plays mazes of its full size.
+        let like = &recordings[..recordings.len().min(1)];
+        let base = Scenario::of(Settings::default()).like(like);
+        let rooms = self.world.rooms.unwrap_or(base.rooms);
+        let recorded = like.first().and_then(|it| it.bot).filter(|_| !self.bot.classic);
+
+        let mut check: String = self.map.iter().map(|map| format!(" {}", word(map))).collect();
+        check += &self.ends.flags();
+        check.extend(self.recordings.first().map(|path| format!(" --like {}", word(path))));
+        check += &summary::game_flags(&Scenario { rooms, ..findings.study.scenario }, &base);
+        check += &summary::bot_flags(findings, recorded, &file);
+        vec![
+            ("Use it, with your server's HOST:PORT", format!("mazebot run{bot}")),
+            ("Check it on other mazes", format!("mazebot bench{check}")),
+        ]
     }
 }
 
