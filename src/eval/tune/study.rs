@@ -1,6 +1,7 @@
 //! Where parameters are put to the test: the real bot, in built-in mazes, through ANSI bytes.
 
 use std::f32::consts::FRAC_PI_2;
+use std::time::Duration;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ const FEWEST_VERDICT_MAZES: usize = 48;
 const MOVES_PER_NEW_CELL: f32 = 8.0;
 /// More than a frame takes for each cell of the screen.
 const MOST_BYTES_PER_PIXEL: u64 = 10;
+/// More than the bot waits before it probes for a dropped key.
+const LONG_SILENCE: Duration = Duration::from_secs(1);
 
 /// What a study tries to save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -159,14 +162,15 @@ impl Study {
         (!is_interrupted()).then(|| runs.into_iter().map(sample).collect())
     }
 
-    /// All the keys that the largest maze can earn, each sent by itself.
+    /// All the keys that the largest maze can earn, each sent by itself over the same link.
     fn loss(&self) -> Sample {
-        let Scenario { bot: Settings { size, .. }, rooms, link, .. } = self.scenario;
+        let Scenario { bot: Settings { size, .. }, rooms, motion, link, .. } = self.scenario;
         let cells = self.maps.iter().map(Layout::size).map(|(width, height)| width * height).max();
         let keys = ration(self.keys_per_cell(), cells.unwrap_or(4 * rooms * rooms) as usize);
         let bytes = keys * MOST_BYTES_PER_PIXEL * (size.width * size.height) as u64;
         let pauses = link.pause_every.map_or(0, |every| keys / every) as u32;
-        let time = link.time_for(keys, bytes) + link.pause * pauses;
+        let faults = keys as f32 * (motion.dropped_keys + motion.repeated_keys);
+        let time = link.time_for(keys, bytes) + link.pause * pauses + LONG_SILENCE.mul_f32(faults);
         Sample { won: false, keys, round_trips: keys, microseconds: time.as_micros() as u64 }
     }
 
@@ -183,8 +187,6 @@ impl Study {
 
 #[cfg(test)]
 pub(super) mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::eval::tune::space::tests::space;
     use crate::maze::geometry::Stride;
