@@ -68,6 +68,49 @@ fn a_maze_that_cannot_be_read_is_still_not_replaced_by_a_saved_map() {
 }
 
 #[test]
+fn flags_that_change_no_map_are_refused() {
+    run("map --rooms 2 --drift 0.1").assert_failed(2, "--drift");
+}
+
+#[test]
+fn a_recording_of_any_size_is_named_as_one() {
+    let desk = Desk::new();
+    desk.json("run --rooms 20 --seed 1 --record run.cast.zst");
+    desk.fails("bench run.cast.zst", 2, "this is a recording");
+}
+
+#[test]
+#[ignore = "needs MAZEBOT_REFERENCE"]
+fn open_mazes_labels_json_and_pictures_have_their_shortest_routes() {
+    let map =
+        |file| run(&format!("map --json {}/{file}", reference("faults/more-mazes").display()));
+    for (file, steps) in [
+        ("open-edge-floor.txt", 7),
+        ("open-first-row-shifted.txt", 16),
+        ("open-row-too-long.txt", 8),
+        ("last-row-dropped.txt", 5),
+        ("dot-walls.txt", 10),
+        ("dot-walls-bad-advice.txt", 8),
+        ("side-labels.txt", 13),
+        ("side-labels-refused.txt", 20),
+        ("o-as-mark.txt", 10),
+        ("letter-in-wall.txt", 12),
+        ("one-line.json", 8),
+        ("json-ends.json", 6),
+        ("pale-green.png", 15),
+        ("pale-green-one-gap.png", 15),
+        ("emoji-green-red.txt", 10),
+        ("maze.jpg", 15),
+        ("white-on-transparent.png", 22),
+    ] {
+        assert_eq!(map(file).json()["shortest"], steps, "{file}");
+    }
+    assert_eq!(map("emoji-green-red.txt").json()["start"], json!([1, 3]));
+    assert_eq!(map("side-labels-refused.txt").json()["start"], json!([0, 7]));
+    map("caption.png").assert_failed(2, "crop it");
+}
+
+#[test]
 #[ignore = "needs MAZEBOT_REFERENCE"]
 fn the_reference_files_have_their_shortest_routes() {
     let cases = [

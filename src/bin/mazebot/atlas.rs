@@ -114,7 +114,7 @@ impl AtlasFolder {
     fn of_files(folder: &Path, names: Vec<OsString>) -> (Self, Vec<BadInput>) {
         let read = |name: OsString| {
             let (path, name) = (folder.join(&name), name.display().to_string());
-            match map_file::read(&path, Default::default()) {
+            match map_file::read(&path) {
                 Ok(maze) => {
                     let maze = MazeFile { colours: None, ..maze };
                     Either::Left((path, Arc::new(Entry { name, maze })))

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde_json::json;
 
-use crate::flags::maze::MazeArgs;
+use crate::flags::map_file::EndsArgs;
+use crate::flags::maze::GeneratorArgs;
 use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
 use crate::streams;
 use mazebot::maze::file::Reading;
-use mazebot::maze::geometry::Cell;
 use mazebot::rng::random_seed;
 use mazebot::view::Plan;
 
@@ -35,59 +35,53 @@ pub struct Args {
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
-    maze: MazeArgs,
-}
-
-#[derive(Serialize)]
-struct Summary {
-    kind: &'static str,
-    size: [i32; 2],
-    start: Cell,
-    exit: Cell,
-    start_room: Option<Cell>,
-    exit_room: Option<Cell>,
-    shortest: Option<usize>,
-    notes: Vec<String>,
+    ends: EndsArgs,
+    /// The same as FILE, as the other commands spell it
+    #[arg(long, value_name = "FILE", group = "map_file", conflicts_with_all = ["family", "rooms"])]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    generator: GeneratorArgs,
+    /// Decides the generated maze [default: a random one]
+    #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let file = self.file.as_deref().or(self.maze.map.as_deref());
+        let file = self.file.as_deref().or(self.map.as_deref());
         let places = self.force.places(file).with_outputs(Kind::Picture, self.png.as_deref());
         places.with_outputs(Kind::Irreplaceable, self.save_map.as_deref()).check()?;
-        let seed = self.maze.seed.unwrap_or_else(random_seed);
+        let seed = self.seed.unwrap_or_else(random_seed);
         let reading = match file {
-            Some(path) => self.maze.ends.reading_of(path)?,
-            None => Reading::of_generated(self.maze.world.generate(seed).as_file()),
+            Some(path) => self.ends.reading_of(path)?,
+            None => Reading::of_generated(self.generator.generate(seed).as_file()),
         };
         let fault = |cause| BadInput::in_file(file.unwrap_or(Path::new("")), cause);
-        let (plan, ends) = (Plan::of(&reading), reading.ends());
+        let plan = Plan::of(&reading);
         // Without its ends a maze is still drawn, so that the user can choose them.
         if !self.json {
             streams::print(&plan.text(file.is_none().then_some(seed)))?;
         }
-        let [start, exit] = ends.map_err(fault)?;
-        reading.maze().map_err(fault)?;
-        let summary = Summary {
-            kind: reading.kind(),
-            size: [reading.terrain().width(), reading.terrain().height()],
-            start,
-            exit,
-            start_room: reading.room_at(start),
-            exit_room: reading.room_at(exit),
-            shortest: plan.steps(),
-            notes: reading.notes(),
-            seed: file.is_none().then_some(seed),
-        };
+        let [start, exit] = reading.ends().map_err(fault)?;
+        let maze = reading.maze().map_err(fault)?;
         if let Some(path) = &self.png {
             output::write(path, &plan.png()?)?;
         }
         if let Some(path) = &self.save_map {
-            output::write(path, reading.maze().map_err(fault)?.to_string().as_bytes())?;
+            output::write(path, maze.to_string().as_bytes())?;
         }
         if self.json {
-            streams::print_json(&summary)?;
+            streams::print_json(&json!({
+                "kind": reading.kind(),
+                "size": [reading.terrain().width(), reading.terrain().height()],
+                "start": start,
+                "exit": exit,
+                "start_room": reading.room_at(start),
+                "exit_room": reading.room_at(exit),
+                "shortest": plan.steps(),
+                "notes": reading.notes(),
+                "seed": file.is_none().then_some(seed),
+            }))?;
         }
         Ok(Status::Done)
     }

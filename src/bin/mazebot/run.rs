@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::export::{Exports, Shot};
 use crate::flags::bot::BotArgs;
-use crate::flags::map_outputs::MapOutputArgs;
+use crate::flags::map_file::MapOutputArgs;
 use crate::flags::maze::MazeArgs;
 use crate::flags::original::OriginalArgs;
 use crate::flags::record::RecordArgs;

@@ -1,45 +1,97 @@
-//! What every format reads into.
+//! What every format reads into, and the fault that it gives instead.
 
-use super::BadMap;
-use super::rows::Row;
+use std::collections::BTreeMap;
+
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::Terrain;
+use crate::text::excerpt;
 
-/// A maze in its file's coordinates, with the starts and goals that the file or its format offers.
+/// A fault in a maze file. It names the cause, and the line if there is one.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+pub struct BadMap {
+    pub(super) line: Option<usize>,
+    pub(super) cause: String,
+    /// Values of `--wall` that might help. The user hears only of those that do.
+    pub(super) walls_to_try: Vec<String>,
+}
+
+impl BadMap {
+    pub(super) fn new(cause: impl Into<String>) -> Self {
+        Self { line: None, cause: cause.into(), walls_to_try: Vec::new() }
+    }
+}
+
+/// The symbols or hues on the floor, each with its cells in reading order.
+pub type Marks = BTreeMap<String, Vec<Cell>>;
+
+/// A maze in its file's coordinates, with all that the file says of its ends.
 #[derive(Default)]
 pub struct Drawing {
     pub kind: &'static str,
     pub terrain: Grid<Terrain>,
     pub colours: Option<Grid<u8>>,
-    pub starts: Vec<Cell>,
-    pub goals: Vec<Cell>,
-    /// Whether the file's own cells are the rooms at odd coordinates, counted from the bottom left.
-    pub counts_rooms: bool,
+    /// The start and the exit.
+    pub ends: [End; 2],
+    pub marks: Marks,
+    pub custom: Custom,
     /// The line that each row stands on, for messages.
     pub lines: Vec<usize>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
-    /// What was assumed of the start and of the exit, which is moot if the user chooses it.
-    pub assumed_ends: [Option<String>; 2],
+}
+
+/// What is known of the start or of the exit.
+#[derive(Clone, Default, PartialEq)]
+pub enum End {
+    #[default]
+    Missing,
+    Given(Vec<Cell>),
+    /// With what they were taken to be, such as "the only `$`".
+    Assumed(Vec<Cell>, String),
+    /// The file names it in a way that has two readings. This asks which is meant.
+    Ambiguous(String),
+}
+
+/// Where the mazes of a format begin and end, if the file does not say.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Custom {
+    #[default]
+    Unknown,
+    CornerToCorner,
+    /// From the bottom left room to the middle. Users count rooms too, from the bottom left.
+    Micromouse,
+}
+
+impl End {
+    pub fn cells(&self) -> &[Cell] {
+        match self {
+            Self::Given(cells) | Self::Assumed(cells, _) => cells,
+            Self::Missing | Self::Ambiguous(_) => &[],
+        }
+    }
 }
 
 impl Drawing {
-    pub fn new(kind: &'static str, terrain: Grid<Terrain>, rows: &[Row]) -> Self {
-        let lines = rows.iter().map(|row| row.line).collect();
-        Self { kind, terrain, lines, ..Self::default() }
+    pub fn new(kind: &'static str, terrain: Grid<Terrain>) -> Self {
+        Self { kind, terrain, ..Self::default() }
     }
 
-    pub fn of_walls(kind: &'static str, walls: &Grid<bool>, rows: &[Row]) -> Self {
-        Self::new(kind, walls.map(|wall| if wall { Terrain::Wall } else { Terrain::Floor }), rows)
+    pub fn of_walls(kind: &'static str, walls: &Grid<bool>) -> Self {
+        Self::new(kind, walls.map(|wall| if wall { Terrain::Wall } else { Terrain::Floor }))
     }
 
     pub fn is_floor(&self, cell: Cell) -> bool {
         self.terrain.get(cell) == Some(Terrain::Floor)
     }
 
-    /// The gaps in the outer wall, clockwise, each with all of its cells.
+    pub fn floor(&self) -> Grid<bool> {
+        self.terrain.map(|terrain| terrain == Terrain::Floor)
+    }
+
+    /// The gaps in the outer wall, each with all of its cells.
     pub fn openings(&self) -> Vec<Vec<Cell>> {
-        let mut edge = Vec::from_iter(edge(&self.terrain));
+        let mut edge: Vec<Cell> = edge(&self.terrain).collect();
         // An opening may span the corner where the edge begins.
         let first_wall = edge.iter().position(|&cell| !self.is_floor(cell));
         edge.rotate_left(first_wall.unwrap_or(0));
@@ -47,10 +99,26 @@ impl Drawing {
         runs.filter(|run| !run.is_empty()).map(Vec::from).collect()
     }
 
+    /// The share of the edge that is wall.
+    pub fn enclosure(&self) -> f32 {
+        let walls = edge(&self.terrain).filter(|&cell| !self.is_floor(cell));
+        walls.count() as f32 / edge(&self.terrain).count() as f32
+    }
+
     /// A fault on the line of `cell`.
     pub fn fault(&self, cell: Cell, cause: String) -> BadMap {
         BadMap { line: self.lines.get(cell.y as usize).copied(), ..BadMap::new(cause) }
     }
+}
+
+/// Refuses a maze that is too large to play, before any room is made for it.
+pub fn check_size(width: usize, height: usize) -> Result<(), BadMap> {
+    let limit = Cell::LONGEST_SIDE as usize;
+    if width.max(height) > limit {
+        let most = format!("a side has at most {} within the outer wall", limit - 2);
+        return Err(BadMap::new(format!("too large: {width} by {height} cells, but {most}")));
+    }
+    Ok(())
 }
 
 /// The cells along the edge, clockwise from the top left corner.
@@ -60,4 +128,42 @@ pub fn edge<T: Copy>(grid: &Grid<T>) -> impl Iterator<Item = Cell> + use<T> {
     top.chain((1..=bottom).map(move |y| Cell::new(right, y)))
         .chain((0..right).rev().map(move |x| Cell::new(x, bottom)))
         .chain((1..bottom).rev().map(|y| Cell::new(0, y)))
+}
+
+/// The connected regions of true cells, by flood fill, from the last in reading order.
+pub fn regions(mut unvisited: Grid<bool>) -> impl Iterator<Item = Vec<Cell>> {
+    unvisited.cells().rev().filter_map(move |seed| {
+        let mut region = Vec::new();
+        let mut pending = unvisited[seed].then(|| vec![seed])?;
+        while let Some(cell) = pending.pop() {
+            if unvisited.get(cell) == Some(true) {
+                unvisited[cell] = false;
+                region.push(cell);
+                pending.extend(cell.neighbours());
+            }
+        }
+        Some(region)
+    })
+}
+
+/// Whether one region holds nine in ten of the true cells, as a maze's floor does.
+pub fn is_connected(cells: Grid<bool>) -> bool {
+    let sizes: Vec<usize> = regions(cells).map(|region| region.len()).collect();
+    sizes.iter().max().is_some_and(|&largest| 10 * largest >= 9 * sizes.iter().sum::<usize>())
+}
+
+/// The first few `texts`, each in backticks.
+pub fn quoted(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote = |text: &str| format!("`{}`", excerpt(text));
+    let mut all: Vec<String> = texts.into_iter().take(9).map(|text| quote(text.as_ref())).collect();
+    if all.len() > 8 {
+        all[8] = "others".to_owned();
+    }
+    all.join(", ")
+}
+
+/// Makes a wall of each post that a wall touches, since drawings leave notches where lines meet.
+pub fn with_joints(drawn: &Grid<bool>, is_post: impl Fn(Cell) -> bool) -> Grid<bool> {
+    let touches = |cell: Cell| cell.neighbours().iter().any(|&next| drawn.get(next) == Some(true));
+    Grid::from_fn(drawn.width(), drawn.height(), |at| drawn[at] || (is_post(at) && touches(at)))
 }

@@ -1,59 +1,51 @@
 //! The grids of the Moving AI pathfinding benchmarks.
 
-use super::rows::{Legend, Row};
-use super::{BadMap, Drawing, Ends, regions};
+use super::drawing::{BadMap, Drawing, End, regions};
+use super::ends::{Chosen, reading_order};
+use super::lines::{Line, read_cells};
 use crate::maze::geometry::Cell;
-use crate::maze::map::Terrain;
-use crate::text::excerpt;
 
-/// A grid of another kind may give its size in the same words.
-pub fn begins_with(top: &str, rows: &[Row]) -> bool {
-    let has_map_line = rows.iter().take(8).any(|row| row.text.trim() == "map");
-    match top.split_whitespace().next() {
-        Some("type") => true,
-        word => has_map_line && matches!(word, Some("height" | "width")),
-    }
+/// Reads a file that has this format's header. `chosen` are the ends that the user named.
+pub fn read(lines: &[Line], chosen: Chosen) -> Option<Result<Drawing, BadMap>> {
+    // A grid of another kind may give its size in the same words.
+    let has_map_line = lines.iter().take(8).any(|line| line.text.trim() == "map");
+    let word = lines[0].text.split_whitespace().next()?;
+    let has_header = word == "type" || (has_map_line && matches!(word, "height" | "width"));
+    has_header.then(|| read_grid(lines).and_then(|drawing| with_ends(drawing, chosen)))
 }
 
-/// The format has no start or goal, so they are the first and last cells of a connected region in
-/// reading order: the region of the end that was chosen, or else the largest.
-pub fn read(rows: &[Row], ends: Ends) -> Result<Drawing, BadMap> {
-    let (width, height, rows) = read_header(rows)?;
-    let meanings = [(".GS", Terrain::Floor), ("@OTW", Terrain::Wall)];
-    let legend = Legend::new(meanings, "passable (. G S) or blocked (@ O T W)");
-    let drawing = Drawing::new("moving-ai", legend.read_exactly(rows, width, height)?, rows);
-    let mut regions = regions::all(drawing.terrain.map(|terrain| terrain == Terrain::Floor));
-    let region = match ends.from.or(ends.to).filter(|&cell| drawing.is_floor(cell)) {
-        Some(cell) => regions.find(|region| region.contains(&cell)),
-        None => regions.max_by_key(Vec::len),
+fn read_grid(lines: &[Line]) -> Result<Drawing, BadMap> {
+    let header = lines.iter().take_while(|line| line.text.trim() != "map").count();
+    let number = |name| {
+        let text = lines[..header].iter().find_map(|line| line.text.trim().strip_prefix(name))?;
+        text.trim().parse().ok().filter(|&number| number > 0)
     };
-    let region = region.unwrap_or_default();
-    let reading_order = |cell: &&Cell| (cell.y, cell.x);
-    let corners =
-        region.iter().min_by_key(reading_order).zip(region.iter().max_by_key(reading_order));
-    let (&first, &last) = corners.ok_or_else(|| BadMap::new("no cell is passable"))?;
-    let (start, goal) = match ends.from == Some(last) || ends.to == Some(first) {
-        true => (last, first),
-        false => (first, last),
+    let (Some(width), Some(height), Some(rows)) =
+        (number("width"), number("height"), lines.get(header + 1..))
+    else {
+        let last = lines[header.min(lines.len() - 1)];
+        return Err(last.fault("expected `height N` and `width N`, and then `map`"));
     };
-    Ok(Drawing { starts: vec![start], goals: vec![goal], ..drawing })
+    let is_wall = |byte| match byte {
+        b'.' | b'G' | b'S' => Some(false),
+        b'@' | b'O' | b'T' | b'W' => Some(true),
+        _ => None,
+    };
+    let walls = read_cells(rows, [width, height], "floor (. G S) or wall (@ O T W)", is_wall)?;
+    let lines = rows.iter().map(|row| row.number).collect();
+    Ok(Drawing { lines, ..Drawing::of_walls("moving-ai", &walls) })
 }
 
-/// The width, the height, and the rows after the header.
-fn read_header<'a>(rows: &'a [Row<'a>]) -> Result<(usize, usize, &'a [Row<'a>]), BadMap> {
-    let (mut width, mut height) = (None, None);
-    for (index, row) in rows.iter().enumerate() {
-        let number = |text: &str| {
-            let number = text.parse().ok().filter(|&number| number > 0);
-            number.ok_or_else(|| row.fault(format!("`{}` is no number of cells", excerpt(text))))
-        };
-        match (&Vec::from_iter(row.text.split_whitespace().take(3))[..], width.zip(height)) {
-            (["type", _], _) => {}
-            (["width", text], _) => width = Some(number(text)?),
-            (["height", text], _) => height = Some(number(text)?),
-            (["map"], Some((width, height))) => return Ok((width, height, &rows[index + 1..])),
-            _ => return Err(row.fault("expected `height N` and `width N`, and then `map`")),
-        }
+/// The format has no ends, so they are the first and last cells of a connected region in reading
+/// order: the region of the end that was chosen, or else the largest.
+fn with_ends(drawing: Drawing, [from, to]: Chosen) -> Result<Drawing, BadMap> {
+    let is_chosen = |region: &[Cell]| from.or(to).is_some_and(|cell| region.contains(&cell));
+    let region = regions(drawing.floor()).max_by_key(|region| (is_chosen(region), region.len()));
+    let mut region = region.ok_or_else(|| BadMap::new("no cell is floor"))?;
+    region.sort_by_key(reading_order);
+    let mut ends = [region[0], region[region.len() - 1]];
+    if from == Some(ends[1]) || to == Some(ends[0]) {
+        ends.reverse();
     }
-    Err(rows[rows.len() - 1].fault("no `map` follows the header; is the file cut short?"))
+    Ok(Drawing { ends: ends.map(|cell| End::Given(vec![cell])), ..drawing })
 }

@@ -119,6 +119,9 @@ impl Mazes {
     }
 
     fn layout(&self, seed: u64) -> Layout {
-        self.layouts.get(self.index(seed)).cloned().unwrap_or_else(|| self.world.generate(seed))
+        self.layouts
+            .get(self.index(seed))
+            .cloned()
+            .unwrap_or_else(|| self.world.generator.generate(seed))
     }
 }

@@ -1,18 +1,19 @@
-//! Opening a maze file, and the flags that say what it does not.
+//! The flags for maze files: those that say what a file does not, and those that keep what a run saw.
 
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
+use crate::atlas::AtlasFolder;
 use crate::files;
 use crate::status::BadInput;
 use crate::streams;
-use mazebot::maze::file::{Ends, MazeFile, Reading};
+use mazebot::compression::decoder;
+use mazebot::maze::file::{Ends, LARGEST_FILE, MazeFile, Reading};
 use mazebot::maze::geometry::Cell;
 use mazebot::maze::sim::Layout;
 
-const LARGEST_MIB: u64 = 4;
-
 /// A command that takes these puts its map files in the group `map_file`.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct EndsArgs {
     /// Start here, in the map file's own cells, counted from 0
     #[arg(long, value_name = "X,Y", requires = "map_file", value_parser = cell)]
@@ -43,17 +44,40 @@ impl EndsArgs {
         reading.maze().map(Layout::of_file).map_err(|fault| BadInput::in_file(path, fault))
     }
 
+    /// Reads a file that may be compressed. One byte past the limit is enough to name the fault.
     pub fn reading_of(&self, path: &Path) -> Result<Reading, BadInput> {
-        let (bytes, ends) =
-            (files::read_bytes(path, LARGEST_MIB)?, Ends { from: self.from, to: self.to });
-        Reading::of(&bytes, ends, self.wall.as_deref())
-            .map_err(|fault| BadInput::in_file(path, fault))
+        let (mut bytes, ends) = (Vec::new(), Ends { from: self.from, to: self.to });
+        decoder(files::open(path)?)
+            .and_then(|source| source.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| BadInput::in_file(path, error))?;
+        Reading::of(&bytes, ends, self.wall.as_deref()).map_err(|it| BadInput::in_file(path, it))
     }
 }
 
-pub fn read(path: &Path, ends: Ends) -> Result<MazeFile, BadInput> {
-    let bytes = files::read_bytes(path, LARGEST_MIB)?;
-    MazeFile::read(&bytes, ends).map_err(|fault| BadInput::in_file(path, fault))
+#[derive(clap::Args)]
+#[command(next_help_heading = "Maps")]
+pub struct MapOutputArgs {
+    /// A folder of mazes met before: follow one that fits, and add what this run sees
+    #[arg(long, value_name = "DIR")]
+    atlas: Option<PathBuf>,
+    /// Save the explored map as text, which `--map` opens
+    #[arg(long, value_name = "FILE")]
+    pub save_map: Option<PathBuf>,
+}
+
+impl MapOutputArgs {
+    pub fn has_atlas(&self) -> bool {
+        self.atlas.is_some()
+    }
+
+    pub fn atlas(&self) -> Result<Option<AtlasFolder>, BadInput> {
+        self.atlas.as_deref().map(AtlasFolder::read_if_there).transpose()
+    }
+}
+
+/// Reads a maze as its file has it, and says nothing.
+pub fn read(path: &Path) -> Result<MazeFile, BadInput> {
+    EndsArgs::default().reading_of(path)?.maze().map_err(|fault| BadInput::in_file(path, fault))
 }
 
 fn cell(text: &str) -> Result<Cell, &'static str> {

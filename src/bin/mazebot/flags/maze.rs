@@ -1,7 +1,9 @@
 //! The flags that set up a built-in maze.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::flags::map_file::EndsArgs;
@@ -15,17 +17,30 @@ use mazebot::transport::Target;
 
 const NOT_BUILT_IN: &str = "the flags for the built-in maze cannot be used with a server";
 
-/// Which mazes to generate, and how keys work in them.
+/// Which mazes to generate.
 #[derive(Clone, Copy, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Built-in maze")]
-pub struct WorldArgs {
+pub struct GeneratorArgs {
     /// The kind of maze to generate [default: hunt-and-kill]
     #[arg(long, value_name = "NAME")]
     pub family: Option<Family>,
     /// Rooms along each side of a generated maze [default: 41]
-    #[arg(long, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(i32).range(rooms()))]
+    #[arg(long, value_name = "N", value_parser = within(Family::ROOMS))]
     pub rooms: Option<i32>,
+}
+
+impl GeneratorArgs {
+    pub fn generate(&self, seed: u64) -> Layout {
+        self.family.unwrap_or_default().generate(self.rooms.unwrap_or(Family::ORIGINAL_ROOMS), seed)
+    }
+}
+
+/// Which mazes to generate, and how keys work in them.
+#[derive(Clone, Copy, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Built-in maze")]
+pub struct WorldArgs {
+    #[command(flatten)]
+    pub generator: GeneratorArgs,
     /// Scale each step and turn by 1 + F·g, where g is standard normal within ±3 [default: 0]
     #[arg(long, value_name = "F", value_parser = within(Motion::NOISE))]
     pub drift: Option<f32>,
@@ -50,12 +65,8 @@ pub struct WorldArgs {
 }
 
 impl WorldArgs {
-    pub fn generate(&self, seed: u64) -> Layout {
-        self.family.unwrap_or_default().generate(self.rooms.unwrap_or(Family::ORIGINAL_ROOMS), seed)
-    }
-
     pub fn family_name(&self) -> String {
-        self.family.unwrap_or_default().name().to_owned()
+        self.generator.family.unwrap_or_default().name().to_owned()
     }
 
     /// `base`, with what the flags change.
@@ -76,8 +87,10 @@ impl WorldArgs {
     pub fn or(self, base: &Scenario) -> Self {
         let motion = self.motion_from(base.motion);
         Self {
-            family: self.family.or(Some(base.family)),
-            rooms: self.rooms.or(Some(base.rooms)),
+            generator: GeneratorArgs {
+                family: self.generator.family.or(Some(base.family)),
+                rooms: self.generator.rooms.or(Some(base.rooms)),
+            },
             drift: Some(motion.drift),
             step: Some(motion.stride.step),
             turn: Some(motion.stride.turn),
@@ -101,7 +114,7 @@ impl WorldArgs {
         BuiltInGame {
             map: map.and_then(Path::file_name).map(|name| name.display().to_string()),
             family: is_generated.then(|| self.family_name()),
-            rooms: is_generated.then(|| self.rooms.unwrap_or(Family::ORIGINAL_ROOMS)),
+            rooms: is_generated.then(|| self.generator.rooms.unwrap_or(Family::ORIGINAL_ROOMS)),
             step: stride.step,
             turn: stride.turn,
             drift,
@@ -143,7 +156,7 @@ impl MazeArgs {
     pub fn games(&self) -> Result<impl Fn(u64) -> MazeGame + use<>, BadInput> {
         let (world, map) = (self.world, self.layout()?.map(Arc::new));
         Ok(move |seed| {
-            let layout = map.clone().unwrap_or_else(|| world.generate(seed).into());
+            let layout = map.clone().unwrap_or_else(|| world.generator.generate(seed).into());
             world.game(layout, seed)
         })
     }
@@ -165,11 +178,10 @@ impl MazeArgs {
     }
 }
 
-fn rooms() -> RangeInclusive<i64> {
-    i64::from(*Family::ROOMS.start())..=i64::from(*Family::ROOMS.end())
-}
-
-fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: Clone + Display + FromStr + PartialOrd,
+{
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))

@@ -3,7 +3,6 @@
 pub mod bot;
 pub mod delays;
 pub mod map_file;
-pub mod map_outputs;
 pub mod maze;
 pub mod original;
 pub mod record;

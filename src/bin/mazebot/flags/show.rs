@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
 use crate::export::{Content, Requests};
-use crate::flags::map_outputs::MapOutputArgs;
+use crate::flags::map_file::MapOutputArgs;
 use crate::status::BadInput;
 
 #[derive(clap::Args, Default)]

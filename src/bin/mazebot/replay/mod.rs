@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::export::{Content, Requests};
-use crate::flags::map_outputs::MapOutputArgs;
+use crate::flags::map_file::MapOutputArgs;
 use crate::flags::show::ShowArgs;
 use crate::output::ForceArgs;
 use crate::status::{BadInput, Ending};

@@ -170,8 +170,8 @@ impl Args {
         let most_rooms = if bot.pilot == PilotKind::Drunk { DRUNK_ROOMS } else { RECKON_ROOMS };
         let scenario = Scenario {
             bot: Settings { params, ..bot },
-            family: self.world.family.unwrap_or(base.family),
-            rooms: self.world.rooms.unwrap_or(base.rooms.min(most_rooms)),
+            family: self.world.generator.family.unwrap_or(base.family),
+            rooms: self.world.generator.rooms.unwrap_or(base.rooms.min(most_rooms)),
             motion: self.world.motion_from(base.motion),
             jam_gps_after: self.world.jam_gps_after.or(base.jam_gps_after),
             link: self.link.over(base.link),
@@ -225,7 +225,7 @@ impl Args {
         // `--like` takes one recording, and plays mazes of its full size.
         let like = &recordings[..recordings.len().min(1)];
         let base = Scenario::of(Settings::default()).like(like);
-        let rooms = self.world.rooms.unwrap_or(base.rooms);
+        let rooms = self.world.generator.rooms.unwrap_or(base.rooms);
         let recorded = like.first().and_then(|it| it.bot).filter(|_| !self.bot.classic);
 
         let mut check: String = self.map.iter().map(|map| format!(" {}", word(map))).collect();

@@ -1,15 +1,20 @@
-//! Fits a lattice to the bands between an image's edges.
+//! Finds the columns and rows of cells in an image.
 //!
-//! Its strips are all alike, for thick cells, or are thin and wide by turns, for thin walls. A band
-//! spans several strips where no edge parts them.
+//! Along each axis, walls begin at one phase of some period and end at another. The period is the
+//! longest at which both kinds of edge have a strong Fourier coefficient. Where the two phases
+//! differ, a period holds a wall's strip and a room's; where they agree, it is one thick cell.
 
+use std::f64::consts::TAU;
 use std::ops::Range;
 
-/// With fewer bands than this, any picture fits some lattice roughly.
-const FEWEST_FOR_A_ROUGH_FIT: usize = 11;
+use crate::maze::geometry::{Cell, Grid};
+
+/// How nearly the edges must be in phase, from 0 to 1. Blur of an eighth of a period leaves 0.9.
+const COHERENT: f64 = 0.85;
+/// Periods are tried so closely that the last edge moves by this share of a period between two.
+const STEP: f64 = 0.0625;
 
 /// A column or a row of cells.
-#[derive(Clone)]
 pub struct Strip {
     pub pixels: Range<i32>,
     /// At most two thirds as wide as its neighbours.
@@ -19,96 +24,137 @@ pub struct Strip {
 /// The columns and the rows.
 pub type Lattice = [Vec<Strip>; 2];
 
-/// The widths of a thin and of a wide strip.
-#[derive(Clone, Copy)]
-struct Pitch([f32; 2]);
+/// Where wall meets floor in an image, projected on each axis.
+pub struct Edges([Profile; 2]);
 
-/// The lattice with the largest cells, unless those are single pixels.
-pub fn fit(bands: &[Vec<usize>; 2]) -> Option<Lattice> {
-    if bands.iter().any(|bands| bands.len() < 3) {
-        return None;
-    }
-    let is_exact = bands[0].len() + bands[1].len() < FEWEST_FOR_A_ROUGH_FIT;
-    // The outer wall is often thicker or thinner than the others.
-    let [across, down] = bands.each_ref().map(|bands| match is_exact {
-        true => &bands[..],
-        false => &bands[1..bands.len() - 1],
-    });
-    let square = Pitch::likely(&[across, down].concat(), is_exact).into_iter().find_map(|pitch| {
-        Some([pitch.strips(&bands[0], is_exact)?, pitch.strips(&bands[1], is_exact)?])
-    });
-    let alone = |inner, bands: &[usize]| {
-        Pitch::likely(inner, false).into_iter().find_map(|pitch| pitch.strips(bands, false))
-    };
-    let oblong = || Some([alone(across, &bands[0])?, alone(down, &bands[1])?]);
-    square.or_else(|| oblong().filter(|_| !is_exact))
+struct Profile {
+    /// By position: how many pixels turn to floor there, and how many to wall.
+    turns: Vec<[u32; 2]>,
+    /// The positions at which any do.
+    edges: Vec<usize>,
+    /// How many runs of one tone there are of each length.
+    runs: Vec<u32>,
 }
 
-impl Pitch {
-    /// Thin walls, and then thick cells.
-    fn likely(bands: &[usize], is_exact: bool) -> Vec<Self> {
-        let narrowest = |above: usize, has_slack: bool| {
-            let least = bands.iter().copied().filter(|&band| band > above).min()?;
-            let most = least + if has_slack && !is_exact { (least / 4).max(1) } else { 0 };
-            let alike = Vec::from_iter(bands.iter().filter(|band| (least..=most).contains(band)));
-            Some((alike.iter().copied().sum::<usize>() as f32 / alike.len() as f32, most))
+impl Edges {
+    pub fn of(ink: &Grid<bool>) -> Self {
+        let across = Profile::of(ink.width(), ink.height(), |x, y| ink[Cell::new(x, y)]);
+        Self([across, Profile::of(ink.height(), ink.width(), |y, x| ink[Cell::new(x, y)])])
+    }
+
+    /// Whether the picture is so fine that a pixel could be a cell.
+    pub fn is_fine(&self) -> bool {
+        self.0.iter().all(|profile| profile.has_runs_under(2.0))
+    }
+
+    /// Returns `None` if no lattice fits but that of the pixels.
+    pub fn lattice(&self) -> Option<Lattice> {
+        let size = self.0.each_ref().map(|profile| profile.turns.len());
+        let edges = [&self.0[0].edges[..], &self.0[1].edges].concat();
+        let fit = |periods: [Option<f64>; 2]| {
+            Some([self.0[0].strips(periods[0]?)?, self.0[1].strips(periods[1]?)?])
         };
-        let has_pixels = bands.contains(&1);
-        let has_slack = !has_pixels || !bands.iter().any(|band| (3..5).contains(band));
-        let has_slack = has_slack && bands.iter().any(|&band| band > 2);
-        let Some((thin, most)) = narrowest(0, has_slack) else { return Vec::new() };
-        let wide =
-            narrowest(most, has_slack).filter(|_| !is_exact || (!has_pixels && bands.len() > 7));
-        let thick = (!has_pixels).then_some(Self([thin; 2]));
-        wide.map(|(wide, _)| Self([thin, wide])).into_iter().chain(thick).collect()
+        let periods = self.0.each_ref().map(Profile::period);
+        // One axis may lack the edges that show the period. A few edges fit some period by chance.
+        let shared = periods.into_iter().flatten().reduce(f64::min);
+        let shared = shared.filter(|&period| edges.len() > 6 && period > 3.5);
+        let square = || fit([shared; 2]);
+        let oblong = || fit(periods).filter(|_| edges.len() > 12);
+        let divides_all = |side: &usize| edges.iter().chain(&size).all(|x| x % side == 0);
+        let exact = || (2..size[0].min(size[1]) / 2).rev().find(divides_all);
+        square().or_else(oblong).or_else(|| Some(squares(exact()?, size)))
     }
+}
 
-    fn strips(self, bands: &[usize], is_exact: bool) -> Option<Vec<Strip>> {
-        [0, 1].into_iter().find_map(|phase| self.strips_from(phase, bands, is_exact))
-    }
+/// Cells of `side` pixels each, over a picture of `size`.
+pub fn squares(side: usize, size: [usize; 2]) -> Lattice {
+    let strip = |x| Strip { pixels: x as i32..(x + side) as i32, is_thin: false };
+    size.map(|length| (0..length).step_by(side).map(strip).collect())
+}
 
-    /// The strips, if the first band ends with a thin one (`phase` 0) or a wide one (1).
-    fn strips_from(self, mut phase: usize, bands: &[usize], is_exact: bool) -> Option<Vec<Strip>> {
-        let (mut strips, mut left, mut is_rough) = (Vec::new(), 0, false);
-        for (index, &band) in bands.iter().enumerate() {
-            let is_outer = index == 0 || index == bands.len() - 1;
-            let (count, error) = match self.span(band as f32, phase) {
-                Some((_, error)) if is_exact && error > 0.0 => return None,
-                Some(span) => span,
-                None if is_outer && !is_exact => (1, 0.0),
-                None => return None,
-            };
-            is_rough |= error > 0.0;
-            let first = if index == 0 { phase + count - 1 } else { phase };
-            let edge = |k| {
-                left + (band as f32 * self.sum(first, k) / self.sum(first, count)).round() as i32
-            };
-            let is_thin = |k: usize| 1.5 * self.0[(first + k) % 2] <= self.0[1];
-            let ends = (1..count).map(edge).chain([left + band as i32]);
-            let strip = |(k, end)| Strip { pixels: edge(k)..end, is_thin: is_thin(k) };
-            strips.extend(ends.enumerate().map(strip));
-            (left, phase) = (left + band as i32, (first + count) % 2);
+impl Profile {
+    fn of(length: i32, lines: i32, is_ink: impl Fn(i32, i32) -> bool) -> Self {
+        let (mut turns, mut runs) = (vec![[0; 2]; length as usize], vec![0; length as usize]);
+        for line in 0..lines {
+            let mut last = 0;
+            for x in (1..length).filter(|&x| is_ink(x, line) != is_ink(x - 1, line)) {
+                turns[x as usize][usize::from(is_ink(x, line))] += 1;
+                runs[(x - last) as usize] += 1;
+                last = x;
+            }
         }
-        // The end of a pen's stroke may stick out of the outer wall.
-        let is_sliver =
-            |strip: &Strip| !strip.is_thin && strip.pixels.len() as f32 * 3.0 < self.0[1];
-        strips.retain(|strip| self.0[0] == self.0[1] || !is_sliver(strip));
-        // Any band is roughly a multiple of a small enough strip.
-        let is_coarse = self.0[1] >= 3.0 * self.0[0].max(2.0);
-        (!is_rough || is_coarse || 2 * strips.len() <= 3 * bands.len()).then_some(strips)
+        let edges = (0..turns.len()).filter(|&x| turns[x] != [0; 2]).collect();
+        Self { turns, edges, runs }
     }
 
-    /// How many strips make `band`, and by how many pixels they miss it.
-    fn span(self, band: f32, phase: usize) -> Option<(usize, f32)> {
-        let counts = (1..).take_while(|&count| self.sum(phase, count - 1) < band);
-        let errors = counts.map(|count| (count, (self.sum(phase, count) - band).abs()));
-        let (count, error) = errors.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let width = self.0[if count > 1 { 1 } else { phase }];
-        let least = if self.0[0] < 2.0 && self.0[1] < 4.0 { 0.0 } else { 1.25 };
-        (error <= (width / 5.0).max(least)).then_some((count, error))
+    /// Whether a fifth of the runs are shorter than `length`.
+    fn has_runs_under(&self, length: f64) -> bool {
+        5 * self.runs.iter().take(length.ceil() as usize).sum::<u32>() >= self.runs.iter().sum()
     }
 
-    fn sum(self, phase: usize, count: usize) -> f32 {
-        (count / 2) as f32 * (self.0[0] + self.0[1]) + (count % 2) as f32 * self.0[phase % 2]
+    /// How coherent the edges of one kind of `turn` are at `period`, and where in it they lie.
+    fn phase(&self, turn: usize, period: f64) -> (f64, f64) {
+        let (mut sines, mut cosines, mut total) = (0.0, 0.0, 0.0);
+        for &x in &self.edges {
+            let (weight, angle) = (f64::from(self.turns[x][turn]).sqrt(), TAU * x as f64 / period);
+            sines += weight * libm::sin(angle);
+            cosines += weight * libm::cos(angle);
+            total += weight;
+        }
+        (libm::hypot(sines, cosines) / total.max(1.0), libm::atan2(sines, cosines) / TAU * period)
+    }
+
+    fn coherence(&self, period: f64) -> f64 {
+        self.phase(0, period).0.min(self.phase(1, period).0)
+    }
+
+    /// The top of the first peak of coherence, from long periods to short ones.
+    fn period(&self) -> Option<f64> {
+        let span = (self.edges.last()? - self.edges[0]) as f64;
+        let periods = (0..).map(|step| span / (1.0 + STEP * f64::from(step)));
+        let tried = periods.take_while(|&period| period >= 2.0).map(|it| (it, self.coherence(it)));
+        let peak = tried.skip_while(|it| it.1 < COHERENT).take_while(|it| it.1 >= COHERENT);
+        peak.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
+    }
+
+    /// Returns `None` if the edges do not have this `period`.
+    fn strips(&self, period: f64) -> Option<Vec<Strip>> {
+        let length = self.turns.len();
+        let phases = [0, 1].map(|turn| self.phase(turn, period).1);
+        let wall = (phases[0] - phases[1]).rem_euclid(period);
+        // Hairlines begin and end at nearly one phase too, but leave short runs.
+        let is_thick = 6.0 * wall.min(period - wall) < period && !self.has_runs_under(period / 3.0);
+        // Of the strip that each kind of turn ends.
+        let widths = if is_thick { [period; 2] } else { [wall, period - wall] };
+        let widest = widths[0].max(widths[1]);
+        let (mut strips, mut left, mut at) = (Vec::new(), 0, phases[1] - 2.0 * period);
+        let mut push = |right: usize, turn: usize| {
+            let is_thin = 1.45 * widths[turn] <= widest;
+            // A pen's stroke may stick out of the outer wall.
+            if right > left && (is_thin || 3.0 * (right - left) as f64 > widest) {
+                strips.push(Strip { pixels: left as i32..right as i32, is_thin });
+            }
+            left = left.max(right);
+        };
+        let mut last_turn = 0;
+        for turn in [0, 1].into_iter().cycle().take(2 * (length as f64 / period) as usize + 8) {
+            at += widths[turn];
+            // Each cut moves to the strongest edge near it, since resizing spaces them unevenly.
+            let strength =
+                |x: &usize| self.turns[*x][turn] + self.turns[*x][1 - turn] * u32::from(is_thick);
+            let is_near =
+                |x: &usize| (*x as f64 - at).abs() < 0.5 + period / 6.0 && strength(x) > 0;
+            let edge = self.edges.iter().copied().filter(is_near).max_by_key(strength);
+            // The outer wall may be thicker or thinner than the others, so there only an edge cuts.
+            let is_inner = at.min(length as f64 - at) > 0.8 * widest;
+            if let Some(right) = edge.or(is_inner.then(|| at.round() as usize)) {
+                push(right, turn);
+                last_turn = turn;
+            }
+        }
+        push(length, 1 - last_turn);
+        // Any edges are in phase at a period that is short enough.
+        let is_shown = (2..=2 * self.edges.len() + 1).contains(&strips.len());
+        (is_shown && self.coherence(period) >= COHERENT).then_some(strips)
     }
 }

@@ -1,29 +1,35 @@
-//! PNG and BMP images, at any scale.
+//! Pictures of mazes, at any scale.
+//!
+//! The pixels are sorted into [tones], a [lattice] is fitted to the edges between them, and the
+//! middle of each of its cells says whether that is a wall.
 
-mod edges;
 mod lattice;
-mod sample;
 mod tones;
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
+use image::{DynamicImage, ImageError, ImageReader, ImageResult, Limits};
 
-use super::{BadMap, Drawing, regions};
-use crate::maze::geometry::Cell;
-use crate::maze::map::Terrain;
-use sample::Sample;
-use tones::{Tone, Tones};
+use super::drawing::{BadMap, Drawing, Marks, check_size, is_connected, with_joints};
+use crate::maze::geometry::{Cell, Grid};
+use lattice::{Edges, Lattice, Strip, squares};
+use tones::{HUES, Tone, Tones};
 
 const LONGEST_SIDE: u32 = 4096;
-/// As much as the largest image takes at four bytes a pixel.
-const MOST_MIB: u64 = 64;
+/// The share of the edge that an outer wall with a few openings takes.
+const WALLED: f32 = 0.8;
+const CROP: &str = "if the picture has a caption or a frame, crop it to the maze";
+
+/// The top left and the bottom right pixel.
+type Bounds = [Cell; 2];
 
 /// Decodes an image within limits, since a small file may inflate to any size.
-pub fn decode(bytes: &[u8]) -> ImageResult<DynamicImage> {
+fn decode(bytes: &[u8]) -> ImageResult<DynamicImage> {
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-    limits.max_alloc = Some(MOST_MIB << 20);
+    limits.max_image_width = Some(LONGEST_SIDE);
+    limits.max_image_height = Some(LONGEST_SIDE);
+    // As much as the largest image takes at four bytes a pixel.
+    limits.max_alloc = Some(64 << 20);
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     reader.limits(limits);
     reader.decode()
@@ -34,75 +40,193 @@ pub fn read(bytes: &[u8], wall: Option<&str>) -> Option<Result<Drawing, BadMap>>
     // Some signatures are plain letters, which a grid may begin with.
     let format = image::guess_format(bytes).ok().filter(|_| bytes.contains(&0))?;
     let name = format!("{format:?}").to_uppercase();
-    if !matches!(format, ImageFormat::Png | ImageFormat::Bmp) {
-        return Some(Err(BadMap::no_maze(&format!("this is a {name} image"))));
-    }
     // The decoder would take the header for pixels.
-    if format == ImageFormat::Bmp && bytes.get(10..14) == Some(&[0; 4]) {
+    if bytes.starts_with(b"BM") && bytes.get(10..14) == Some(&[0; 4]) {
         return Some(Err(BadMap::new("the BMP's header does not say where its pixels begin")));
     }
-    let image = decode(bytes).map_err(|error| {
-        BadMap::new(match error {
-            ImageError::Limits(_) => format!(
-                "too large: an image has at most {LONGEST_SIDE} pixels a side, and {MOST_MIB} MiB \
-                 when unpacked"
-            ),
-            _ => format!("the {name} cannot be read; is it damaged or cut short?"),
-        })
+    let image = decode(bytes).map_err(|error| match error {
+        ImageError::Limits(_) => {
+            format!("too large: at most {LONGEST_SIDE} pixels a side and 64 MiB")
+        }
+        _ if !format.reading_enabled() => format!("this is a {name} image; save it as a PNG"),
+        _ => format!("the {name} cannot be read; is it damaged or cut short?"),
     });
-    Some(image.and_then(|image| read_tones(&Tones::of(&image.into_rgba8()), wall)))
+    Some(image.map_err(BadMap::new).and_then(|image| read_tones(&Tones::of(image), wall)))
 }
 
 fn read_tones(tones: &Tones, wall: Option<&str>) -> Result<Drawing, BadMap> {
-    let mut drawing = match wall {
+    let Sample { mut drawing, .. } = match wall {
         None => dark_or_light(tones)?,
-        Some("black") => Sample::of(tones, Tone::Dark)?.drawing,
-        Some("white") => Sample::of(tones, Tone::Light)?.drawing,
+        Some("black") => Sample::of(tones, Tone::Dark)?,
+        Some("white") => Sample::of(tones, Tone::Light)?,
         Some(_) => return Err(BadMap::new("for an image, --wall is `black` or `white`")),
     };
     let note = |level| format!("there are middle tones; those below {level} of 255 count as black");
     drawing.notes.extend(tones.close_threshold.map(note));
-    Ok(drawing.or_between_openings().or_by_one_opening())
-}
-
-/// The walls are dark, unless only the light pixels make the border of a maze.
-fn dark_or_light(tones: &Tones) -> Result<Drawing, BadMap> {
-    let has_border = |it: &Sample| {
-        it.enclosure == 1.0 || (it.enclosure >= 0.8 && it.drawing.openings().len() <= 2)
-    };
-    let floor = |it: &Sample| it.drawing.terrain.map(|terrain| terrain == Terrain::Floor);
-    let dark = Sample::of(tones, Tone::Dark);
-    // A dark frame that is closed could be the margin round light walls.
-    let is_frame = |it: &Sample| it.enclosure == 1.0 && !it.had_margin;
-    if dark.as_ref().is_ok_and(|it| it.has_thin_walls || (has_border(it) && !is_frame(it))) {
-        return dark.map(|it| it.drawing);
-    }
-    // White paper round walls that cannot be read is a closed light border too.
-    let light = Sample::of(tones, Tone::Light).ok().filter(|it| dark.is_ok() || !is_frame(it));
-    let Some(light) = light.filter(|it| has_border(it) && has_corridors(&it.drawing)) else {
-        return dark.map(|it| it.drawing);
-    };
-    let is_sound = |it: &Sample| it.enclosure >= 0.8 && regions::is_mostly_one(floor(it));
-    // Hardly any maze has a corridor all round, with no wall that crosses it.
-    let is_surely_light =
-        |dark: &Sample| light.has_thin_walls || (is_frame(dark) && light.enclosure == 1.0);
-    let (mut drawing, read, other) = match dark {
-        Ok(dark) if is_sound(&dark) && !is_surely_light(&dark) => (dark.drawing, "dark", "white"),
-        _ => (light.drawing, "light", "black"),
-    };
-    let note = format!("the {read} pixels are read as walls; `--wall {other}` takes the others");
-    drawing.notes.push(note);
     Ok(drawing)
 }
 
-/// Whether the floor is connected, narrow and all over, as no mere obstacle is.
-fn has_corridors(drawing: &Drawing) -> bool {
-    let floor = drawing.terrain.map(|terrain| terrain == Terrain::Floor);
-    let is_wide = |cell: &Cell| {
-        [(0, 0), (1, 0), (0, 1), (1, 1)].iter().all(|&(x, y)| drawing.is_floor(cell.offset(x, y)))
+/// The walls are dark, unless only the light pixels make the border of a maze.
+fn dark_or_light(tones: &Tones) -> Result<Sample, BadMap> {
+    let dark = Sample::of(tones, Tone::Dark);
+    // A dark frame that is closed could be the margin round light walls.
+    if dark.as_ref().is_ok_and(|it| it.has_thin_walls || (it.has_border() && !it.is_frame)) {
+        return dark;
+    }
+    // White paper round walls that cannot be read is a closed light border too.
+    let light = Sample::of(tones, Tone::Light).ok().filter(|it| dark.is_ok() || !it.is_frame);
+    let Some(mut light) = light.filter(Sample::is_like_a_maze) else { return dark };
+    // Hardly any maze has a corridor all round, with no wall that crosses it.
+    let is_margin = |dark: &Sample| dark.is_frame && light.drawing.enclosure() == 1.0;
+    let is_sound = |it: &Drawing| it.enclosure() >= WALLED && is_connected(it.floor());
+    if !light.has_thin_walls
+        && dark.as_ref().is_ok_and(|it| is_sound(&it.drawing) && !is_margin(it))
+    {
+        return dark;
+    }
+    light.drawing.notes.push("the light pixels are walls; `--wall black` takes the others".into());
+    Ok(light)
+}
+
+/// An image's cells, with one tone taken for the walls.
+struct Sample {
+    drawing: Drawing,
+    /// Whether the walls are closed all round the edge of the picture.
+    is_frame: bool,
+    has_thin_walls: bool,
+}
+
+impl Sample {
+    /// Leaves out the margin if an outer wall lies within it. Round scattered walls it is floor.
+    fn of(tones: &Tones, wall: Tone) -> Result<Self, BadMap> {
+        let pixels = &tones.pixels;
+        let whole = [Cell::new(0, 0), Cell::new(pixels.width() - 1, pixels.height() - 1)];
+        let Some(bounds) = bounds_of(pixels, wall).filter(|&bounds| bounds != whole) else {
+            return Self::within(whole, tones, wall);
+        };
+        let mut sample = Self::within(bounds, tones, wall)?;
+        let is_by_pixels = sample.drawing.terrain.width() == bounds[1].x - bounds[0].x + 1;
+        if sample.drawing.enclosure() < WALLED {
+            return Self::within(whole, tones, wall);
+        } else if sample.is_frame && is_by_pixels {
+            // A margin that nobody can reach may stay, so that cells are counted as pixels are.
+            sample.drawing =
+                Self::within(whole, tones, wall).map_or(sample.drawing, |it| it.drawing);
+        }
+        Ok(Self { is_frame: false, ..sample })
+    }
+
+    fn within([corner, last]: Bounds, tones: &Tones, wall: Tone) -> Result<Self, BadMap> {
+        let (width, height) = (last.x - corner.x + 1, last.y - corner.y + 1);
+        let pixels = Grid::from_fn(width, height, |at| tones.pixels[at.offset(corner.x, corner.y)]);
+        let ink = pixels.map(|tone| tone == wall);
+        let (edges, mut notes) = (Edges::of(&ink), Vec::new());
+        let fitted = edges.lattice();
+        let is_blurred = !edges.is_fine() && tones.close_threshold.is_some();
+        if fitted.is_none() && (is_blurred || width.max(height) > Cell::LONGEST_SIDE) {
+            return Err(BadMap::new(format!(
+                "no lattice of at most 512 cells a side fits; {CROP}"
+            )));
+        } else if fitted.is_none() && !edges.is_fine() {
+            notes.push("no lattice of walls is found, so each pixel is a cell".into());
+        }
+        let mut lattice = fitted.unwrap_or_else(|| squares(1, [width as usize, height as usize]));
+        if has_grid_lines(&ink, &lattice) {
+            lattice.iter_mut().for_each(|strips| strips.retain(|strip| !strip.is_thin));
+            notes.push("the thin lines between all cells are not read as walls".into());
+        }
+        check_size(lattice[0].len(), lattice[1].len())?;
+        let mut walls = Grid::new(lattice[0].len() as i32, lattice[1].len() as i32, false);
+        for cell in walls.cells() {
+            let [x, y] = strips(&lattice, cell);
+            let pixel = corner.offset(x.pixels.start, y.pixels.start);
+            let fault = || format!("the cell at pixel {pixel} is part wall and part floor; {CROP}");
+            walls[cell] = is_wall(&ink, [x, y]).ok_or_else(|| BadMap::new(fault()))?;
+        }
+        let thin_sides = |cell| strips(&lattice, cell).iter().filter(|strip| strip.is_thin).count();
+        let rooms = || walls.cells().filter(|&cell| thin_sides(cell) == 0);
+        let has_thin_walls = lattice[0].iter().any(|strip| strip.is_thin)
+            && 2 * rooms().filter(|&cell| walls[cell]).count() < rooms().count();
+        let walls = with_joints(&walls, |cell| has_thin_walls && thin_sides(cell) == 2);
+        let marks = marks(&pixels, &lattice, &walls);
+        let drawing = Drawing { notes, marks, ..Drawing::of_walls("image", &walls) };
+        Ok(Self { is_frame: drawing.enclosure() == 1.0, drawing, has_thin_walls })
+    }
+
+    fn has_border(&self) -> bool {
+        self.drawing.enclosure() >= WALLED && self.drawing.openings().len() <= 2
+    }
+
+    /// Whether it has a border, and floor that is connected, narrow and all over, as no obstacle is.
+    fn is_like_a_maze(&self) -> bool {
+        let floor = self.drawing.floor();
+        let cells = || floor.cells().filter(|&cell| floor[cell]);
+        let square = |at: Cell| [at.offset(1, 0), at.offset(0, 1), at.offset(1, 1)];
+        let wide = cells().filter(|&at| square(at).iter().all(|&it| self.drawing.is_floor(it)));
+        let is_narrow = 10 * wide.count() <= cells().count();
+        let is_all_over = 3 * cells().count() >= floor.cells().count();
+        self.has_border() && is_narrow && is_all_over && is_connected(floor)
+    }
+}
+
+fn bounds_of(pixels: &Grid<Tone>, tone: Tone) -> Option<Bounds> {
+    let boxes = pixels.cells().filter(|&at| pixels[at] == tone).map(|at| [at, at]);
+    boxes.reduce(|[a, b], [at, _]| {
+        [Cell::new(a.x.min(at.x), a.y.min(at.y)), Cell::new(b.x.max(at.x), b.y.max(at.y))]
+    })
+}
+
+fn strips(lattice: &Lattice, cell: Cell) -> [&Strip; 2] {
+    [&lattice[0][cell.x as usize], &lattice[1][cell.y as usize]]
+}
+
+/// The share of ink in the middle of a cell.
+fn share(ink: &Grid<bool>, strips: [&Strip; 2]) -> f32 {
+    let [xs, ys] = strips.map(|Strip { pixels, .. }| {
+        let inset = pixels.len() as i32 / 4;
+        pixels.start + inset..pixels.end - inset
+    });
+    let pixels = ys.clone().flat_map(|y| xs.clone().map(move |x| Cell::new(x, y)));
+    pixels.filter(|&at| ink[at]).count() as f32 / (xs.len() * ys.len()).max(1) as f32
+}
+
+/// Returns `None` if the cell is part wall and part floor.
+fn is_wall(ink: &Grid<bool>, [x, y]: [&Strip; 2]) -> Option<bool> {
+    match share(ink, [x, y]) {
+        share if x.is_thin && y.is_thin => Some(share >= 0.25),
+        // A blurred line may be a pixel off.
+        0.3..0.7 if x.is_thin != y.is_thin && x.pixels.len().min(y.pixels.len()) == 2 => Some(true),
+        0.3..0.7 => None,
+        share => Some(share > 0.5),
+    }
+}
+
+/// Whether the thin strips look the same all over, and so only rule the picture into squares.
+fn has_grid_lines(ink: &Grid<bool>, lattice: &Lattice) -> bool {
+    let [columns, rows] = lattice.each_ref().map(|all| all.get(1..all.len() - 1).unwrap_or(&[]));
+    let cells = rows.iter().flat_map(|y| columns.iter().map(move |x| [x, y]));
+    let mut lines = cells.filter(|[x, y]| x.is_thin != y.is_thin).map(|it| share(ink, it) > 0.5);
+    let is_ruled = [columns, rows].iter().all(|it| it.iter().filter(|s| s.is_thin).count() > 1);
+    is_ruled && lines.next().is_some_and(|first| lines.all(|line| line == first))
+}
+
+/// Each hue's cells. A small patch is one mark, in the cell at its middle.
+fn marks(pixels: &Grid<Tone>, lattice: &Lattice, walls: &Grid<bool>) -> Marks {
+    let index = |strips: &[Strip], at| {
+        strips.partition_point(|strip| strip.pixels.end <= at).min(strips.len() - 1) as i32
     };
-    let (all, count) = (floor.cells().count(), floor.cells().filter(|&cell| floor[cell]).count());
-    3 * count >= all
-        && 10 * floor.cells().filter(is_wide).count() <= count
-        && regions::is_mostly_one(floor)
+    let cell_at = |at: Cell| Cell::new(index(&lattice[0], at.x), index(&lattice[1], at.y));
+    let middle = |[a, b]: Bounds| cell_at(Cell::new(a.x.midpoint(b.x), a.y.midpoint(b.y)));
+    let mark = |(name, hue): (&str, u8)| {
+        // A JPEG has pale specks round each mark, so a pale patch must take the middle of its cell.
+        let centre = |at| strips(lattice, at).map(|it| it.pixels.start.midpoint(it.pixels.end));
+        let is_solid = |[x, y]: [i32; 2]| pixels[Cell::new(x, y)] == Tone::Pale(hue);
+        let pale = || bounds_of(pixels, Tone::Pale(hue)).filter(|&it| is_solid(centre(middle(it))));
+        let bounds = bounds_of(pixels, Tone::Vivid(hue)).or_else(pale)?;
+        let (cell, [first, last]) = (middle(bounds), bounds.map(cell_at));
+        let is_patch = first.chebyshev_distance(last) <= 3 && !walls[cell];
+        // Any other name keeps a route in green or red from being taken for an end.
+        Some(if is_patch { (name.into(), vec![cell]) } else { (format!("{name} pixels"), vec![]) })
+    };
+    HUES.into_iter().zip(0..).filter_map(mark).collect()
 }

@@ -22,15 +22,20 @@ const BOXES: &str = "┌───┬─┐\n│ ╷ ╵ │\n└─┴───�
 const UNDERSCORES: &str = " _ _\n|_  |\n|_ _|\n";
 const ROOM_LIST: &str = "0 0 0 1 1 1\n0 1 1 0 0 1\n1 0 0 1 1 1\n1 1 1 1 0 0\n";
 const GRID: &str = "type octile\nheight 2\nwidth 5\nmap\n.@..T\n@T.S.\n";
+const JSON: &str = "{\n\"end\": {\"x\": 2, \"y\": 0},\n\"maze\": [\"S#.\",\n\"...\"]\n}\n";
 const SAVED: &str = include_str!("../../../../tests/fixtures/map-v1.txt");
-const SAMPLES: [&str; 10] =
-    [COLOURS, BOXES, UNDERSCORES, DIGITS, STARS, OPEN_PICTURE, MOUSE, ROOM_LIST, GRID, SAVED];
+const SAMPLES: [&str; 11] =
+    [COLOURS, BOXES, UNDERSCORES, DIGITS, STARS, OPEN_PICTURE, MOUSE, ROOM_LIST, GRID, JSON, SAVED];
+
+fn rows_of(maze: &MazeFile) -> String {
+    maze.to_string().lines().skip(2).collect::<Vec<_>>().join(" ")
+}
 
 /// The maze's rows on one line, or the fault.
 fn read_between(bytes: impl AsRef<[u8]>, from: Option<[i32; 2]>, to: Option<[i32; 2]>) -> String {
     let [from, to] = [from, to].map(|end| end.map(|[x, y]| Cell::new(x, y)));
     match MazeFile::read(bytes.as_ref(), Ends { from, to }) {
-        Ok(maze) => Vec::from_iter(maze.to_string().lines().skip(2)).join(" "),
+        Ok(maze) => rows_of(&maze),
         Err(fault) => fault.to_string(),
     }
 }
@@ -45,6 +50,8 @@ fn colour(symbol: u8) -> Rgb<u8> {
         b'r' => [255, 0, 0],
         b'g' => [0, 200, 0],
         b'b' => [0, 0, 255],
+        b'G' => [200, 250, 200],
+        b'R' => [255, 200, 205],
         _ => [255, 255, 250],
     })
 }
@@ -56,7 +63,7 @@ fn encode(image: &RgbImage, format: ImageFormat) -> Vec<u8> {
 }
 
 fn png(picture: &str) -> Vec<u8> {
-    let rows = Vec::from_iter(picture.split(' ').map(str::as_bytes));
+    let rows: Vec<_> = picture.split(' ').map(str::as_bytes).collect();
     let pixel = |x: u32, y: u32| colour(rows[y as usize][x as usize]);
     encode(&RgbImage::from_fn(rows[0].len() as u32, rows.len() as u32, pixel), ImageFormat::Png)
 }
@@ -69,6 +76,7 @@ fn each_format_is_told_by_its_content() {
     assert_eq!(read(MOUSE), "####### #E....# #.###.# #S..#.# #######");
     assert_eq!(read(ROOM_LIST), "##### #E..# #.#.# #S#.# #####");
     assert_eq!(read(GRID), "####### #.#S.## ###..E# #######");
+    assert_eq!(read(JSON), "##### #S#E# #...# #####");
     assert_eq!(read(png("#.## #..# ##.#")), "###### ##S### ##..## ###E## ######");
 }
 
@@ -97,17 +105,17 @@ fn chosen_ends_are_in_the_files_own_cells() {
     assert_eq!(between(OPEN_PICTURE, [1, 1], [0, 1]), "##### ##.## #ES## #.### #####");
     assert_eq!(between(MOUSE, [2, 1], [1, 0]), "####### #....S# #.###.# #..E#.# #######");
     assert_eq!(read_between(GRID, Some([4, 1]), None), "####### #.#E.## ###..S# #######");
-    assert_eq!(between(GRID, [1, 0], [2, 0]), "line 5: the start (1,0) is in a wall");
-    assert_eq!(between(GRID, [2, 0], [2, 0]), "line 5: the start and the exit are the same cell");
+    assert_eq!(between(GRID, [1, 0], [2, 0]), "line 5: the start (1,0) is not on the floor");
+    assert_eq!(between(GRID, [2, 0], [2, 0]), "line 5: the start and the exit are the same");
     assert!(between(MOUSE, [0, 0], [3, 0]).ends_with("outside the maze, which ends at (2,1)"));
 }
 
 #[test]
 fn a_file_saved_untidily_is_the_same_maze() {
     for text in SAMPLES {
-        let indented = String::from_iter(text.lines().map(|line| format!("  {line} \t\r\n\r\n")));
-        let utf16 =
-            Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+        let indented: String = text.lines().map(|it| format!("  {it} \t\r\n\r\n")).collect();
+        let utf16: Vec<u8> =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for untidy in
             [format!("\u{feff}\n{indented}").into_bytes(), text.replace('\n', "\r").into(), utf16]
         {
@@ -121,11 +129,11 @@ fn a_file_saved_untidily_is_the_same_maze() {
 #[test]
 fn a_fault_names_its_line_and_cause() {
     for (text, good, bad, message) in [
-        (COLOURS, "14001", "14091", "line 3: `9` is not a digit from 0 to 8"),
+        (COLOURS, "14001", "14091", "line 3: cell (3,2): a wall's colour is a digit from 1 to 8"),
         (DIGITS, "10001", "\n1001", "line 4: 4 cells, but a row has 5"),
         (COLOURS, "14001", "04001", "line 3: cell (0,2): the edge must be wall"),
-        (COLOURS, "10231", "12231", "line 2: the start (1,1) is in a wall"),
-        (DIGITS, "10001", "10011", "line 3: the exit (3,2) is in a wall"),
+        (COLOURS, "10231", "12231", "line 2: the start (1,1) is not on the floor"),
+        (DIGITS, "10001", "10011", "line 3: the exit (3,2) is not on the floor"),
         (
             COLOURS,
             "1\n11111",
@@ -147,12 +155,14 @@ fn a_fault_names_its_line_and_cause() {
         (GRID, "height 2", "height 1", "line 6: more rows than the 1 that the header gives"),
         (GRID, "width 5\n", "", "line 3: expected `height N` and `width N`"),
         (GRID, "width 5", "width 9999999999", "too large: 9999999999 by 2 cells"),
+        (JSON, "]\n}", "", "this is not valid JSON: EOF while parsing a list at line 5"),
+        (JSON, "...", "..", "row 2 has 2 cells, but the first has 3"),
         (SAVED, "map 1", "map 2", "line 1: map format `2` is unknown to this release"),
     ] {
         let refusal = read(text.replace(good, bad));
         assert!(refusal.starts_with(message), "{refusal}");
     }
-    assert!(read(png("#.# ..# #.#")).contains("the outer wall has not just two openings"));
+    assert!(read(png("#.# ..# #.#")).starts_with("no start or exit is marked"));
     assert!(read(&png("#.# #.# #.#")[..50]).starts_with("the PNG cannot be read"));
 }
 
