@@ -66,6 +66,11 @@ impl Decisions {
         self.bot.as_ref()
     }
 
+    /// Whether the drunk pilot drove throughout, so that all of its decisions are known.
+    pub fn is_drunk(&self) -> bool {
+        self.bot.is_some_and(|bot| bot.pilot == PilotKind::Drunk)
+    }
+
     /// Takes in one write to the server, made when `run` had shown its latest frame.
     pub fn sent(&mut self, bytes: &[u8], reason: Option<Reason>, run: &Mapper) {
         let Some((bot, frame)) = self.bot.zip(run.frame()) else { return };
@@ -74,8 +79,7 @@ impl Decisions {
             return;
         }
         let missed = matches!(reason, Some(Reason::Align | Reason::VeryDrunk));
-        let is_drunk = bot.pilot == PilotKind::Drunk;
-        if missed || is_drunk && !matches!(reason, Some(Reason::Slip | Reason::Manual)) {
+        if missed || self.is_drunk() && !matches!(reason, Some(Reason::Slip | Reason::Manual)) {
             if missed || self.steps_to_come <= 0 {
                 self.begin_move(&keys, reason, frame, &bot.params);
             }
@@ -98,8 +102,8 @@ impl Decisions {
         }
         let walls = at.seen.camera.silhouette();
         let made = Alignment::of(&walls, misses, params);
-        let straight_on: Vec<Key> =
-            Key::turn(made.correction.presses()).chain([Key::Forward]).collect();
+        let correction = Key::turn(made.correction.presses());
+        let straight_on: Vec<Key> = correction.chain([Key::Forward]).collect();
         self.awaits_arrival = misses > 0 || keys.starts_with(&straight_on);
         self.steps_to_come = params.presses_per_cell;
         if self.awaits_arrival {

@@ -4,7 +4,7 @@ use image::RgbImage;
 
 use super::theme::{self, blend};
 use crate::maze::decisions::{Decision, Decisions};
-use crate::maze::perception::Silhouette;
+use crate::maze::perception::{Balance, Silhouette};
 use crate::maze::pilot::{Alignment, Params};
 
 /// A run's decisions, by its own parameters and by any others that are being tried.
@@ -41,6 +41,11 @@ impl<'a> WhatIf<'a> {
         ["this run", "what if"].into_iter().zip([self.recorded].into_iter().chain(self.tried))
     }
 
+    /// The parameters that are being tried, or else the recorded ones.
+    pub fn latest(&self) -> Params {
+        self.tried.unwrap_or(self.recorded)
+    }
+
     /// The frame that each decision looked at.
     pub fn frames(&self) -> Vec<u64> {
         self.decisions.iter().map(|it| it.frame).collect()
@@ -54,7 +59,7 @@ impl<'a> WhatIf<'a> {
     /// What the tried parameters change, and how far that goes. It is empty if none are tried.
     pub fn note(&self) -> String {
         let (changed, total) = (self.changed.len(), self.decisions.len());
-        let caveat = "on the recorded frames; `bench` tells the whole run's cost";
+        let caveat = "on the recorded frames; bench tells the whole run's cost";
         self.tried.map_or(String::new(), |_| format!("{changed} of {total} change {caveat}"))
     }
 
@@ -73,8 +78,12 @@ impl<'a> WhatIf<'a> {
             Some(false) => "; the next move missed",
             None => "",
         };
-        let counts = format!("left {:.0}, right {:.0}", balance.left, balance.right);
-        let sentence = format!("{counts}, lean {:.2}: {correction}{result}", balance.lean());
+        let (Balance { left, right }, lean) = (balance, balance.lean());
+        let sentence = if left + right > 0.0 {
+            format!("left {left:.0}, right {right:.0}, lean {lean:.2}: {correction}{result}")
+        } else {
+            format!("no wall pixel counts: {correction}{result}")
+        };
         Reading { alignment, limit, sentence }
     }
 }

@@ -2,6 +2,7 @@
 
 use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
 use image::RgbImage;
+use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, LARGE, Point, SMALL};
 use super::first_person::{RAYS, WallHues};
@@ -34,12 +35,8 @@ pub fn map_png(scene: &Scene, rival: Option<&Scene>) -> anyhow::Result<Vec<u8>> 
 fn write_caption(canvas: &mut Canvas, left: i32, scene: &Scene, colour: Colour) {
     let Scene { position, frame, round_trips, cells_walked, .. } = scene;
     let so_far = format!("At {position}, as of frame {}", frame.number);
-    canvas.text(
-        Point::new(left, 18),
-        if scene.has_won { "Escaped" } else { &so_far },
-        LARGE,
-        colour,
-    );
+    let title = if scene.has_won { "Escaped" } else { &so_far };
+    canvas.text(Point::new(left, 18), title, LARGE, colour);
     // A raw dump has frames, but no keys.
     let spent = match scene.keys {
         0 => format!("{} frames", frame.number),
@@ -141,26 +138,20 @@ fn paint(scene: &Scene, painter: &mut Painter) -> RgbImage {
 /// A frame that holds only the pixels that differ from those `shown`. The encoder in `image`
 /// stores every frame whole, which takes several times the space.
 fn changes(shown: Option<&RgbImage>, picture: &RgbImage) -> Frame<'static> {
-    let mut palette = vec![theme::BACKDROP];
-    let mut latest = None;
-    let indices = picture.enumerate_pixels().map(|(x, y, &colour)| match latest {
-        _ if shown.is_some_and(|shown| shown[(x, y)] == colour) => UNCHANGED,
-        Some((same, index)) if same == colour => index,
-        _ => latest.insert((colour, index_of(colour, &mut palette))).1,
-    });
-    let indices: Vec<u8> = indices.collect();
-    let palette: Vec<u8> = palette.iter().flat_map(|colour| colour.0).collect();
+    let (mut palette, mut known) = (theme::BACKDROP.0.to_vec(), FxHashMap::default());
+    let index_of = |(x, y, &colour): (u32, u32, &Colour)| {
+        if shown.is_some_and(|shown| shown[(x, y)] == colour) {
+            return UNCHANGED;
+        }
+        *known.entry(colour).or_insert_with(|| {
+            palette.extend(colour.0);
+            u8::try_from(palette.len() / 3 - 1).expect("the theme's shades make under 256 colours")
+        })
+    };
+    let indices: Vec<u8> = picture.enumerate_pixels().map(index_of).collect();
     let (width, height) = (WIDTH as u16, HEIGHT as u16);
     let frame = Frame::from_palette_pixels(width, height, indices, palette, Some(UNCHANGED));
     Frame { dispose: DisposalMethod::Keep, ..frame }
-}
-
-fn index_of(colour: Colour, palette: &mut Vec<Colour>) -> u8 {
-    let index = (1..palette.len()).find(|&index| palette[index] == colour).unwrap_or_else(|| {
-        palette.push(colour);
-        palette.len() - 1
-    });
-    u8::try_from(index).expect("the theme and the camera's shades make under 256 colours")
 }
 
 #[cfg(test)]

@@ -20,6 +20,7 @@ enum Square {
     Exit,
 }
 
+/// A maze as `mazebot map` shows it.
 pub struct Plan<'a> {
     reading: &'a Reading,
     ends: Option<[Cell; 2]>,
@@ -28,18 +29,16 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// With its shortest route, if it has ends and one leads between them.
     pub fn of(reading: &'a Reading) -> Self {
         let (ends, mut squares) = (reading.ends().ok(), reading.terrain().map(Square::Ground));
         let route = ends.and_then(|ends| reading.route(ends));
         route.iter().flatten().for_each(|&cell| squares[cell] = Square::Route);
         if let Some([start, exit]) = ends {
-            (squares[start], squares[exit]) = (Square::Start, Square::Exit);
+            squares[start] = Square::Start;
+            squares[exit] = Square::Exit;
         }
         Self { reading, ends, steps: route.map(|route| route.len() - 1), squares }
-    }
-
-    pub fn reading(&self) -> &Reading {
-        self.reading
     }
 
     /// The length of the shortest route.
@@ -59,11 +58,12 @@ impl<'a> Plan<'a> {
             Square::Start => "S ",
             Square::Exit => "E ",
         };
-        let ruler = (0..width).step_by(5).map(|x| format!("{x:<0$}", 5 * columns));
-        let mut lines = vec![format!("    {}", String::from_iter(ruler).trim_end())];
+        let ruler: String =
+            (0..width).step_by(5).map(|x| format!("{x:<0$}", 5 * columns)).collect();
+        let mut lines = vec![format!("    {}", ruler.trim_end())];
         for y in 0..height {
-            let row = (0..width).flat_map(|x| glyphs(x, y).chars().take(columns));
-            lines.push(format!("{y:>3} {}", String::from_iter(row)).trim_end().to_owned());
+            let row: String = (0..width).flat_map(|x| glyphs(x, y).chars().take(columns)).collect();
+            lines.push(format!("{y:>3} {row}").trim_end().to_owned());
         }
         let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         lines.push(format!("\nkind      {}{seed}", self.reading.kind()));

@@ -32,13 +32,12 @@ pub struct Scene {
 impl Scene {
     /// The latest moment of `run`. Returns `None` before its first frame.
     pub fn of(run: &Mapper, decisions: &Decisions) -> Option<Self> {
-        let frame = run.frame()?;
-        let mut labelled = frame.clone();
-        labelled.reason = decisions.reason(frame);
+        let mut frame = run.frame()?.clone();
+        frame.reason = decisions.reason(&frame);
         Some(Self {
-            frame: labelled,
-            first_person: FirstPerson::of(run, frame),
-            map: MapLayers::of(run, frame, decisions.bot()),
+            first_person: FirstPerson::of(run, &frame),
+            map: MapLayers::of(run, &frame, decisions.bot()),
+            frame,
             position: run.trail().head()?,
             cells_known: run.map().cells_known(),
             cells_walked: run.trail().cells_walked(),

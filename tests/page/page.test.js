@@ -63,7 +63,9 @@ mazebot("run --rooms 12 --seed 2 --record run.cast --html live.html");
 mazebot("run --rooms 14 --seed 3 --classic --record classic.cast");
 const [run, classic] = [replay("run.cast"), replay("classic.cast")];
 const { decisions: whatIf } = JSON.parse(
-  mazebot("replay classic.cast --set dead_band=0.5 --set rows_from=0.3 --html what-if.html --json"),
+  mazebot(
+    "replay classic.cast --set dead_band=0.5 --set rows_from=0.3 --set realign_above=0.9 --html what-if.html --json",
+  ),
 );
 mazebot("replay run.cast --against classic.cast --html both.html");
 
@@ -339,7 +341,9 @@ test("the page holds no flag and no folder's name, and a file's name stays text"
 /** In the page: how many pixels of the pixel buffer have the full tint of each half. */
 function tintedPixels(canvas) {
   const [columns, rows] = [20, 50];
-  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy.drawImage(canvas, 0, 0);
+  const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
   const colours = Array.from({ length: columns * rows }, (_, n) => {
     const x = Math.round(((n % columns) * canvas.width) / columns);
     const y = Math.round((Math.floor(n / columns) * canvas.height) / rows);
@@ -436,7 +440,11 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
 
   test(`on a ${screen}, the controls hold still and no text is cut off`, async (t) => {
     const sorts = new Map(classic.rows.map((row) => [row.reason + row.key + row.decision, row]));
-    const frames = [1, ...[...sorts.values()].map((row) => Number(row.frame))];
+    const frames = [
+      1,
+      whatIf.first_changed,
+      ...[...sorts.values()].map((row) => Number(row.frame)),
+    ];
     for (const name of ["run.cast.html", "what-if.html", "both.html"]) {
       const page = await open(t, name, "", { viewport });
       assert.deepEqual(await page.evaluate(layoutsOver, frames), { places: 1, cutOff: [] }, name);
@@ -482,6 +490,19 @@ test("Tab reaches every control, and each takes its own keys", async (t) => {
     [await frameOf(page), await page.inputValue("#speed")],
     [frame + 2, "150 frames/s"],
   );
+});
+
+test("a screen with no camera has no plot of wall pixels", async (t) => {
+  mazebot("run --rooms 4 --seed 2 --size 19x14 --html blank.html");
+  assert.equal(await (await open(t, "blank.html")).locator(".plot").count(), 0);
+});
+
+test("blind keys have a lane, a colour and words of their own", async (t) => {
+  mazebot("run --rooms 12 --seed 2 --set keys_per_wait=2000 --record blind.cast");
+  const row = replay("blind.cast").rows.find((row) => row.reason === "blind");
+  const page = await open(t, "blind.cast.html");
+  await assertShows(page, row);
+  for (const part of ["#lanes", "#legend"]) assert.match(await page.innerText(part), /blind keys/);
 });
 
 test("a silence is marked on the timeline, and linked to", async (t) => {

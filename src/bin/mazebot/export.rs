@@ -250,5 +250,6 @@ fn write_page(
         let Snapshot { name, summary, public_verdict, track, decisions, .. } = run;
         page::Run { name, summary, verdict: public_verdict, track, decisions, tried }
     });
-    Ok(page::write(&shown.collect::<Vec<_>>(), rival.map(|it| it.1), file)?)
+    let page = page::html(&shown.collect::<Vec<_>>(), rival.map(|it| it.1));
+    Ok(file.write_all(page.as_bytes())?)
 }

@@ -53,8 +53,10 @@ impl MazeObserver {
 
     fn open_view(&mut self, bot: &mut Bot) {
         let complain = |error: &_| streams::complain(&format!("cannot use the terminal: {error}"));
-        let pilot = self.decisions.bot().filter(|_| !self.is_shared).map(|bot| bot.pilot);
-        self.view = LiveView::open(pilot).inspect_err(complain).ok();
+        let Some(first) = Scene::of(bot.mapper(), &self.decisions) else { return };
+        self.view = LiveView::open(first, self.decisions.is_drunk() && !self.is_shared)
+            .inspect_err(complain)
+            .ok();
         if self.view.is_none() && self.is_shared {
             bot.hang_up(Hangup::Interrupted);
         }

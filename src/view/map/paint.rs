@@ -15,23 +15,14 @@ const LEAST_PIXELS_TO_FOLLOW: i32 = 2;
 const LEAST_CELLS_ACROSS: i32 = 14;
 
 /// Which part of the maze fills the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framing {
     /// What is known, or the part of it around the player if that would be too small.
-    #[default]
     FollowPlayer,
     /// What is known, however small.
     Known,
     /// All the way to the exit.
     Whole,
-}
-
-/// The parts of a maze that a picture may be fitted to, in cells.
-struct Extent {
-    maze: Point,
-    /// The top left corner of what is known, and its size.
-    known: (Point, Point),
-    player: Cell,
 }
 
 /// A scale of so many `pixels` to so many `cells`, one of which is 1.
@@ -43,10 +34,11 @@ struct Viewport {
 }
 
 impl Viewport {
-    /// For a `room` of so many pixels.
-    fn to_fit(extent: Extent, room: Point, framing: Framing) -> Self {
-        let Extent { maze, known, player } = extent;
-        let (corner, size) = if framing == Framing::Whole { (Point::zero(), maze) } else { known };
+    /// Fits the part of `map` that `framing` asks for into a `room` of so many pixels.
+    fn to_fit(map: &MapLayers, room: Point, framing: Framing) -> Self {
+        let (maze, player) = (Point::from(map.size()), map.player.cell());
+        let whole = (Point::zero(), maze);
+        let (corner, size) = if framing == Framing::Whole { whole } else { map.known_part() };
         let size = size.component_max(Point::new_equal(LEAST_CELLS_ACROSS)).component_min(maze);
         let fit = room.component_div(size);
         let excess = (size - Point::new(1, 1)).component_div(room.component_max(Point::new(1, 1)));
@@ -86,8 +78,8 @@ impl Viewport {
 impl MapLayers {
     /// The part that `framing` asks for, in so many pixels.
     pub fn paint(&self, width: u32, height: u32, framing: Framing) -> RgbImage {
-        let viewport =
-            Viewport::to_fit(self.extent(), Point::new(width as i32, height as i32), framing);
+        let room = Point::new(width as i32, height as i32);
+        let viewport = Viewport::to_fit(self, room, framing);
         // A shrunken map has no room for walls or marks.
         let is_shrunken = viewport.cells > 1;
         let mut canvas = Canvas(RgbImage::from_fn(width, height, |x, y| {
@@ -113,7 +105,8 @@ impl MapLayers {
         canvas.0
     }
 
-    fn extent(&self) -> Extent {
+    /// The top left corner of what is known, and its size.
+    fn known_part(&self) -> (Point, Point) {
         let player = self.player.cell();
         // The exit is known to be floor long before anything near it is.
         let is_known = |&cell: &Cell| self.terrain[cell] != theme::UNKNOWN && cell != self.exit;
@@ -122,7 +115,7 @@ impl MapLayers {
         let (first, last) = known.fold((here, here), |(first, last), cell| {
             (first.component_min(cell), last.component_max(cell))
         });
-        Extent { maze: self.size().into(), known: (first, last - first + Point::new(1, 1)), player }
+        (first, last - first + Point::new(1, 1))
     }
 
     fn paint_strokes(&self, canvas: &mut Canvas, viewport: &Viewport) {
@@ -164,14 +157,24 @@ impl MapLayers {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maze::geometry::{Grid, Pose};
 
     #[test]
     fn the_known_part_fills_the_picture_until_it_would_be_too_small() {
         let player = Cell::new(59, 5);
         let fit = |corner, size, framing| {
-            let known = (Point::new(corner, 0), Point::new(size, 9));
-            let extent = Extent { maze: Point::new(83, 83), known, player };
-            let viewport = Viewport::to_fit(extent, Point::new(80, 80), framing);
+            let is_known = |cell: Cell| (corner..corner + size).contains(&cell.x) && cell.y < 9;
+            let colour = |cell| if is_known(cell) { theme::FLOOR } else { theme::UNKNOWN };
+            let map = MapLayers {
+                terrain: Grid::from_fn(83, 83, colour),
+                rays: Vec::new(),
+                strokes: Vec::new(),
+                rival_strokes: Vec::new(),
+                marks: Vec::new(),
+                exit: Cell::new(81, 81),
+                player: Pose::starting_in(player),
+            };
+            let viewport = Viewport::to_fit(&map, Point::new(80, 80), framing);
             assert!((0..80).contains(&viewport.centred(player, 1).x));
             (viewport.pixels, viewport.cells)
         };

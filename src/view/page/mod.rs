@@ -7,25 +7,22 @@
 mod deltas;
 mod track;
 
-use std::io::{self, Write};
-
 use serde_json::{Value, json};
 
+use super::alignment::WhatIf;
 use super::terminal::{SPEEDS, USUAL_LEVEL};
 use super::theme;
 use crate::analysis::{Analysis, Detour, Silence};
 use crate::conversation::Outcome;
 use crate::maze::decisions::Decisions;
 use crate::maze::mapper::Circles;
-use crate::maze::pilot::{Params, PilotKind};
+use crate::maze::pilot::Params;
 use crate::summary::{Comparison, Summary, Verdict, link_in_words};
 use crate::text::{counted, printable};
 pub use track::Track;
 
 /// What the page and the tuning report have in common.
 pub const BASE_STYLE: &str = include_str!("base.css");
-const STYLE: &str = include_str!("page.css");
-const BODY: &str = include_str!("body.html");
 /// They are joined into one module, so each import takes one line, and no two share a name.
 const MODULES: [&str; 15] = [
     include_str!("script/data.js"),
@@ -44,11 +41,6 @@ const MODULES: [&str; 15] = [
     include_str!("script/keys.js"),
     include_str!("script/main.js"),
 ];
-const HEAD: &str = "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
-    <meta name=viewport content='width=device-width, initial-scale=1'>\n\
-    <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; \
-    script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n\
-    <link rel=icon href=data:,>\n<title>mazebot replay</title>";
 
 /// One run on a page. Pages are passed round, so nothing here may name a folder.
 pub struct Run<'a> {
@@ -66,12 +58,8 @@ pub struct Run<'a> {
     pub tried: Option<Params>,
 }
 
-/// Writes the page of one run, or of two with their `comparison`.
-pub fn write(
-    runs: &[Run],
-    comparison: Option<&Comparison>,
-    file: &mut dyn Write,
-) -> io::Result<()> {
+/// The page of one run, or of two with their `comparison`.
+pub fn html(runs: &[Run], comparison: Option<&Comparison>) -> String {
     let (headline, subtitle) = match comparison {
         Some(comparison) => ("Two runs, side by side".into(), comparison.finding()),
         None => runs[0].heading(),
@@ -102,34 +90,28 @@ pub fn write(
     // Leaving out the indentation and the bodies of comments saves a fifth of the script.
     let is_code = |line: &&str| !["import ", "* ", "//"].iter().any(|it| line.starts_with(it));
     let script: String = lines.filter(is_code).collect();
-    write!(
-        file,
-        "{HEAD}\n<style>\n{BASE_STYLE}{STYLE}</style>\n{BODY}\
-         <script id=data type=application/json>{data}</script>\n\
-         <script type=module>\n{script}</script>\n</html>\n"
-    )
+    let style = [BASE_STYLE, include_str!("page.css")].concat();
+    format!(include_str!("page.html"), style = style, data = data, script = script)
 }
 
 impl Run<'_> {
+    fn what_if(&self) -> Option<WhatIf<'_>> {
+        WhatIf::of(self.decisions, self.tried, self.summary.figures.frames)
+    }
+
     /// The frame of `--frame`, or else the first decision that changes, or a drunk pilot's first.
     fn first_shown(&self) -> Option<u64> {
-        let mut decisions = self.decisions.list(self.tried.as_ref());
-        let first = match self.tried {
-            Some(tried) => decisions.find(|decision| decision.is_changed_by(&tried)),
-            None => decisions
-                .find(|_| self.decisions.bot().is_some_and(|it| it.pilot == PilotKind::Drunk)),
-        };
-        self.summary.figures.as_of.or(first.map(|decision| decision.frame))
+        let first_change = self.what_if().and_then(|it| it.changed.first().copied());
+        let first = self.decisions.list(None).next().filter(|_| self.decisions.is_drunk());
+        self.summary.figures.as_of.or(first_change).or(first.map(|decision| decision.frame))
     }
 
     /// The headline of a page with this run alone, and the line under it.
     fn heading(&self) -> (String, String) {
-        let Analysis { outcome, as_of, position, frames, keys, round_trips, .. } =
-            self.summary.figures;
-        let spent = match keys.zip(round_trips) {
-            Some((keys, trips)) => {
-                format!("{} and {}", counted(keys, "key"), counted(trips, "round trip"))
-            }
+        let Analysis { outcome, as_of, position, frames, keys, .. } = self.summary.figures;
+        let trips = self.summary.figures.round_trips.map(|trips| counted(trips, "round trip"));
+        let spent = match keys.zip(trips) {
+            Some((keys, trips)) => format!("{} and {trips}", counted(keys, "key")),
             None => counted(frames, "frame"),
         };
         let ending = match (as_of, position) {
@@ -144,16 +126,17 @@ impl Run<'_> {
 
     /// The script's `RunData`.
     fn data(&self) -> Value {
-        let span = |first: u64, last: u64, text: String, dead: Option<u64>| json!({ "first": first, "last": last, "text": text, "dead": dead });
-        let detour =
-            |&Detour { from, first_frame: first, dead_frame, last_frame: last, .. }| {
-                span(first, last, format!("From {from}: frames {first} to {last}"), dead_frame)
-            };
-        let circles = |Circles { place, first_frame: first, last_frame: last }| {
-            span(first, last, format!("At {place}: frames {first} to {last}"), None)
+        let detour = |&Detour { from, first_frame, dead_frame, last_frame, .. }| {
+            let text = format!("From {from}: frames {first_frame} to {last_frame}");
+            json!({ "first": first_frame, "last": last_frame, "text": text, "dead": dead_frame })
+        };
+        let circles = |Circles { place, first_frame, last_frame }| {
+            let text = format!("At {place}: frames {first_frame} to {last_frame}");
+            json!({ "first": first_frame, "last": last_frame, "text": text })
         };
         let silence = |Silence { frame, seconds, .. }| {
-            span(frame, frame, format!("{seconds:.2} s before frame {frame}"), None)
+            let text = format!("{seconds:.2} s before frame {frame}");
+            json!({ "first": frame, "last": frame, "text": text })
         };
         let Summary { figures, warnings, .. } = self.summary;
         let mut silences = figures.silences.clone();
@@ -167,7 +150,7 @@ impl Run<'_> {
             "circles": figures.circles.into_iter().map(circles).collect::<Value>(),
             "silences": silences.into_iter().map(silence).collect::<Value>(),
         });
-        self.track.data(findings, self.decisions, self.tried)
+        self.track.data(findings, self.what_if())
     }
 }
 

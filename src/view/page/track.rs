@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::deltas::{Deltas, Layers, step_number};
 use crate::analysis::{Detour, detours};
 use crate::conversation::Reason;
-use crate::maze::decisions::{Decision, Decisions};
+use crate::maze::decisions::Decision;
 use crate::maze::geometry::{Cell, ScreenSize};
 use crate::maze::mapper::FrameEvent;
 use crate::maze::perception::Silhouette;
@@ -33,7 +33,6 @@ type MapState = (usize, Option<Cell>, Option<u64>);
 /// The frames of one run, as the page stores them.
 #[derive(Default)]
 pub struct Track {
-    frames: u64,
     columns: BTreeMap<&'static str, Deltas>,
     captions: Vec<Caption>,
     /// The first frame of each batch, and the number of the latest.
@@ -54,7 +53,6 @@ impl Track {
     pub fn add(&mut self, record: &Record) {
         let run = &record.mapper;
         let Some(frame) = run.frame() else { return };
-        self.frames = frame.number;
         self.add_row(record, frame);
         self.hues.add(&WallHues::in_view(run));
         if frame.batch > self.batch {
@@ -99,7 +97,7 @@ impl Track {
             self.captions.len() - 1
         });
         let (cell, pose) = (frame.position(), best_pose(&record.mapper, frame));
-        let (left, right) = frame.wall_pixels();
+        let walls = record.has_camera().then(|| frame.wall_pixels());
         // Rounding down keeps a pose within its cell.
         let hundredths = |number: f32| (f64::from(number) * 100.0).floor() as i64;
         for (column, value) in [
@@ -108,8 +106,8 @@ impl Track {
             ("x", hundredths(pose.x)),
             ("y", hundredths(pose.y)),
             ("heading", hundredths(pose.heading)),
-            ("left", left.into()),
-            ("right", right.into()),
+            ("left", walls.map_or(NOT_KNOWN, |(left, _)| left.into())),
+            ("right", walls.map_or(NOT_KNOWN, |(_, right)| right.into())),
             ("millis", record.time().map_or(NOT_KNOWN, |time| time.as_millis() as i64)),
             ("caption", caption as i64),
         ] {
@@ -118,12 +116,7 @@ impl Track {
     }
 
     /// The script's `RunData`.
-    pub(super) fn data(
-        &self,
-        findings: Value,
-        decisions: &Decisions,
-        tried: Option<Params>,
-    ) -> Value {
+    pub(super) fn data(&self, findings: Value, what_if: Option<WhatIf>) -> Value {
         let walls_of = |hue| {
             let mut walls: Vec<_> = self.hues.walls(hue).map(|it| step_number([it; 2])).collect();
             walls.sort();
@@ -131,7 +124,7 @@ impl Track {
         };
         json!({
             "findings": findings,
-            "alignment": WhatIf::of(decisions, tried, self.frames).and_then(alignment_data),
+            "alignment": what_if.and_then(alignment_data),
             "columns": self.columns,
             "captions": self.captions,
             "batches": self.batches,
@@ -148,7 +141,7 @@ fn alignment_data(what_if: WhatIf) -> Option<Value> {
     let view = &what_if.decisions.first()?.walls;
     let rule = |(name, params): (&str, Params)| {
         let changes = params.changes_from(&what_if.recorded);
-        let flags: String = changes.iter().map(|change| format!(" --set {change}")).collect();
+        let changes: String = changes.iter().map(|change| format!(" {change}")).collect();
         let colours = [false, true].map(|is_wall| -> Deltas {
             let picture = pixel_buffer(view, &params, |_, _| is_wall);
             picture.pixels().map(|it| i32::from_be_bytes([0, it[0], it[1], it[2]]).into()).collect()
@@ -160,7 +153,7 @@ fn alignment_data(what_if: WhatIf) -> Option<Value> {
             json!([[left, right, limit, sentence], (balance.lean() * 1e3).round() / 1e3, threshold])
         };
         let readings: Value = what_if.decisions.iter().map(reading).collect();
-        json!({ "name": format!("{name}{flags}"), "colours": colours, "readings": readings })
+        json!({ "name": format!("{name}{changes}"), "colours": colours, "readings": readings })
     };
     Some(json!({
         "size": [view.size.width, view.size.height],

@@ -32,7 +32,7 @@ pub struct AlignmentView<'a> {
 impl AlignmentView<'_> {
     /// Draws along the left and the bottom of `area`, and gives the rest of it.
     pub fn render(&self, frame: u64, area: Rect, buffer: &mut Buffer) -> Rect {
-        let WhatIf { decisions, recorded, tried, .. } = self.what_if;
+        let WhatIf { decisions, tried, .. } = self.what_if;
         let height = if tried.is_some() { 6 } else { 3 };
         let [above, words] = area.layout(&Layout::vertical([Fill(1), Length(height)]));
         let width = Length(above.width.saturating_sub(panels::WIDTH) * 2 / 5 + 4);
@@ -41,8 +41,9 @@ impl AlignmentView<'_> {
         let number = decisions.partition_point(|decision| decision.frame <= frame);
         let mut text = Text::from(faint(" No decision so far"));
         if let Some(decision) = decisions[..number].last() {
-            let title = format!(" Decision {number} of {}", decisions.len());
-            text = format!("{title}, on frame {}", decision.frame).bold().into();
+            // A live run has more to come.
+            let total = self.selected.map_or(String::new(), |_| format!(" of {}", decisions.len()));
+            text = format!(" Decision {number}{total}, on frame {}", decision.frame).bold().into();
             for (name, params) in self.what_if.rules() {
                 let reading = self.what_if.read(decision, &params);
                 text.push_line(faint(format!(" {name:<9}")));
@@ -51,8 +52,7 @@ impl AlignmentView<'_> {
                 text.push_line(format!(" {}", reading.sentence));
             }
             let walls = &decision.walls;
-            let picture =
-                pixel_buffer(walls, &tried.unwrap_or(*recorded), |y, x| walls.is_wall(y, x));
+            let picture = pixel_buffer(walls, &self.what_if.latest(), |y, x| walls.is_wall(y, x));
             panels::picture(pixels, buffer, |width, height| {
                 RgbImage::from_fn(width, height, |x, y| {
                     picture[(x * picture.width() / width, y * picture.height() / height)]
@@ -66,11 +66,10 @@ impl AlignmentView<'_> {
 
     /// The parameters that the keys change, with their values. Returns `None` in a live run.
     pub fn parameters(&self) -> Option<Text<'static>> {
-        let (selected, WhatIf { recorded, tried, .. }) = (self.selected?, self.what_if);
+        let (selected, latest) = (self.selected?, self.what_if.latest());
         Some(panels::flow(PARAMETERS.into_iter().enumerate().map(|(index, name)| {
-            let value = spec(index).text(&tried.unwrap_or(*recorded));
-            let colour =
-                if value == spec(index).text(recorded) { theme::FAINT } else { theme::EXIT };
+            let [value, was] = [latest, self.what_if.recorded].map(|it| spec(index).text(&it));
+            let colour = if value == was { theme::FAINT } else { theme::EXIT };
             let item = format!("{name}={value}").fg(color(colour));
             Line::from(vec![" ".into(), if index == selected { item.reversed() } else { item }])
         })))

@@ -9,7 +9,7 @@ use std::{panic, thread};
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::crossterm::{cursor, execute, style, terminal};
-use ratatui::prelude::{CrosstermBackend, Frame, Terminal};
+use ratatui::prelude::{CrosstermBackend, Terminal, Widget};
 
 /// How often a view is drawn and its keys are read.
 pub const TICK: Duration = Duration::from_millis(33);
@@ -46,8 +46,8 @@ impl Console {
     }
 
     /// Draws at the terminal's current size.
-    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.screen.draw(render).map(drop)
+    pub fn draw(&mut self, widget: impl Widget) -> io::Result<()> {
+        self.screen.draw(|frame| frame.render_widget(widget, frame.area())).map(drop)
     }
 
     /// The next key that has been pressed, without waiting for one.

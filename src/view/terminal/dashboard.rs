@@ -3,7 +3,7 @@
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
-use ratatui::widgets::{Block, BorderType, Clear, Paragraph};
+use ratatui::widgets::{Block, Clear, Paragraph};
 
 use super::alignment::AlignmentView;
 use super::panels::{self, color, faint};
@@ -39,9 +39,9 @@ pub struct Caption<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub struct Toggles {
-    framing: Framing,
-    server_screen: bool,
-    help: bool,
+    pub whole_map: bool,
+    pub server_screen: bool,
+    pub help: bool,
     pub hides_alignment: bool,
 }
 
@@ -53,10 +53,7 @@ impl Toggles {
             KeyCode::Char('?' | 'h') => self.help = true,
             KeyCode::Char('l') => self.hides_alignment ^= true,
             KeyCode::Char('v') => self.server_screen ^= true,
-            KeyCode::Char('m') if self.framing == Framing::Whole => {
-                self.framing = Framing::FollowPlayer;
-            }
-            KeyCode::Char('m') => self.framing = Framing::Whole,
+            KeyCode::Char('m') => self.whole_map ^= true,
             _ => return false,
         }
         true
@@ -64,7 +61,7 @@ impl Toggles {
 }
 
 pub struct Dashboard<'a> {
-    pub scene: Option<&'a Scene>,
+    pub scene: &'a Scene,
     pub caption: &'a Caption<'a>,
     pub toggles: Toggles,
     pub painter: &'a mut Painter,
@@ -77,15 +74,13 @@ impl Widget for Dashboard<'_> {
         let [top, body, timeline, bottom] = area.layout(&rows);
         self.title(top, buffer);
         self.hints().bg(color(theme::PANEL)).render(bottom, buffer);
-        match self.scene {
-            None => faint(" Waiting for the first frame").render(body, buffer),
-            Some(scene) if self.toggles.server_screen => {
-                panels::screen(&scene.frame.seen.camera, body, buffer)
-            }
-            Some(scene) => self.body(scene, body, buffer),
+        if self.toggles.server_screen {
+            panels::screen(&self.scene.frame.seen.camera, body, buffer);
+        } else {
+            self.body(self.scene, body, buffer);
         }
-        if let (Some(scene), Some((frames, recoveries))) = (self.scene, self.caption.timeline) {
-            panels::timeline(scene.frame.number, frames, recoveries, timeline, buffer);
+        if let Some((frames, recoveries)) = self.caption.timeline {
+            panels::timeline(self.scene.frame.number, frames, recoveries, timeline, buffer);
         }
         if self.toggles.help {
             self.help(area, buffer);
@@ -95,13 +90,9 @@ impl Widget for Dashboard<'_> {
 
 impl Dashboard<'_> {
     fn title(&self, area: Rect, buffer: &mut Buffer) {
-        let note = match (self.scene, self.caption.flag) {
-            (Some(scene), Some(flag)) if scene.has_won => {
-                printable(flag).fg(color(theme::EXIT)).bold()
-            }
-            (Some(scene), _) => scene.activity().0.fg(color(scene.activity().1)),
-            (None, _) => Span::default(),
-        };
+        let (activity, colour) = self.scene.activity();
+        let flag = self.caption.flag.filter(|_| self.scene.has_won);
+        let note = printable(flag.unwrap_or(activity)).fg(color(colour));
         let status = faint(format!("{} ", self.caption.status)).into_right_aligned_line();
         status.bg(color(theme::PANEL)).render(area, buffer);
         Line::from(vec![" mazebot  ".fg(color(theme::TRAIL)).bold(), note]).render(area, buffer);
@@ -115,7 +106,7 @@ impl Dashboard<'_> {
         // A character is two pixels high, so this makes the map square if there is room.
         let map_width = (2 * area.height).min(area.width.saturating_sub(panels::WIDTH + 1));
         let [left, map] = area.layout(&Layout::horizontal([Fill(1), Length(map_width)]).spacing(1));
-        let framing = self.toggles.framing;
+        let framing = if self.toggles.whole_map { Framing::Whole } else { Framing::FollowPlayer };
         let paint = |width, height| self.painter.map(&scene.map, width, height, framing);
         if framing == Framing::Whole && scene.map.longest_side() > map.width.into() {
             panels::dotted_map(map, buffer, paint);
@@ -127,9 +118,8 @@ impl Dashboard<'_> {
         let notes = alignment.and_then(AlignmentView::parameters).unwrap_or_else(legend);
         let rows = Layout::vertical([Fill(1), Length(1), Length(4), Length(4)]);
         let [view, label, counters, below] = left.layout(&rows);
-        panels::picture(view, buffer, |width, height| {
-            self.painter.first_person(scene, width, height)
-        });
+        let paint = |width, height| self.painter.first_person(scene, width, height);
+        panels::picture(view, buffer, paint);
         faint(&scene.first_person.label).into_centered_line().render(label, buffer);
         panels::counters(scene).render(counters, buffer);
         notes.render(below, buffer);
@@ -152,9 +142,8 @@ impl Dashboard<'_> {
         });
         let lines: Text = lines.collect();
         let area = area.centered(Length(70), Length(lines.height() as u16 + 2));
-        let frame = Block::bordered().border_type(BorderType::Rounded);
-        let frame =
-            frame.title(" Keys ").title_bottom(Line::from(" any key closes this ").centered());
+        let closing = Line::from(" any key closes this ").centered();
+        let frame = Block::bordered().title(" Keys ").title_bottom(closing);
         Clear.render(area, buffer);
         let help = Paragraph::new(lines).block(frame);
         help.fg(color(theme::TEXT)).bg(color(theme::PANEL)).render(area, buffer);
@@ -181,11 +170,11 @@ mod tests {
         let what_if = what_if.as_ref().filter(|_| bot == Settings::classic());
         let alignment = what_if.map(|what_if| AlignmentView { what_if, selected: Some(0) });
         let caption = &Caption { alignment, timeline: Some((99, &[1, 99])), ..Caption::default() };
-        let scene = Scene::of(run.mapper(), &decisions);
+        let scene = &Scene::of(run.mapper(), &decisions).unwrap();
         let draw = |&(width, height)| {
             let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
             let painter = &mut Painter::default();
-            let dashboard = Dashboard { scene: scene.as_ref(), caption, toggles, painter };
+            let dashboard = Dashboard { scene, caption, toggles, painter };
             dashboard.render(buffer.area, &mut buffer);
             buffer
         };

@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::ops::ControlFlow::{Break, Continue};
 
 use ratatui::crossterm::event::KeyCode::{self, Char, Down, Left, Right, Tab, Up};
 
 use super::alignment::AlignmentView;
 use super::dashboard::{Binding, Caption, PAUSE, SPEED};
-use super::{Input, Leaving, Speed, Viewer};
+use super::{Leaving, Speed, Viewer};
 use crate::maze::decisions::Decisions;
 use crate::maze::geometry::Key;
-use crate::maze::pilot::PilotKind;
 use crate::view::Scene;
 use crate::view::alignment::WhatIf;
 
@@ -51,23 +51,16 @@ pub struct LiveView {
     viewer: Viewer,
     speed: Speed,
     queued: VecDeque<Scene>,
-    shown: Option<Scene>,
+    shown: Scene,
     /// The frame after which a person wants the next decision.
     skips_from: Option<u64>,
 }
 
 impl LiveView {
-    /// Takes over the terminal. The alignment view is shown if it is the drunk `pilot` that drives.
-    pub fn open(pilot: Option<PilotKind>) -> io::Result<Self> {
-        let mut viewer = Viewer::open("")?;
-        viewer.toggles.hides_alignment = pilot != Some(PilotKind::Drunk);
-        Ok(Self {
-            viewer,
-            speed: Speed::default(),
-            queued: [].into(),
-            shown: None,
-            skips_from: None,
-        })
+    /// Takes over the terminal, to show the run from its `first` scene.
+    pub fn open(first: Scene, shows_alignment: bool) -> io::Result<Self> {
+        let (viewer, speed) = (Viewer::open("", shows_alignment)?, Speed::default());
+        Ok(Self { viewer, speed, queued: VecDeque::new(), shown: first, skips_from: None })
     }
 
     /// Queues the next scene.
@@ -88,20 +81,22 @@ impl LiveView {
         decisions: &Decisions,
     ) -> io::Result<Vec<Request>> {
         let keys = match self.viewer.tick().await? {
-            Input::Keys(keys) => keys,
-            Input::Leave(leaving) => return Ok(vec![Request::Leave(leaving)]),
+            Continue(keys) => keys,
+            Break(leaving) => return Ok(vec![Request::Leave(leaving)]),
         };
         let requests = keys.into_iter().filter_map(|key| self.take(key, driver)).collect();
         let what_if = WhatIf::of(decisions, None, u64::MAX);
-        let mut due =
-            if driver == Driver::Person { usize::MAX } else { self.speed.tick() as usize };
-        if let Some(from) = self.skips_from {
+        let mut due = self.speed.tick() as usize;
+        if driver == Driver::Person {
+            due = self.queued.len();
+        } else if let Some(from) = self.skips_from {
             let next = decisions.list(None).find(|it| it.frame > from).map(|it| it.frame);
             due = self.queued.partition_point(|it| it.frame.number <= next.unwrap_or(u64::MAX));
             self.skips_from.take_if(|_| due < self.queued.len() || !self.speed.paused);
         }
-        let latest = self.queued.drain(..due.min(self.queued.len())).next_back();
-        self.shown = latest.or(self.shown.take());
+        if let Some(latest) = self.queued.drain(..due.min(self.queued.len())).next_back() {
+            self.shown = latest;
+        }
         let (status, bindings) = match driver {
             Driver::Bot => (self.speed.describe(), &WATCHING),
             Driver::Autopilot => (format!("autopilot {}", self.speed.describe()), &DRIVING),
@@ -109,7 +104,7 @@ impl LiveView {
         };
         let alignment = what_if.as_ref().map(|what_if| AlignmentView { what_if, selected: None });
         let caption = Caption { status, bindings, alignment, ..Caption::default() };
-        self.viewer.show(self.shown.as_ref(), &caption)?;
+        self.viewer.show(&self.shown, &caption)?;
         Ok(requests)
     }
 
@@ -129,8 +124,8 @@ impl LiveView {
         }
         let caption = Caption { status: "game over".into(), flag, ..Caption::default() };
         for _ in 0..TICKS {
-            self.viewer.show(Some(&last), &caption)?;
-            if let Input::Leave(_) = self.viewer.tick().await? {
+            self.viewer.show(&last, &caption)?;
+            if self.viewer.tick().await?.is_break() {
                 break;
             }
         }
@@ -145,7 +140,7 @@ impl LiveView {
             (Char('s') | Down, true) => Some(Request::Press(Key::Back)),
             (Char('d') | Right, true) => Some(Request::Press(Key::Right)),
             (Char('a'), false) if !self.viewer.toggles.hides_alignment => {
-                self.skips_from = self.shown.as_ref().map(|scene| scene.frame.number);
+                self.skips_from = Some(self.shown.frame.number);
                 self.speed.paused = true;
                 None
             }

@@ -8,9 +8,10 @@ mod panels;
 mod playback;
 
 use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use ratatui::crossterm::event::KeyCode::{self, Char, Down, Esc, Up};
-use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
+use tokio::time::{Instant, sleep_until};
 
 use super::scene::{Painter, Scene};
 use crate::transport::signals;
@@ -28,12 +29,6 @@ pub enum Leaving {
     Interrupted,
 }
 
-/// What a person has asked of a view since its last tick.
-enum Input {
-    Keys(Vec<KeyCode>),
-    Leave(Leaving),
-}
-
 /// What every view has: a console, a clock, and the keys that change what is shown.
 struct Viewer {
     console: Console,
@@ -43,60 +38,48 @@ struct Viewer {
     painter: Painter,
     /// Whether every key goes to the view, which is asking for a number.
     is_prompting: bool,
-    /// Made on the first tick, since it needs a runtime.
-    ticks: Option<Interval>,
+    next_tick: Instant,
 }
 
 impl Viewer {
-    fn open(capitals: &'static str) -> io::Result<Self> {
+    fn open(capitals: &'static str, shows_alignment: bool) -> io::Result<Self> {
         signals::catch_hangups();
         signals::catch();
         Ok(Self {
             console: Console::open()?,
-            toggles: Toggles::default(),
+            toggles: Toggles { hides_alignment: !shows_alignment, ..Toggles::default() },
             capitals,
             painter: Painter::default(),
             is_prompting: false,
-            ticks: None,
+            next_tick: Instant::now(),
         })
     }
 
-    /// Waits until it is time to draw again. Cancel-safe.
-    async fn tick(&mut self) -> io::Result<Input> {
-        let ticks = self.ticks.get_or_insert_with(|| interval(TICK));
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        ticks.tick().await;
-        if signals::is_interrupted() {
-            return Ok(Input::Leave(Leaving::Interrupted));
-        }
+    /// Waits until it is time to draw again, and gives the keys that are for the view itself.
+    /// Cancel-safe.
+    async fn tick(&mut self) -> io::Result<ControlFlow<Leaving, Vec<KeyCode>>> {
+        sleep_until(self.next_tick).await;
         let mut keys = Vec::new();
-        while let Some(key) = self.console.pressed()? {
-            let key = match key {
-                Char(letter) if !self.capitals.contains(letter) => {
-                    Char(letter.to_ascii_lowercase())
-                }
-                _ => key,
-            };
+        while let Some(mut key) = self.console.pressed()? {
+            if let Some(letter) = key.as_char().filter(|&it| !self.capitals.contains(it)) {
+                key = Char(letter.to_ascii_lowercase());
+            }
             match key {
-                INTERRUPT => return Ok(Input::Leave(Leaving::Interrupted)),
+                INTERRUPT => return Ok(Break(Leaving::Interrupted)),
                 _ if self.is_prompting => keys.push(key),
                 _ if self.toggles.take(key) => {}
-                Char('q') | Esc => return Ok(Input::Leave(Leaving::Quit)),
+                Char('q') | Esc => return Ok(Break(Leaving::Quit)),
                 _ => keys.push(key),
             }
         }
-        Ok(Input::Keys(keys))
+        Ok(if signals::is_interrupted() { Break(Leaving::Interrupted) } else { Continue(keys) })
     }
 
-    fn show(&mut self, scene: Option<&Scene>, caption: &Caption) -> io::Result<()> {
-        let dashboard =
-            Dashboard { scene, caption, toggles: self.toggles, painter: &mut self.painter };
-        let began = Instant::now();
-        self.console.draw(|frame| frame.render_widget(dashboard, frame.area()))?;
+    fn show(&mut self, scene: &Scene, caption: &Caption) -> io::Result<()> {
+        let Self { console, toggles, painter, next_tick, .. } = self;
+        console.draw(Dashboard { scene, caption, toggles: *toggles, painter })?;
         // On a slow terminal the next tick would always be due, and the run would get no turn.
-        if let Some(ticks) = self.ticks.as_mut().filter(|_| began.elapsed() > TICK / 2) {
-            ticks.reset_after(TICK / 2);
-        }
+        *next_tick = (*next_tick + TICK).max(Instant::now() + TICK / 2);
         Ok(())
     }
 }

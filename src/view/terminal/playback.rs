@@ -1,15 +1,17 @@
 //! Watches a recording, with the controls of a video player.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow::{Break, Continue};
 
+use anyhow::Context;
 use ratatui::crossterm::event::KeyCode::{self, BackTab, Backspace, Char, End, Enter};
 use ratatui::crossterm::event::KeyCode::{Home, Left, Right, Tab};
 
 use super::alignment::{AlignmentView, PARAMETERS, stepped};
 use super::dashboard::{Binding, Caption, PAUSE, SPEED};
-use super::{Input, Leaving, Speed, Viewer};
+use super::{Leaving, Speed, Viewer};
 use crate::analysis::detours;
-use crate::maze::pilot::{Params, PilotKind};
+use crate::maze::pilot::Params;
 use crate::recording::{Fault, Record, Replay};
 use crate::view::Scene;
 use crate::view::alignment::WhatIf;
@@ -28,17 +30,13 @@ pub async fn watch_recording(
     paused_at: Option<u64>,
     tried: Option<Params>,
 ) -> anyhow::Result<(Leaving, Option<Params>)> {
-    let Some(last) = Scene::of(&run.mapper, &run.decisions) else {
-        return Ok((Leaving::Quit, tried));
-    };
+    let last = Scene::of(&run.mapper, &run.decisions).context("the run has no frame")?;
     let mut head = Playhead::new(run, tried);
     let paused_at = paused_at.or(head.landmarks('c').1.first().copied());
     head.frame = paused_at.unwrap_or(1);
     head.speed.paused = paused_at.is_some();
     let mut scenes = Scenes { last, rewind, replay: rewind()?, recent: VecDeque::new() };
-    let mut viewer = Viewer::open("DEAFC")?;
-    let is_drunk = run.decisions.bot().is_some_and(|bot| bot.pilot == PilotKind::Drunk);
-    viewer.toggles.hides_alignment = !is_drunk && tried.is_none();
+    let mut viewer = Viewer::open("DEAFC", run.decisions.is_drunk() || tried.is_some())?;
     let reward = run.reward();
     loop {
         let selected = Some(head.selected);
@@ -49,10 +47,15 @@ pub async fn watch_recording(
             alignment: head.what_if.as_ref().map(|what_if| AlignmentView { what_if, selected }),
             timeline: Some((head.frames, &run.recovery_frames)),
         };
-        viewer.show(Some(scenes.at(head.frame)?), &caption)?;
-        match viewer.tick().await? {
-            Input::Keys(keys) => keys.into_iter().for_each(|key| head.take(key)),
-            Input::Leave(leaving) => return Ok((leaving, head.what_if.and_then(|it| it.tried))),
+        viewer.show(scenes.at(head.frame)?, &caption)?;
+        let keys = match viewer.tick().await? {
+            Continue(keys) => keys,
+            Break(leaving) => return Ok((leaving, head.what_if.and_then(|it| it.tried))),
+        };
+        for key in keys {
+            head.take(key);
+            viewer.toggles.hides_alignment &=
+                !matches!(key, Tab | Char('[' | ']' | 'a' | 'f' | 'c'));
         }
         viewer.is_prompting = head.typed.is_some();
         head.frame = (head.frame + head.speed.tick()).min(head.frames);
@@ -115,27 +118,24 @@ impl<'a> Playhead<'a> {
     fn take(&mut self, key: KeyCode) {
         self.not_found = None;
         let leap = self.frames.div_ceil(20);
-        match (self.typed.take(), key) {
-            (Some(typed), _) => self.take_digit(typed, key),
-            (_, Char('g')) => self.typed = Some(String::new()),
-            (_, Char('.')) => self.frame += 1,
-            (_, Char(',')) => self.frame -= 1,
-            (_, Right) => self.frame += leap,
-            (_, Left) => self.frame = self.frame.saturating_sub(leap),
-            (_, Char(digit @ '0'..='9')) => {
-                self.frame = self.frames * (digit as u64 - '0' as u64) / 10
-            }
-            (_, Home) => self.frame = 1,
-            (_, End) => self.frame = self.frames,
-            (_, Char(letter)) if "dDeEnpaAfFcC".contains(letter) => self.go_to_landmark(letter),
-            (_, Tab) => self.selected = (self.selected + 1) % PARAMETERS.len(),
-            (_, BackTab) => {
-                self.selected = self.selected.checked_sub(1).unwrap_or(PARAMETERS.len() - 1)
-            }
-            (_, Char('[')) => self.step_parameter(-1.0),
-            (_, Char(']')) => self.step_parameter(1.0),
-            (_, Char('u')) => self.what_if = WhatIf::of(&self.run.decisions, None, u64::MAX),
-            (_, Char(' ')) if self.frame == self.frames => {
+        let choices = PARAMETERS.len();
+        match key {
+            _ if let Some(typed) = self.typed.take() => self.take_digit(typed, key),
+            Char('g') => self.typed = Some(String::new()),
+            Char('.') => self.frame += 1,
+            Char(',') => self.frame -= 1,
+            Right => self.frame += leap,
+            Left => self.frame = self.frame.saturating_sub(leap),
+            Char(digit @ '0'..='9') => self.frame = self.frames * (digit as u64 - '0' as u64) / 10,
+            Home => self.frame = 1,
+            End => self.frame = self.frames,
+            Char(letter) if "dDeEnpaAfFcC".contains(letter) => self.go_to_landmark(letter),
+            Tab => self.selected = (self.selected + 1) % choices,
+            BackTab => self.selected = (self.selected + choices - 1) % choices,
+            Char('[') => self.step_parameter(-1.0),
+            Char(']') => self.step_parameter(1.0),
+            Char('u') => self.what_if = WhatIf::of(&self.run.decisions, None, u64::MAX),
+            Char(' ') if self.frame == self.frames => {
                 self.frame = 1;
                 self.speed.paused = false;
             }
@@ -183,7 +183,7 @@ impl<'a> Playhead<'a> {
     }
 
     fn step_parameter(&mut self, steps: f64) {
-        let params = self.what_if.as_ref().map(|it| it.tried.unwrap_or(it.recorded));
+        let params = self.what_if.as_ref().map(WhatIf::latest);
         let tried = params.map(|params| stepped(params, self.selected, steps));
         self.what_if = WhatIf::of(&self.run.decisions, tried, u64::MAX);
     }

@@ -71,11 +71,11 @@ fn a_watched_run_steps_from_decision_to_decision() {
     let mut session = Session::start(&desk, "run --classic --rooms 14 --seed 3 --watch");
     let mut screen = session.sees("playing").press(" ").screen_that(|text| text.contains("paused"));
     let number_after = |screen: &str, words| -> Option<u64> {
-        screen.split_once(words)?.1.split(' ').next()?.parse().ok()
+        screen.split_once(words)?.1.split([' ', ',']).next()?.parse().ok()
     };
     for _ in 0..3 {
         let next = number_after(&screen, "Decision ").unwrap_or(0) + 1;
-        screen = session.press("a").screen_that(|text| text.contains(&format!("Decision {next} ")));
+        screen = session.press("a").screen_that(|text| text.contains(&format!("Decision {next},")));
         assert_eq!(number_after(&screen, " frame "), number_after(&screen, "on frame "));
         session.sees("; the next move");
     }

@@ -60,7 +60,7 @@
  * @property {number} first
  * @property {number} last
  * @property {string} text
- * @property {number | null} dead Where the map first showed that a detour's branch was dead.
+ * @property {number | null} [dead] Where the map first showed that a detour's branch was dead.
  */
 
 /**

@@ -16,6 +16,8 @@ const SIDES = /** @type {const} */ ([
  * @param {Playhead} playhead
  */
 export function addPlot(run, playhead) {
+  // The smallest screen has no camera.
+  if (run.value("left") < 0) return () => {};
   const canvas = make("canvas", { role: "img", ariaLabel: "Wall pixels, frame by frame" });
   const counts = SIDES.map(() => make("b", {}));
   const keys = SIDES.map(([side, colour], index) =>
