@@ -4,9 +4,7 @@
 //! and from the event before in v3. Version 1 is one JSON object, whose `stdout` lists each output
 //! after its delay. That list is read an entry at a time, so that memory does not grow with it.
 
-use std::collections::VecDeque;
 use std::io::{self, BufRead, ErrorKind, Read};
-use std::iter;
 use std::time::Duration;
 
 use memchr::memmem;
@@ -17,7 +15,6 @@ use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
 use super::fault::Fault;
 use super::header::Header;
 use super::label;
-use crate::conversation::Marker;
 use crate::text::excerpt;
 
 pub(super) const OUTPUT: char = 'o';
@@ -27,9 +24,6 @@ pub(super) const MARKER: char = 'm';
 pub(super) const BINARY_OUTPUT: char = 'b';
 /// Starts the label of the marker that closes a recording of ours.
 pub(super) const OUTCOME_PREFIX: &str = "outcome: ";
-
-/// Between a frame and its markers come at most a split character and the odd batch of keys.
-const EVENTS_AHEAD: usize = 8;
 
 /// Reads the header of a file that begins with `head`.
 pub(super) fn open(
@@ -49,7 +43,7 @@ pub(super) fn open(
     // A line that cannot be read ends the file. One that cannot be parsed is passed over.
     let lines = until_fault(move || Ok(cast.read_line()?.then(|| cast.parse_line())));
     let events = lines.filter_map(|line| line.flatten().transpose());
-    Ok((format, header, with_atlas_entries_early(Box::new(events))))
+    Ok((format, header, Box::new(events)))
 }
 
 /// An event's seconds, code and data.
@@ -137,27 +131,6 @@ impl<R: BufRead> Cast<R> {
 /// A time or an interval as a file gives it. One that is negative or absurd counts as zero.
 fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or_default()
-}
-
-/// An atlas entry is written after the frame on which the bot first used it, but a bot that
-/// verifies the recording needs it before that frame. Getting it earlier still does no harm.
-fn with_atlas_entries_early(events: Events) -> Events {
-    let mut events = events.fuse();
-    let mut held = VecDeque::new();
-    Box::new(iter::from_fn(move || {
-        // An entry must not move into the recording before its own.
-        while held.len() < EVENTS_AHEAD && !matches!(held.back(), Some(Ok((_, Event::Restart(..)))))
-        {
-            match events.next() {
-                Some(Ok((_, entry @ Event::Marker(Marker::Atlas(_))))) => {
-                    return Some(Ok((None, entry)));
-                }
-                Some(event) => held.push_back(event),
-                None => break,
-            }
-        }
-        held.pop_front()
-    }))
 }
 
 /// The offset after `"stdout": [`. Within a JSON string, those quotes would be escaped.

@@ -185,10 +185,6 @@ impl Controller {
 
     pub fn take_reply(&mut self, mapper: &Mapper) -> Vec<u8> {
         let reply = self.wire.take_unsent();
-        // Not sooner: a replay learns of a price only after the whole read that changed it.
-        if let Some(price) = &self.price {
-            self.navigator.pilot.set_price(price.keys);
-        }
         if !reply.is_empty() {
             self.report.keys = mapper.ledger().sent() as u64;
             self.report.round_trips = mapper.ledger().writes();
@@ -244,6 +240,7 @@ impl Controller {
         if self.driver == Driver::Person || mapper.ledger().has_moves_in_flight() {
             return;
         }
+        self.begin_an_exchange(mapper);
         if std::mem::take(&mut self.plan.must_drain) {
             return self.wire.send(&[IDLE_KEY], self.plan.reason, mapper);
         }
@@ -255,7 +252,6 @@ impl Controller {
             }
         }
         self.markers.extend(recovery.map(Marker::Reason));
-        self.begin_an_exchange(mapper);
         let first_blind = self.plan.keys.len().saturating_sub(self.plan.blind_keys);
         let burst = self.next_burst(mapper);
         if self.plan.blind_keys > 0 && first_blind < burst.len() {
@@ -270,6 +266,7 @@ impl Controller {
             && let Some(keys) = price.lap(self.wire.timer.now(), mapper.counters().frames)
         {
             self.markers.push(Marker::Price(keys));
+            self.navigator.pilot.set_price(keys);
         }
     }
 

@@ -22,7 +22,7 @@ const WORTH_A_CHANGE: f64 = 1.3;
 
 pub struct PriceMeter {
     /// The price, in keys.
-    pub keys: u32,
+    keys: u32,
     /// When the present exchange began, and how many frames had come by then.
     began: Option<(Duration, u64)>,
     round_trip: Duration,
@@ -40,11 +40,12 @@ impl PriceMeter {
     pub fn lap(&mut self, now: Duration, frames: u64) -> Option<u32> {
         let (then, frames_before) = self.began.replace((now, frames))?;
         let (duration, frames) = (now.saturating_sub(then), (frames - frames_before) as u32);
-        // Two prompts in one read, or a stray frame behind a batch, have crossed no link.
-        if !duration.is_zero() {
+        // A stray frame can end a short batch early, but none comes before the first.
+        let is_sound = !duration.is_zero() && (frames >= FEWEST_FRAMES || frames_before == 0);
+        if is_sound {
             self.round_trip = self.round_trip.min(duration);
         }
-        if duration.is_zero() || frames < FEWEST_FRAMES {
+        if !is_sound || frames < FEWEST_FRAMES {
             return None;
         }
         self.exchanges.push_front((duration, frames));
@@ -103,6 +104,14 @@ mod tests {
     fn it_recovers_from_a_first_pause_and_follows_a_link_that_narrows() {
         let late = [&[1000.0, 0.0, 0.0][..], &[190.0; 9]].concat();
         assert_eq!(changes(100.0, 0.1, &late), [10, 1000, 50]);
+    }
+
+    #[test]
+    fn a_stray_frame_is_no_round_trip() {
+        let laps = [(0, 0), (100, 0), (200, 1), (201, 2), (311, 102)];
+        let mut meter = PriceMeter::new();
+        let prices = laps.map(|(ms, frames)| meter.lap(Duration::from_millis(ms), frames));
+        assert_eq!(prices, [None, None, None, None, Some(1000)]);
     }
 
     #[test]

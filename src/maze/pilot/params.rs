@@ -302,7 +302,7 @@ impl Params {
 impl Default for Params {
     /// The drunk pilot's are what `mazebot tune` found for the default screen size.
     fn default() -> Self {
-        let base = Self { most_blind_keys: 300, ..Self::PUBLISHED };
+        let base = Self { most_blind_keys: 400, ..Self::PUBLISHED };
         static TUNED: OnceLock<Params> = OnceLock::new();
         let file = include_str!("default_params.toml");
         *TUNED.get_or_init(|| base.with_toml(file).expect("the tuner writes valid files"))

@@ -14,6 +14,7 @@ use crate::recording::Event;
 
 /// Bounds memory. A run with an atlas of thousands uses about ten.
 const MOST_ATLAS_ENTRIES: usize = 500;
+const MOST_BYTES_UNREAD: usize = 1 << 20;
 
 /// How the bot's keys compare with those recorded so far.
 #[derive(Clone, Debug, Serialize)]
@@ -57,6 +58,9 @@ pub(super) struct Verifier {
     owed: Vec<u8>,
     /// What the bot has sent since the last recorded batch.
     own: Vec<u8>,
+    /// The latest output. The bot gets it after the markers that follow it, since those tell the
+    /// price and the atlas entries that it was answered with.
+    unread: Vec<u8>,
     atlas_entries: usize,
 }
 
@@ -68,6 +72,7 @@ impl Verifier {
             verification,
             owed: Vec::new(),
             own: Vec::new(),
+            unread: Vec::new(),
             atlas_entries: 0,
         }
     }
@@ -78,7 +83,12 @@ impl Verifier {
             return;
         }
         match event {
-            Event::Output(bytes) => self.receive(bytes),
+            Event::Marker(Marker::Quiet) | Event::Input(_) | Event::Outcome(_) => self.catch_up(),
+            Event::Output(_) if self.unread.len() > MOST_BYTES_UNREAD => self.catch_up(),
+            _ => {}
+        }
+        match event {
+            Event::Output(bytes) => self.unread.extend(bytes),
             Event::Input(keys) => self.compare(keys),
             Event::Marker(Marker::Quiet) => self.bot.probe(),
             Event::Marker(Marker::Price(keys)) => self.bot.fix_price(*keys),
@@ -99,7 +109,8 @@ impl Verifier {
     }
 
     /// Takes the bot's keys after each frame, since it drops those that it still holds at a win.
-    fn receive(&mut self, mut bytes: &[u8]) {
+    fn catch_up(&mut self) {
+        let mut bytes = &mem::take(&mut self.unread)[..];
         while self.bot.next_frame(&mut bytes).is_some() {
             self.own.extend(self.bot.take_reply());
         }

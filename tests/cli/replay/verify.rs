@@ -23,6 +23,18 @@ fn a_run_with_dropped_and_doubled_keys_verifies() {
 }
 
 #[test]
+fn a_run_on_a_far_link_verifies_by_its_recorded_prices() {
+    let desk = Desk::new();
+    desk.json("bench --rtt-ms 100 --rooms 12 --mazes 1 --seed 1 --record runs");
+    let cast = zstd::decode_all(&desk.read("runs/seed-1.cast.zst")[..]).unwrap();
+    let cast = String::from_utf8(cast).unwrap();
+    assert!(cast.contains("\"price: ") && cast.contains("\"blind: "));
+    assert_eq!(desk.json("replay runs/seed-1.cast.zst --verify")["verified"], true);
+    desk.write("unpriced.cast", cast.replace("\"price: ", "\"chapter "));
+    desk.fails("replay unpriced.cast --verify", 1, "differs");
+}
+
+#[test]
 fn a_bot_that_tracks_no_pose_until_its_gps_fails_verifies() {
     let desk = Desk::new();
     let flags = "--classic --rooms 10 --seed 1 --size 40x30 --drift 0.1 --jam-gps-after 60";

@@ -43,6 +43,18 @@ fn parameters_override_the_classic_ones() {
 }
 
 #[test]
+fn set_changes_one_parameter_over_the_file() {
+    let keys = |set: &str, file: &str| {
+        let flags = format!("--classic --rooms 4 {set} --params");
+        run_with(&flags, file.as_bytes()).json()["keys"].as_u64().unwrap()
+    };
+    assert_eq!(keys("--set presses_per_cell=2 --set presses_per_turn=7", ""), keys("", PARAMS));
+    assert_eq!(keys("--set presses_per_cell=4 --set presses_per_turn=6", PARAMS), keys("", ""));
+    run("run --set nudge=9").assert_failed(2, "`nudge` is 9, but must be");
+    run("run --set random_turn_min=5").assert_failed(2, "--set: `random_turn_min` (5) exceeds");
+}
+
+#[test]
 fn a_bad_file_is_named_with_its_line() {
     run_with("--map", MAP.replace("23", "2\x1b").as_bytes())
         .assert_failed(2, r"file: line 3: `\u{1b}` is not");

@@ -36,7 +36,6 @@ pub struct BotArgs {
 
 impl BotArgs {
     /// Whether `--params` or `--set` was given.
-    #[allow(dead_code)]
     pub fn has_params(&self) -> bool {
         self.params.is_some() || !self.set.is_empty()
     }

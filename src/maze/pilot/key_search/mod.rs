@@ -36,7 +36,7 @@ const PROGRESS_PER_WAIT: f32 = 50.0;
 /// A guessed passage begins so many cells before the edge, since a push may lead backwards.
 const CELLS_BEHIND: usize = 8;
 /// It ends after so many cells, which few pushes reach.
-const CELLS_GUESSED: usize = 32;
+const CELLS_GUESSED: usize = 44;
 /// In generated mazes a passage goes straight on in 39% of its rooms, and left or right in 30% each.
 const ODDS_OF_STRAIGHT_ON: f32 = 1.3;
 /// Few rooms are junctions, so a passage nearly always takes a door that is known to be open.
@@ -135,7 +135,7 @@ pub fn blind_keys(
     let noise = Noise::sample(Motion { stride, ..Motion::EXACT }, rng);
     // A key of progress saves its share of a wait, and need not be walked again.
     let key_cost = 1.0 / (1.0 + keys_per_wait / PROGRESS_PER_WAIT);
-    let mut beam = Beam::new(rollouts, &noise, Breadth { lag: 4.0, lanes_per_cell: 0.0, key_cost });
+    let mut beam = Beam::new(rollouts, &noise, Breadth { lag: 2.0, lanes_per_cell: 0.0, key_cost });
 
     // The presses to either side of each axis: a player who hugs a wall needs the one away from it.
     let past_an_axis = start.heading.rem_euclid(FRAC_PI_2);
