@@ -26,7 +26,7 @@ pub const PLAYER: Colour = Rgb([255, 255, 255]);
 /// The words for a key that gets the player back on course.
 pub const RECOVERY: Colour = MARKED_TWICE;
 /// Keys that go on past the known map, and their route.
-pub const BLIND: Colour = Rgb([255, 150, 50]);
+pub const BLIND: Colour = Rgb([70, 120, 255]);
 
 /// The halves of the alignment view, and the pixels that count for neither.
 pub const LEFT: Colour = ROUTE;

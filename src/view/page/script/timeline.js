@@ -17,7 +17,7 @@ export function addLanes(run, frames) {
     { name: "recoveries", colour: "#b0559b", spans: instants(recoveries) },
     { name: "changes", colour: "#0d8068", spans: instants(alignment?.changed) },
     { name: "blind keys", colour: css(page.theme.blind), spans: instants(run.framesFor("blind")) },
-    { name: "silences", colour: "#3b6fb6", spans: findings.silences },
+    { name: "silences", colour: "#c77d12", spans: findings.silences },
     { name: "batches", colour: "#5c6b6c", spans: instants(run.batches) },
   ];
   const shown = lanes.filter((lane) => lane.spans.length || lane.name === "detours");
