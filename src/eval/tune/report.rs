@@ -14,8 +14,8 @@ use crate::maze::pilot::ParamSpec;
 use crate::view::page::BASE_STYLE;
 
 const STYLE: &str = include_str!("report.css");
-const LEGEND: &str = "<p class=legend><i class=lead>●</i> took the lead <i class=finished>●</i> \
-                      played every maze <i>○</i> dropped out</p>";
+const LEGEND: &str = "<p class=legend><i class=lead>●</i>&nbsp;took the lead \
+                      <i class=finished>●</i>&nbsp;played every maze <i>○</i>&nbsp;dropped out</p>";
 /// Enough to show an effect of several percent.
 const EFFECT_MAZES: usize = 8;
 /// In standard errors. Of the sixty or so effects on a page, seldom one gets this far by luck.
@@ -146,11 +146,12 @@ fn section(title: &str, note: &str, body: &str) -> String {
 
 /// Orange for a clear cost and green for a clear saving, at full strength when the cost doubles.
 fn heat_cell(effect: Paired) -> String {
-    let (percent, strength) = (100.0 * effect.change(), 0.2 + 0.6 * effect.change().abs().min(1.0));
-    let is_costly = percent > 0.0 && !effect.leads_by(-CLEAR_EFFECT);
+    let percent = (100.0 * effect.change()).round() as i64;
+    let strength = 0.2 + 0.6 * effect.change().abs().min(1.0);
+    let is_costly = percent > 0 && !effect.leads_by(-CLEAR_EFFECT);
     let class = if is_costly { "costs" } else { "noise" };
     let class = if effect.leads_by(CLEAR_EFFECT) { "saves" } else { class };
-    format!("<td class={class} style='--strength:{strength:.2}'>{percent:+.0}%")
+    format!("<td class={class} style='--strength:{strength:.2}'>{percent:+}%")
 }
 
 /// `text`, with what it has in backticks as code.

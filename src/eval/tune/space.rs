@@ -75,8 +75,12 @@ impl Axis {
 
     /// A price that is left to the bot counts as the middle of its range.
     fn value_in(&self, params: &Params) -> f64 {
-        (self.spec.get)(params)
-            .unwrap_or_else(|| self.tidy(self.range.start() * self.ratio().sqrt()))
+        (self.spec.get)(params).unwrap_or(self.middle())
+    }
+
+    fn middle(&self) -> f64 {
+        let (low, high) = (self.range.start(), self.range.end());
+        self.tidy(if self.spec.is_optional { (low * high).sqrt() } else { (low + high) / 2.0 })
     }
 
     /// The nearest value in the range that looks well in a file.
@@ -166,20 +170,32 @@ impl Space {
 }
 
 /// Makes challengers: the incumbent, with a parameter or a few changed.
+///
+/// First it tries the middle of each axis in turn. A start often lies at the edge of a range, where
+/// small steps show nothing: `realign_above` saves 9% at 0.5, and nothing at 0.8. Then it draws
+/// random steps.
 pub(super) struct Mutation<'a> {
     space: &'a Space,
     /// Each axis, and how readily it is picked.
     odds: Vec<(&'a Axis, f64)>,
+    /// The axes whose middle is yet to be tried, the next one last.
+    unscreened: Vec<&'a Axis>,
     rng: Rng,
 }
 
 impl<'a> Mutation<'a> {
     pub fn new(space: &'a Space, seed: u64) -> Self {
         let odds = space.axes.iter().map(|axis| (axis, 1.0)).collect();
-        Self { space, odds, rng: seeded_rng(seed, "breeder") }
+        // Counts come after the alignment, since longer moves pay only once it is good.
+        let mut unscreened: Vec<_> = space.axes.iter().rev().collect();
+        unscreened.sort_by_key(|axis| !axis.spec.is_whole);
+        Self { space, odds, unscreened, rng: seeded_rng(seed, "breeder") }
     }
 
     pub fn mutate(&mut self, mut params: Params) -> Params {
+        if let Some(axis) = self.unscreened.pop() {
+            return self.space.nearest(axis.with(params, Some(axis.middle())));
+        }
         loop {
             let picked = self.odds.choose_weighted(&mut self.rng, |&(_, odds)| odds);
             let (axis, _) = picked.expect("a space has an axis");
@@ -255,6 +271,17 @@ pub(super) mod tests {
         ] {
             let refusal = space(PilotKind::Drunk, ranges).err().unwrap();
             assert!(refusal.contains(words), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn the_middle_of_each_range_comes_first_and_counts_come_last() {
+        let space =
+            space(PilotKind::Drunk, &["horizon_bias=1", "rows_from=0", "rows_to=1"]).unwrap();
+        let mut mutation = Mutation::new(&space, 0);
+        for middle in ["dead_band=0.45", "realign_above=0.5", "presses_per_cell=7"] {
+            let start = space.nearest(Params::PUBLISHED);
+            assert_eq!(Ok(mutation.mutate(start)), start.with(&[middle.parse().unwrap()]));
         }
     }
 
