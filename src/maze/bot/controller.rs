@@ -77,8 +77,6 @@ struct Plan {
     /// Recoveries apart.
     reason: Option<Reason>,
     recoveries_in_a_row: u32,
-    /// Whether the last key may yet draw a second frame, from which the next could win unseen.
-    must_drain: bool,
 }
 
 /// Answers what the mapper sees, with the navigator's keys or a person's.
@@ -240,10 +238,10 @@ impl Controller {
         if self.driver == Driver::Person || mapper.ledger().has_moves_in_flight() {
             return;
         }
-        self.begin_an_exchange(mapper);
-        if std::mem::take(&mut self.plan.must_drain) {
-            return self.wire.send(&[IDLE_KEY], self.plan.reason, mapper);
+        if self.wire.awaits_a_silence(mapper) {
+            return;
         }
+        self.begin_an_exchange(mapper);
         let mut recovery = None;
         if self.plan.keys.is_empty() {
             match self.make_a_plan(mapper) {
@@ -310,9 +308,7 @@ impl Controller {
         let wants_an_idle_key =
             miscounted > if may_lag { 0.0 } else { MISCOUNTS_WORTH_AN_IDLE_KEY };
         let has_one = self.wire.ends_lines() || burst.last() == Some(&IDLE_KEY);
-        if winning.is_some_and(|index| index < count) {
-            self.plan.must_drain = mapper.ledger().faults().repeated > 0;
-        } else if wants_an_idle_key && !has_one {
+        if wants_an_idle_key && !has_one && winning.is_none_or(|index| index >= count) {
             burst.push(IDLE_KEY);
         }
         burst

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tracing::{debug, info};
 
 use crate::conversation::Reason;
-use crate::maze::geometry::{Key, Motion};
+use crate::maze::geometry::{Cell, Key, Motion};
 use crate::maze::mapper::Mapper;
 use crate::timer::Timer;
 
@@ -103,6 +103,15 @@ impl Wire {
         } else if matches!(self.buffering, Buffering::Unknown(_)) && is_of_the_batch() {
             self.buffering = Buffering::Direct;
         }
+    }
+
+    /// Whether the next keys must wait for a silence and its probe. Where keys are doubled, nothing
+    /// else shows that no frame is still to come, and beside the exit that frame could be the win.
+    pub fn awaits_a_silence(&self, mapper: &Mapper) -> bool {
+        let is_beside_the_exit = |here: Cell| here.chebyshev_distance(mapper.map().exit()) <= 1;
+        self.silence == Silence::Unprobed
+            && mapper.ledger().faults().repeated > 0
+            && mapper.position().is_some_and(is_beside_the_exit)
     }
 
     /// When the present silence calls for [`Self::hold`] or [`Self::probe`].
