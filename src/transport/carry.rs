@@ -30,8 +30,9 @@ pub struct Timeouts {
 pub struct LinkReport {
     /// All that the server sent.
     pub bytes_received: u64,
-    /// Until the run ended or, if it was won, until the last of the reward.
+    /// Until the run ended.
     pub elapsed: Duration,
+    is_won: bool,
     /// Why the link hung up, if the player had not finished.
     pub hangup: Option<Hangup>,
     /// Why the link hung up on an undecided game, in words for the user.
@@ -79,15 +80,18 @@ pub async fn carry<C: Conversation>(
     record: impl FnMut(Traffic<'_>),
 ) -> LinkReport {
     let advice_on_silence = target.advice_on_silence();
-    let clock = Clock::new(timeouts.idle);
-    let mut run = Exchange { player, observer, record, gate, clock, report: LinkReport::default() };
+    let origin = Instant::now();
+    let (idle_timeout, silent_since, report) =
+        (timeouts.idle, Duration::ZERO, LinkReport::default());
+    let mut run =
+        Exchange { player, observer, record, gate, idle_timeout, origin, silent_since, report };
     let mut link = None;
     let talk = async {
         let opened = timeout(timeouts.idle, Link::open(target)).await;
         let silent = format!("the server was silent for {:?} while connecting", timeouts.idle);
         let opened = opened.or(Err((Hangup::Timeout, silent)))?;
         let link = link.insert(opened.map_err(|error| (Hangup::Closed, error.to_string()))?);
-        run.clock.restart_the_silence();
+        run.silent_since = origin.elapsed();
         while run.player.phase() != Phase::Over {
             run.wait(link).await?;
             run.reply(link);
@@ -113,49 +117,12 @@ pub async fn carry<C: Conversation>(
         }
         run.hang_up(why, words);
     }
-    let Exchange { report, clock, .. } = run;
-    let elapsed = clock.won_after.unwrap_or_else(|| clock.began.elapsed());
+    let report = LinkReport { elapsed: origin.elapsed(), ..run.report };
     if let Some(link) = link {
-        link.close(clock.won_after.is_some()).await;
+        link.close(report.is_won).await;
     }
     observer.finish(player, report.hangup == Some(Hangup::Interrupted)).await;
-    LinkReport { elapsed, ..report }
-}
-
-/// The time as the player is told it. It stands still while nothing is expected of the server.
-struct Clock {
-    began: Instant,
-    stood_still: Duration,
-    idle_timeout: Duration,
-    silent_since: Duration,
-    /// The real time from the start to the latest read since the win.
-    won_after: Option<Duration>,
-}
-
-impl Clock {
-    fn new(idle_timeout: Duration) -> Self {
-        Self {
-            began: Instant::now(),
-            stood_still: Duration::ZERO,
-            idle_timeout,
-            silent_since: Duration::ZERO,
-            won_after: None,
-        }
-    }
-
-    fn time(&self) -> Time {
-        let now = self.began.elapsed().saturating_sub(self.stood_still);
-        Time { now, idle_timeout: self.idle_timeout }
-    }
-
-    fn restart_the_silence(&mut self) {
-        self.silent_since = self.time().now;
-    }
-
-    /// The moment at which the present silence will have lasted for `wait`.
-    fn after(&self, wait: Duration) -> Duration {
-        self.silent_since.saturating_add(wait)
-    }
+    report
 }
 
 /// A run in progress.
@@ -164,7 +131,10 @@ struct Exchange<'a, C, O, R> {
     observer: &'a mut O,
     record: R,
     gate: Gate,
-    clock: Clock,
+    idle_timeout: Duration,
+    /// When the player's clock began. That stands still while nothing is expected of the server.
+    origin: Instant,
+    silent_since: Duration,
     report: LinkReport,
 }
 
@@ -176,17 +146,18 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
             self.player.phase() == Phase::AwaitingPerson || self.gate.awaits_a_person();
         let is_waiting = is_reading && !awaits_a_person;
         let is_greeting = self.player.phase() == Phase::Greeting;
-        let give_up = self.clock.after(self.clock.idle_timeout);
-        let question = self.gate.patience().filter(|_| is_greeting).map(|it| self.clock.after(it));
+        let give_up = self.silent_since.saturating_add(self.idle_timeout);
+        let question =
+            self.gate.patience().filter(|_| is_greeting).map(|it| self.silent_since + it);
         let deadline = self.player.deadline().or(question).map_or(give_up, |it| it.min(give_up));
         let began = Instant::now();
-        let wait = deadline.saturating_sub(self.clock.time().now);
+        let wait = deadline.saturating_sub(self.origin.elapsed());
         tokio::select! {
             biased;
             ticked = self.observer.tick(self.player) => {
                 ticked.map_err(|why| (why, "interrupted".to_owned()))?;
                 if !is_waiting {
-                    self.clock.stood_still += began.elapsed();
+                    self.origin += began.elapsed();
                 }
                 if !is_reading && !self.observer.is_behind() {
                     self.note(Traffic::Marked(&Marker::Busy));
@@ -197,19 +168,19 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
             }
             answer = self.gate.answer() => {
                 link.send(&answer.unwrap_or_default());
-                self.clock.restart_the_silence();
+                self.silent_since = self.origin.elapsed();
             }
             () = sleep(wait), if is_waiting || question.is_some() => {
                 if began.elapsed() >= wait.saturating_add(SUSPENDED) {
-                    self.clock.stood_still += began.elapsed();
+                    self.origin += began.elapsed();
                     self.note(Traffic::Marked(&Marker::Busy));
                 } else if deadline == give_up {
-                    let words = format!("the server was silent for {:?}", self.clock.idle_timeout);
+                    let words = format!("the server was silent for {:?}", self.idle_timeout);
                     return Err((Hangup::Timeout, words));
                 } else if is_greeting {
                     self.gate.ask();
                 } else {
-                    self.player.set_time(self.clock.time());
+                    self.tell_the_time();
                     self.player.quiet();
                 }
             }
@@ -229,7 +200,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         if !may_echo_a_secret {
             self.note(Traffic::Received(bytes));
         }
-        self.player.set_time(self.clock.time());
+        self.tell_the_time();
         self.observer.receive(self.player, bytes);
         if is_greeting && self.player.phase() == Phase::Playing {
             let prompt = self.gate.open();
@@ -237,10 +208,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
                 self.note(Traffic::Received(format!("\n{prompt}").as_bytes()));
             }
         }
-        if self.player.phase() == Phase::AwaitingFlag {
-            self.clock.won_after = Some(arrival - self.clock.began);
-        }
-        self.clock.restart_the_silence();
+        self.silent_since = self.origin.elapsed();
         if arrival.elapsed() > BUSY {
             self.note(Traffic::Marked(&Marker::Busy));
         }
@@ -248,6 +216,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
 
     fn reply(&mut self, link: &mut Link) {
         for marker in self.player.take_markers() {
+            self.report.is_won |= marker == Marker::Won;
             if marker == Marker::Holding {
                 warn!(
                     "waiting for the reward: the last key may have won, and another could lose it"
@@ -255,7 +224,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
             }
             self.note(Traffic::Marked(&marker));
         }
-        self.player.set_time(self.clock.time());
+        self.tell_the_time();
         let reply = self.player.take_reply();
         if !reply.is_empty() {
             trace!(reply = %reply.escape_ascii(), "sending");
@@ -273,6 +242,10 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         self.report.trouble = (phase != Phase::AwaitingFlag).then_some(words);
         self.report.hangup = Some(why);
         self.player.hang_up(why);
+    }
+
+    fn tell_the_time(&mut self) {
+        self.player.set_time(Time { now: self.origin.elapsed(), idle_timeout: self.idle_timeout });
     }
 
     fn note(&mut self, traffic: Traffic<'_>) {

@@ -126,7 +126,7 @@ impl Observer<Bot> for MazeObserver {
         for request in requests {
             match request {
                 Request::Press(key) => bot.press(key),
-                Request::ToggleAutopilot => bot.toggle_autopilot(),
+                Request::ToggleAutopilot => bot.set_autopilot(!bot.has_autopilot()),
                 // A run that was only watched goes on at full speed.
                 Request::Leave(Leaving::Quit) if !self.is_shared => self.view = None,
                 Request::Leave(leaving) => {

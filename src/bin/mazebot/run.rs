@@ -156,7 +156,7 @@ impl GameArgs {
             bot = bot.with_atlas(folder.atlas());
         }
         if by_hand {
-            bot.stand_by();
+            bot.set_autopilot(false);
         }
         let mut observer = MazeObserver::new(settings, show.watch, by_hand);
         let source = Source { path: self.record.path(), ..Source::default() };

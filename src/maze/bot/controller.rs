@@ -1,31 +1,29 @@
 //! Decides what is sent and when: the answers to the prompts, and then batches of keys.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use tracing::info;
 
-use super::Settings;
 use super::defeat::Defeat;
 use super::navigator::Navigator;
+use super::plan::Plan;
 use super::price::PriceMeter;
-use super::wire::{IDLE_KEY, Wire, may_have_won};
-use crate::conversation::{Marker, Outcome, Phase, Reason};
+use super::settings::Settings;
+use super::wire::{Wire, may_have_won};
+use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Reason, Time};
+use crate::maze::atlas::{Atlas, Entry};
+use crate::maze::explore::Explorer;
 use crate::maze::geometry::{Key, ScreenSize};
-use crate::maze::mapper::Mapper;
+use crate::maze::mapper::{Config, FrameEvent, Mapper};
 use crate::maze::perception::ScreenEvent;
+use crate::maze::pilot::Pilot;
 
+/// Several times the largest frame that the game can draw.
+const MOST_BYTES_BETWEEN_EVENTS: usize = 1 << 20;
 /// Sent keys cannot be called back, so few are sent ahead of a person who may want control.
 const BURST_BESIDE_A_PERSON: usize = 4;
-/// Above this share of dropped and doubled keys, an idle key after each batch pays for itself: its
-/// frame shows that the batch is over, with no wait for a silence.
-const MISCOUNTS_WORTH_AN_IDLE_KEY: f32 = 0.002;
-/// So many recoveries in a row may mean that the frames lag behind the keys.
-const RECOVERIES_BEFORE_DRAINING: u32 = 3;
-/// A link is trusted once it has carried so many keys and dropped or doubled none. One that does so
-/// to a key in a hundred gets that far once in 400 runs.
-const KEYS_THAT_EARN_TRUST: usize = 600;
 
 /// How a run has gone so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -68,92 +66,192 @@ enum Driver {
     Person,
 }
 
-/// The keys that are decided on but not yet sent, and why.
-#[derive(Default)]
-struct Plan {
-    keys: VecDeque<u8>,
-    /// How many of the last keys are blind.
-    blind_keys: usize,
-    /// Recoveries apart.
-    reason: Option<Reason>,
-    recoveries_in_a_row: u32,
-}
-
-/// Answers what the mapper sees, with the navigator's keys or a person's.
-pub struct Controller {
-    pub navigator: Navigator,
-    pub wire: Wire,
+/// Plays "Lost in Maze". Drive it through [`Conversation`].
+///
+/// ```
+/// use mazebot::{Bot, Conversation, Settings};
+///
+/// let mut bot = Bot::new(Settings::default());
+/// bot.receive(b"width: ");
+/// assert_eq!(bot.take_reply(), b"19\n");
+/// ```
+pub struct Bot {
+    pub(crate) mapper: Mapper,
+    navigator: Navigator,
+    plan: Plan,
+    wire: Wire,
     /// Absent if the price of a wait is given, or plays no part.
-    pub price: Option<PriceMeter>,
-    pub report: Report,
-    pub markers: Vec<Marker>,
+    price: Option<PriceMeter>,
+    report: Report,
+    markers: Vec<Marker>,
     size: ScreenSize,
     stage: Stage,
     driver: Driver,
-    plan: Plan,
+    bytes_since_event: usize,
 }
 
-impl Controller {
+impl std::fmt::Debug for Bot {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Bot").field("report", &self.report()).finish_non_exhaustive()
+    }
+}
+
+impl Bot {
+    /// A bot that has yet to see the server's banner.
     pub fn new(settings: Settings) -> Self {
+        let navigator = Navigator::new(settings);
+        let config = Config {
+            seed: settings.seed,
+            needs_pose: navigator.pilot.needs_pose(),
+            ignores_gps: settings.camera_only,
+        };
         Self {
-            navigator: Navigator::new(settings),
-            wire: Wire::new(),
+            mapper: Mapper::new(config),
+            navigator,
+            plan: Plan::default(),
+            wire: Wire::default(),
             price: settings.measures_the_price().then(PriceMeter::new),
             report: Report::default(),
             markers: Vec::new(),
             size: settings.size,
             stage: Stage::AwaitingWidthPrompt,
             driver: Driver::Bot,
-            plan: Plan::default(),
+            bytes_since_event: 0,
         }
     }
 
-    pub fn phase(&self, mapper: &Mapper) -> Phase {
-        let is_up_to_a_person = || self.is_in_the_maze() && !mapper.ledger().has_moves_in_flight();
-        match self.stage {
-            Stage::AwaitingWidthPrompt => Phase::Greeting,
-            Stage::AwaitingFlag => Phase::AwaitingFlag,
-            Stage::Over => Phase::Over,
-            _ if self.driver == Driver::Person && is_up_to_a_person() => Phase::AwaitingPerson,
-            _ => Phase::Playing,
-        }
+    /// The same bot, with an explorer of your own in place of the one in its settings.
+    pub fn with_explorer(mut self, explorer: impl Explorer + 'static) -> Self {
+        self.navigator.explorer.inner = Box::new(explorer);
+        self
     }
 
-    pub fn awaited(&self, mapper: &Mapper) -> String {
+    /// The same bot, with a pilot of your own in place of the one in its settings.
+    pub fn with_pilot(mut self, pilot: impl Pilot + 'static) -> Self {
+        self.mapper.configure(Config { needs_pose: pilot.needs_pose(), ..self.mapper.config() });
+        self.navigator.pilot = Box::new(pilot);
+        self
+    }
+
+    /// The same bot, with the mazes of `atlas` to go by.
+    pub fn with_atlas(mut self, atlas: &Atlas) -> Self {
+        self.remember(&atlas.entries);
+        self
+    }
+
+    /// Adds `entries` to the atlas that the bot goes by.
+    pub fn remember(&mut self, entries: &[Arc<Entry>]) {
+        self.navigator.explorer.add(entries);
+    }
+
+    /// How the run has gone so far.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// What the bot knows of the maze and of its own place in it.
+    pub fn mapper(&self) -> &Mapper {
+        &self.mapper
+    }
+
+    /// What the bot is waiting for, as in "the first frame".
+    pub fn awaited(&self) -> String {
         match self.stage {
             Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
             Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
-            Stage::Walking if mapper.frame().is_none() => "the first frame".into(),
-            Stage::Walking => format!("frame {}", mapper.counters().frames + 1),
+            Stage::Walking if self.mapper.frame().is_none() => "the first frame".into(),
+            Stage::Walking => format!("frame {}", self.mapper.counters().frames + 1),
             Stage::AwaitingFlag | Stage::Over => "the flag".into(),
         }
     }
 
-    /// Answers the `event` that `mapper` has just taken in.
-    pub fn react(&mut self, event: &ScreenEvent, mapper: &mut Mapper) {
+    /// Does what [`Conversation::receive`] does, but stops after a frame and leaves the rest of
+    /// `bytes` for the next call.
+    pub fn next_frame(&mut self, bytes: &mut &[u8]) -> Option<&FrameEvent> {
+        if !bytes.is_empty() {
+            self.wire.timer.received();
+        }
+        while !bytes.is_empty() && self.stage != Stage::Over {
+            let allowed = bytes.len().min(MOST_BYTES_BETWEEN_EVENTS - self.bytes_since_event);
+            let mut unread = &bytes[..allowed];
+            let event = self.mapper.next_event(&mut unread);
+            *bytes = &bytes[allowed - unread.len()..];
+            self.bytes_since_event += allowed - unread.len();
+            if let Some(event) = event {
+                self.bytes_since_event = 0;
+                self.react(&event);
+                if let ScreenEvent::Frame(_) = event {
+                    return self.mapper.frame();
+                }
+            } else if self.bytes_since_event == MOST_BYTES_BETWEEN_EVENTS {
+                self.give_up(Defeat::bad_screen("a megabyte came without a frame in it"));
+            }
+            self.collect_reward();
+        }
+        None
+    }
+
+    /// Probes a silence now, whatever the time: for repeating a run that [marks](Marker::Quiet) one.
+    pub fn probe(&mut self) {
+        if self.is_in_the_maze() {
+            self.markers.push(Marker::Quiet);
+            self.wire.probe(self.plan.reason, &mut self.mapper);
+        }
+    }
+
+    /// Takes a wait to be worth so many `keys` from here on, and stops measuring it: for repeating
+    /// a run that [marks](Marker::Price) its prices. A `keys_per_wait` in the settings still wins.
+    pub fn fix_price(&mut self, keys: u32) {
+        self.price = None;
+        self.navigator.pilot.set_price(keys);
+    }
+
+    /// Hands the keys to the bot, or leaves them to a person. The handshake is always the bot's.
+    pub fn set_autopilot(&mut self, on: bool) {
+        self.driver = if on { Driver::Autopilot } else { Driver::Person };
+        self.plan.keys.clear();
+        if self.is_in_the_maze() {
+            self.navigator.restart(&mut self.mapper);
+            self.carry_on();
+        }
+    }
+
+    /// Whether the bot presses the keys.
+    pub fn has_autopilot(&self) -> bool {
+        self.driver != Driver::Person
+    }
+
+    /// Takes over from the autopilot and sends `key`, unless the keys in flight may have won.
+    pub fn press(&mut self, key: Key) {
+        if self.has_autopilot() {
+            self.set_autopilot(false);
+        }
+        if self.is_in_the_maze() && !may_have_won(&self.mapper) {
+            self.explain(Reason::Manual);
+            self.wire.send(&[key.byte()], self.plan.reason, &mut self.mapper);
+        }
+    }
+
+    /// Answers the `event` that the mapper has just taken in.
+    fn react(&mut self, event: &ScreenEvent) {
         match (event, self.stage) {
-            (_, Stage::Over) => return,
             (ScreenEvent::WidthPrompt, Stage::AwaitingWidthPrompt) => {
-                if mapper.config().ignores_gps {
+                if self.mapper.config().ignores_gps {
                     self.markers.push(Marker::CameraOnly);
                 }
-                self.begin_an_exchange(mapper);
-                self.wire.answer(self.size.width, mapper);
-                self.stage = Stage::AwaitingHeightPrompt;
+                self.answer(self.size.width, Stage::AwaitingHeightPrompt);
             }
             (ScreenEvent::HeightPrompt, Stage::AwaitingHeightPrompt) => {
-                self.begin_an_exchange(mapper);
-                self.wire.answer(self.size.height, mapper);
-                self.stage = Stage::Walking;
+                self.answer(self.size.height, Stage::Walking);
             }
             (ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt, _) => {
                 self.give_up(Defeat::bad_screen("the server refused the screen size"));
             }
             (ScreenEvent::Frame(_), _) | (ScreenEvent::Garbled, Stage::Walking) => {
                 self.stage = Stage::Walking;
-                self.wire.follow(mapper);
-                self.navigator.follow(mapper);
-                self.carry_on(mapper);
+                self.wire.follow(&self.mapper);
+                self.navigator.follow(&mut self.mapper);
+                self.carry_on();
             }
             (ScreenEvent::Garbled, _) => {}
             (ScreenEvent::Won, _) => {
@@ -165,103 +263,49 @@ impl Controller {
                 self.stage = Stage::AwaitingFlag;
             }
         }
-        self.report.position = mapper.trail().head().map(Into::into);
-        self.report.cells_walked = mapper.trail().cells_walked();
+        self.report.position = self.mapper.trail().head().map(Into::into);
+        self.report.cells_walked = self.mapper.trail().cells_walked();
     }
 
-    /// Copies the reward, as far as it has come, to the report.
-    pub fn collect_reward(&mut self, mapper: &Mapper) {
-        if self.stage == Stage::AwaitingFlag {
-            let reward = mapper.reward();
-            self.report.flag = reward.flag().map(Into::into);
-            self.report.reward = reward.text().map(Into::into);
-            if reward.has_ended() {
-                self.stage = Stage::Over;
-            }
-        }
-    }
-
-    pub fn take_reply(&mut self, mapper: &Mapper) -> Vec<u8> {
-        let reply = self.wire.take_unsent();
-        if !reply.is_empty() {
-            self.report.keys = mapper.ledger().sent() as u64;
-            self.report.round_trips = mapper.ledger().writes();
-            self.report.recoveries = mapper.ledger().recoveries();
-        }
-        reply
-    }
-
-    pub fn deadline(&self, mapper: &Mapper) -> Option<Duration> {
-        match self.phase(mapper) {
-            Phase::Playing if self.is_in_the_maze() => Some(self.wire.deadline(mapper)),
-            Phase::AwaitingFlag => Some(self.wire.timer.after(mapper.reward().patience())),
-            _ => None,
-        }
-    }
-
-    /// Acts on a silence, if it has lasted until the deadline.
-    pub fn quiet(&mut self, mapper: &mut Mapper) {
-        if !self.wire.timer.has_reached(self.deadline(mapper)) {
-            return;
-        }
-        if self.stage == Stage::AwaitingFlag {
-            self.stage = Stage::Over;
-        } else if self.wire.hold(mapper) {
-            self.markers.push(Marker::Holding);
-        } else {
-            self.probe(mapper);
-        }
-    }
-
-    pub fn probe(&mut self, mapper: &mut Mapper) {
-        if self.is_in_the_maze() {
-            self.markers.push(Marker::Quiet);
-            self.wire.probe(self.plan.reason, mapper);
-        }
-    }
-
-    pub fn give_up(&mut self, Defeat(outcome, reason): Defeat) {
-        if self.report.outcome.is_none() {
-            self.report.reason = Some(reason);
-        }
-        self.end(outcome);
-    }
-
-    /// A game that is already decided keeps its outcome.
-    pub fn end(&mut self, outcome: Outcome) {
-        self.report.outcome.get_or_insert(outcome);
-        self.stage = Stage::Over;
+    fn answer(&mut self, number: usize, next: Stage) {
+        self.begin_an_exchange();
+        self.wire.send(format!("{number}\n").as_bytes(), None, &mut self.mapper);
+        self.stage = next;
     }
 
     /// Sends the next keys once the frames show where the last ones led.
-    fn carry_on(&mut self, mapper: &mut Mapper) {
-        if self.driver == Driver::Person || mapper.ledger().has_moves_in_flight() {
+    fn carry_on(&mut self) {
+        let is_settled = !self.mapper.ledger().has_moves_in_flight()
+            && !self.wire.awaits_a_silence(&self.mapper);
+        if self.driver == Driver::Person || !is_settled {
             return;
         }
-        if self.wire.awaits_a_silence(mapper) {
-            return;
-        }
-        self.begin_an_exchange(mapper);
+        self.begin_an_exchange();
         let mut recovery = None;
         if self.plan.keys.is_empty() {
-            match self.make_a_plan(mapper) {
+            match self.make_a_plan() {
                 Ok(reason) => recovery = reason,
                 Err(defeat) => return self.give_up(defeat),
             }
         }
         self.markers.extend(recovery.map(Marker::Reason));
-        let first_blind = self.plan.keys.len().saturating_sub(self.plan.blind_keys);
-        let burst = self.next_burst(mapper);
-        if self.plan.blind_keys > 0 && first_blind < burst.len() {
-            self.markers.push(Marker::Blind(first_blind));
-            mapper.goes_blind_after(first_blind);
+        let first_blind = self.plan.first_blind();
+        let winning =
+            self.navigator.first_that_may_win(self.plan.keys.make_contiguous(), &self.mapper);
+        let is_alone = self.driver == Driver::Bot;
+        let most = if is_alone { self.wire.longest_batch() } else { BURST_BESIDE_A_PERSON };
+        let burst =
+            self.plan.next_burst(winning, most, !self.wire.ends_lines(), self.mapper.ledger());
+        if let Some(index) = first_blind.filter(|&index| index < burst.len()) {
+            self.markers.push(Marker::Blind(index));
+            self.mapper.goes_blind_after(index);
         }
-        self.wire.send(&burst, recovery.or(self.plan.reason), mapper);
+        self.wire.send(&burst, recovery.or(self.plan.reason), &mut self.mapper);
     }
 
-    fn begin_an_exchange(&mut self, mapper: &Mapper) {
+    fn begin_an_exchange(&mut self) {
         if let Some(price) = &mut self.price
-            && let Some(keys) = price.lap(self.wire.timer.now(), mapper.counters().frames)
+            && let Some(keys) = price.lap(self.wire.timer.now(), self.mapper.counters().frames)
         {
             self.markers.push(Marker::Price(keys));
             self.navigator.pilot.set_price(keys);
@@ -269,49 +313,18 @@ impl Controller {
     }
 
     /// Asks the navigator for keys. If they are a recovery, it returns which.
-    fn make_a_plan(&mut self, mapper: &mut Mapper) -> Result<Option<Reason>, Defeat> {
-        let before = mapper.counters();
-        let (batch, reason) = self.navigator.steer(mapper)?;
-        if mapper.counters().reopenings != before.reopenings {
+    fn make_a_plan(&mut self) -> Result<Option<Reason>, Defeat> {
+        let before = self.mapper.counters();
+        let (batch, reason) = self.navigator.steer(&mut self.mapper)?;
+        if self.mapper.counters().reopenings != before.reopenings {
             self.markers.push(Marker::Reopened);
         }
-        if mapper.counters().fresh_starts != before.fresh_starts {
+        if self.mapper.counters().fresh_starts != before.fresh_starts {
             self.markers.push(Marker::NewMap);
         }
         self.explain(reason);
-        self.plan.blind_keys = batch.blind_keys;
-        self.plan.keys.extend(batch.keys.iter().map(|key| key.byte()));
-        if batch.keys.is_empty() {
-            self.plan.keys.push_back(IDLE_KEY);
-        }
-        let in_a_row = &mut self.plan.recoveries_in_a_row;
-        *in_a_row = if batch.recovery.is_some() { *in_a_row + 1 } else { 0 };
+        self.plan.take_on(&batch);
         Ok(batch.recovery)
-    }
-
-    /// As many of the plan's keys as can go at once, and an idle key if the link calls for one.
-    fn next_burst(&mut self, mapper: &Mapper) -> Vec<u8> {
-        let miscounted = mapper.ledger().miscounted();
-        let is_trusted = miscounted == 0.0 && mapper.ledger().answered() >= KEYS_THAT_EARN_TRUST;
-        let winning = self.navigator.first_that_may_win(&self.plan.keys, mapper);
-        let count = match winning {
-            None => self.plan.keys.len(),
-            Some(index) if is_trusted => index + 1,
-            // That key goes alone, or any dropped key before it would look like the win.
-            Some(index) => index.max(1),
-        };
-        let most = if self.driver == Driver::Bot { usize::MAX } else { BURST_BESIDE_A_PERSON };
-        let count = count.min(most).min(self.wire.longest_batch());
-        let mut burst: Vec<u8> = self.plan.keys.drain(..count).collect();
-
-        let may_lag = self.plan.recoveries_in_a_row >= RECOVERIES_BEFORE_DRAINING;
-        let wants_an_idle_key =
-            miscounted > if may_lag { 0.0 } else { MISCOUNTS_WORTH_AN_IDLE_KEY };
-        let has_one = self.wire.ends_lines() || burst.last() == Some(&IDLE_KEY);
-        if wants_an_idle_key && !has_one && winning.is_none_or(|index| index >= count) {
-            burst.push(IDLE_KEY);
-        }
-        burst
     }
 
     fn explain(&mut self, reason: Reason) {
@@ -320,33 +333,103 @@ impl Controller {
         }
     }
 
+    /// Copies the reward, as far as it has come, to the report.
+    fn collect_reward(&mut self) {
+        let reward = self.mapper.reward();
+        self.report.flag = reward.flag().map(Into::into);
+        self.report.reward = reward.text().map(Into::into);
+        if reward.has_ended() {
+            self.stage = Stage::Over;
+        }
+    }
+
+    /// A game that is already decided keeps its outcome.
+    fn give_up(&mut self, Defeat(outcome, reason): Defeat) {
+        if self.report.outcome.is_none() {
+            self.report.outcome = Some(outcome);
+            self.report.reason = Some(reason);
+        }
+        self.stage = Stage::Over;
+    }
+
     fn is_in_the_maze(&self) -> bool {
         self.stage == Stage::Walking && self.report.position.is_some()
     }
 }
 
-/// Sharing the keys with a person.
-impl Controller {
-    pub fn has_autopilot(&self) -> bool {
-        self.driver != Driver::Person
+impl Conversation for Bot {
+    fn receive(&mut self, mut bytes: &[u8]) {
+        while self.next_frame(&mut bytes).is_some() {}
     }
 
-    pub fn set_autopilot(&mut self, on: bool, mapper: &mut Mapper) {
-        self.driver = if on { Driver::Autopilot } else { Driver::Person };
-        self.plan.keys.clear();
-        if self.is_in_the_maze() {
-            self.navigator.restart(mapper);
-            self.carry_on(mapper);
+    fn take_reply(&mut self) -> Vec<u8> {
+        let reply = self.wire.take_unsent();
+        if !reply.is_empty() {
+            let ledger = self.mapper.ledger();
+            self.report.keys = ledger.sent() as u64;
+            self.report.round_trips = ledger.writes();
+            self.report.recoveries = ledger.recoveries();
+        }
+        reply
+    }
+
+    fn take_markers(&mut self) -> Vec<Marker> {
+        self.navigator.explorer.take_markers().chain(self.markers.drain(..)).collect()
+    }
+
+    fn phase(&self) -> Phase {
+        let owes_nothing = || self.is_in_the_maze() && !self.mapper.ledger().has_moves_in_flight();
+        match self.stage {
+            Stage::AwaitingWidthPrompt => Phase::Greeting,
+            Stage::AwaitingFlag => Phase::AwaitingFlag,
+            Stage::Over => Phase::Over,
+            _ if self.driver == Driver::Person && owes_nothing() => Phase::AwaitingPerson,
+            _ => Phase::Playing,
         }
     }
 
-    pub fn press(&mut self, key: Key, mapper: &mut Mapper) {
-        if self.has_autopilot() {
-            self.set_autopilot(false, mapper);
+    fn set_time(&mut self, time: Time) {
+        self.wire.timer.set(time);
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        match self.phase() {
+            Phase::Playing if self.is_in_the_maze() => Some(self.wire.deadline(&self.mapper)),
+            Phase::AwaitingFlag => Some(self.wire.timer.after(self.mapper.reward().patience())),
+            _ => None,
         }
-        if self.is_in_the_maze() && !may_have_won(mapper) {
-            self.explain(Reason::Manual);
-            self.wire.send(&[key.byte()], self.plan.reason, mapper);
+    }
+
+    fn quiet(&mut self) {
+        if !self.wire.timer.has_reached(self.deadline()) {
+            return;
         }
+        if self.stage == Stage::AwaitingFlag {
+            self.stage = Stage::Over;
+        } else if self.wire.hold(&self.mapper) {
+            self.markers.push(Marker::Holding);
+        } else {
+            self.probe();
+        }
+    }
+
+    fn hang_up(&mut self, why: Hangup) {
+        if self.stage == Stage::Over {
+            return;
+        }
+        let is_foreign = self.mapper.is_another_game();
+        if self.mapper.finish() == Some(ScreenEvent::Won) {
+            self.react(&ScreenEvent::Won);
+        }
+        self.collect_reward();
+        if is_foreign && why != Hangup::Interrupted {
+            self.give_up(Defeat::bad_screen("this is not a \"Lost in Maze\" server"));
+        }
+        self.report.outcome.get_or_insert(why.into());
+        self.stage = Stage::Over;
+    }
+
+    fn defeat(&self) -> Option<(Outcome, String)> {
+        self.report.outcome.zip(self.report.reason.clone())
     }
 }

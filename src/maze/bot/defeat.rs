@@ -2,7 +2,7 @@
 
 use tracing::debug;
 
-use super::Outcome;
+use crate::conversation::Outcome;
 use crate::maze::mapper::Mapper;
 
 const MOST_FRESH_STARTS: u32 = 20;

@@ -4,17 +4,16 @@
 //! When no branch is left, the bot tries the gaps between walls that touch only at a corner. After
 //! that there is no route.
 
-use std::collections::VecDeque;
-
 use tracing::debug;
 
 use super::defeat::{Defeat, Watchdog};
 use super::look;
 use super::settings::Settings;
+use super::wire::first_within_reach;
 use crate::conversation::Reason;
 use crate::maze::atlas::{AtlasExplorer, first_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
-use crate::maze::geometry::{Cell, Key, Motion};
+use crate::maze::geometry::Cell;
 use crate::maze::mapper::{Mapper, Movement};
 use crate::maze::pilot::{Batch, Pilot, Slip};
 
@@ -203,26 +202,11 @@ impl Navigator {
     }
 
     /// The index of the first of `keys` that may reach the exit. No key is to follow it unseen.
-    pub fn first_that_may_win(&self, keys: &VecDeque<u8>, mapper: &Mapper) -> Option<usize> {
-        let (here, exit) = (mapper.position()?, mapper.map().exit());
+    pub fn first_that_may_win(&self, keys: &[u8], mapper: &Mapper) -> Option<usize> {
         // A key that is dropped or doubled may lead to the exit sooner than planned.
         if self.is_certain && mapper.ledger().miscounted() == 0.0 {
             return self.leads_out.then(|| keys.len() - 1);
         }
-        let Motion { stride, drift, .. } = mapper.tracker().motion();
-        // Half a cell allows for a stride that is not yet known, and for doubled keys.
-        let reach = (stride.step * (1.0 + 3.0 * drift)).max(0.5);
-        // The player may stand at its cell's edge, so the first of `cells` takes no distance.
-        let safe_steps = |cells: i32| ((cells - 1) as f32 / reach) as usize;
-        let in_a_line = safe_steps(here.chebyshev_distance(exit));
-        if keys.len() <= in_a_line || !self.pilot.needs_pose() {
-            return (in_a_line < keys.len()).then_some(in_a_line);
-        }
-        // Long batches are worth a closer look: walls are in the way, and no turn can win.
-        let furthest = (keys.len() as f32 * reach) as i32 + 2;
-        let cells = mapper.map().fewest_moves_to_the_exit(here, furthest);
-        let is_a_step =
-            |&index: &usize| Key::from_byte(keys[index]).is_some_and(|key| !key.is_turn());
-        (0..keys.len()).filter(is_a_step).nth(safe_steps(cells))
+        first_within_reach(keys, self.pilot.needs_pose(), mapper)
     }
 }

@@ -5,10 +5,10 @@
 
 use std::time::Duration;
 
-use tracing::{debug, info};
+use tracing::debug;
 
 use crate::conversation::Reason;
-use crate::maze::geometry::{Cell, Key, Motion};
+use crate::maze::geometry::{Cell, Key, Motion, Pose};
 use crate::maze::mapper::Mapper;
 use crate::timer::Timer;
 
@@ -24,51 +24,30 @@ const BATCHES_THAT_SHOW_A_TERMINAL: u32 = 3;
 const LEAST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_PROBE: usize = 32;
 
-/// Whether a terminal on the way holds keys back until their line ends.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Buffering {
-    /// So far, this many batches got no frame until a line end followed.
-    Unknown(u32),
-    Direct,
-    ByLine,
-}
-
 /// What has been done about the silence since the latest batch.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Silence {
+    #[default]
     Unprobed,
     /// The keys in flight may have won, so nothing is sent until the last resort.
     Held,
     /// With so many idle keys.
-    Probed {
-        length: usize,
-        was_answered: bool,
-    },
+    Probed { length: usize, was_answered: bool },
 }
 
+#[derive(Default)]
 pub struct Wire {
     pub timer: Timer,
     unsent: Vec<u8>,
-    buffering: Buffering,
+    /// Whether a batch has been answered with no line end, so that no terminal waits for one.
+    is_direct: bool,
+    /// Until then, how many batches got no frame before a line end followed.
+    silent_batches: u32,
     silence: Silence,
 }
 
 impl Wire {
-    pub fn new() -> Self {
-        Self {
-            timer: Timer::default(),
-            unsent: Vec::new(),
-            buffering: Buffering::Unknown(0),
-            silence: Silence::Unprobed,
-        }
-    }
-
-    /// Queues the answer to a prompt.
-    pub fn answer(&mut self, number: usize, mapper: &mut Mapper) {
-        self.write(format!("{number}\n").as_bytes(), None, mapper);
-    }
-
-    /// Queues one batch.
+    /// Queues one batch, or the answer to a prompt.
     pub fn send(&mut self, keys: &[u8], reason: Option<Reason>, mapper: &mut Mapper) {
         self.silence = Silence::Unprobed;
         let line_end: &[u8] = if self.ends_lines() { &[LINE_END] } else { &[] };
@@ -83,14 +62,11 @@ impl Wire {
     }
 
     pub fn ends_lines(&self) -> bool {
-        self.buffering == Buffering::ByLine
+        self.silent_batches >= BATCHES_THAT_SHOW_A_TERMINAL
     }
 
     pub fn longest_batch(&self) -> usize {
-        match self.buffering {
-            Buffering::Unknown(1..) | Buffering::ByLine => LONGEST_LINE,
-            _ => usize::MAX,
-        }
+        if self.silent_batches > 0 && !self.is_direct { LONGEST_LINE } else { usize::MAX }
     }
 
     /// Takes note of the frame that `mapper` has just taken in.
@@ -100,8 +76,8 @@ impl Wire {
             || ledger.latest_write().is_some_and(|it| it.number == ledger.writes());
         if let Silence::Probed { was_answered, .. } = &mut self.silence {
             *was_answered = true;
-        } else if matches!(self.buffering, Buffering::Unknown(_)) && is_of_the_batch() {
-            self.buffering = Buffering::Direct;
+        } else if !self.is_direct && !self.ends_lines() {
+            self.is_direct = is_of_the_batch();
         }
     }
 
@@ -142,28 +118,18 @@ impl Wire {
             Silence::Probed { length, was_answered: true } => LONGEST_PROBE.min(2 * length),
             Silence::Probed { .. } => 1,
             Silence::Unprobed | Silence::Held => {
-                self.count_a_silent_batch();
+                self.silent_batches += u32::from(!self.is_direct);
                 1
             }
         };
         self.silence = Silence::Probed { length, was_answered: false };
         self.timer.back_off();
-        let key = if self.buffering == Buffering::Direct { IDLE_KEY } else { LINE_END };
+        let key = if self.is_direct { IDLE_KEY } else { LINE_END };
         self.write(&vec![key; length], reason, mapper);
     }
 
     fn must_hold(&self, mapper: &Mapper) -> bool {
         self.silence == Silence::Unprobed && may_have_won(mapper)
-    }
-
-    fn count_a_silent_batch(&mut self) {
-        if let Buffering::Unknown(batches) = &mut self.buffering {
-            *batches += 1;
-            if *batches == BATCHES_THAT_SHOW_A_TERMINAL {
-                info!("keys are answered only after a line end: ending each batch with one");
-                self.buffering = Buffering::ByLine;
-            }
-        }
     }
 
     fn write(&mut self, bytes: &[u8], reason: Option<Reason>, mapper: &mut Mapper) {
@@ -172,24 +138,39 @@ impl Wire {
     }
 }
 
+/// The index of the first of `keys` that could reach the exit, wherever they lead. If it
+/// `minds_walls`, only steps count, and the way round the known walls.
+pub fn first_within_reach(keys: &[u8], minds_walls: bool, mapper: &Mapper) -> Option<usize> {
+    let (here, exit) = (mapper.position()?, mapper.map().exit());
+    let Motion { stride, drift, .. } = mapper.tracker().motion();
+    // Half a cell allows for a stride that is not yet known, and for doubled keys.
+    let reach = (stride.step * (1.0 + 3.0 * drift)).max(0.5);
+    // The player may stand at its cell's edge, so the first of `cells` takes no distance.
+    let safe_steps = |cells: i32| ((cells - 1) as f32 / reach) as usize;
+    let in_a_line = safe_steps(here.chebyshev_distance(exit));
+    if keys.len() <= in_a_line || !minds_walls {
+        return (in_a_line < keys.len()).then_some(in_a_line);
+    }
+    let furthest = (keys.len() as f32 * reach) as i32 + 2;
+    let cells = mapper.map().fewest_moves_to_the_exit(here, furthest);
+    (0..keys.len()).filter(|&index| is_a_step(keys[index])).nth(safe_steps(cells))
+}
+
 /// Whether the keys in flight are enough to take the player from the latest frame to the exit.
 pub fn may_have_won(mapper: &Mapper) -> bool {
-    let (Some(here), exit) = (mapper.position(), mapper.map().exit()) else { return false };
-    let keys = mapper.ledger().keys_in_flight().filter_map(Key::from_byte);
-    let steps = keys.filter(|key| !key.is_turn()).count();
+    let keys: Vec<u8> = mapper.ledger().keys_in_flight().collect();
+    let steps = keys.iter().filter(|&&key| is_a_step(key)).count() as f32;
     let Motion { stride, drift, repeated_keys, .. } = mapper.tracker().motion();
     let arrivals = if repeated_keys > 0.0 { 2.0 } else { 1.0 };
-    // Without a pose the stride is not known either. No game has one of half a cell.
-    let step = if mapper.pose().is_some() { stride.step * (1.0 + 3.0 * drift) } else { 0.5 };
-    let reach = steps as f32 * arrivals * step;
-    let in_a_line = mapper.pose().map_or(0.0, |pose| {
-        let gap = |at: f32, cell: i32| ((at - (cell as f32 + 0.5)).abs() - 0.5).max(0.0);
-        gap(pose.x, exit.x).max(gap(pose.y, exit.y)) - 3.0 * mapper.tracker().pose_error()
-    });
-    // The player may stand at its cell's edge, so the first cell takes no distance.
-    let most_cells = reach as i32 + 1;
-    steps > 0
-        && in_a_line <= reach
-        && here.chebyshev_distance(exit) <= most_cells
-        && mapper.map().fewest_moves_to_the_exit(here, most_cells + 1) <= most_cells
+    let reach = steps * arrivals * stride.step * (1.0 + 3.0 * drift);
+    let is_near = |pose: Pose| {
+        let gap = |at: f32, cell: i32| (at - (cell as f32 + 0.5)).abs() - 0.5;
+        let exit = mapper.map().exit();
+        gap(pose.x, exit.x).max(gap(pose.y, exit.y)) <= reach + 3.0 * mapper.tracker().pose_error()
+    };
+    mapper.pose().is_none_or(is_near) && first_within_reach(&keys, true, mapper).is_some()
+}
+
+fn is_a_step(key: u8) -> bool {
+    Key::from_byte(key).is_some_and(|key| !key.is_turn())
 }

@@ -48,16 +48,16 @@ fn an_exit_that_is_walled_in_means_no_route() {
 #[test]
 fn the_bot_finishes_what_a_person_began() {
     let (mut bot, mut game) = (Bot::new(Settings::default()), small_game(Family::Halls, 4));
-    bot.stand_by();
+    bot.set_autopilot(false);
     let mut output = Vec::new();
     game.greet(&mut output);
     let mut by_hand = "wwwdddwwwwwwaawwwwssd".bytes().filter_map(Key::from_byte);
     while bot.phase() != Phase::Over {
         bot.receive(&std::mem::take(&mut output));
-        if bot.report().position.is_some() && !bot.controller.has_autopilot() {
+        if bot.report().position.is_some() && !bot.has_autopilot() {
             match by_hand.next() {
-                Some(key) => bot.controller.press(key, &mut bot.mapper),
-                None => bot.controller.set_autopilot(true, &mut bot.mapper),
+                Some(key) => bot.press(key),
+                None => bot.set_autopilot(true),
             }
         }
         let reply = bot.take_reply();

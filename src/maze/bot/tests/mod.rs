@@ -7,8 +7,8 @@ mod prices;
 mod screens;
 
 use super::*;
-use crate::conversation::Game;
-use crate::maze::explore::ExplorerKind;
+use crate::conversation::{Conversation, Game, Hangup, Marker, Phase};
+use crate::maze::explore::{Explorer, ExplorerKind};
 use crate::maze::geometry::Motion;
 use crate::maze::pilot::PilotKind;
 use crate::maze::sim::{Family, MazeGame};
