@@ -82,7 +82,8 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
         let file = writer.finish(end, "won", None).unwrap();
         (bot.mapper().has_won() && bot.mapper().counters().reopenings > 0).then_some((bot, file))
     };
-    let (bot, file) = (18..40).find_map(doubting_run).unwrap();
+    // About one run in seven reopens a wall.
+    let (bot, file) = (31..60).find_map(doubting_run).unwrap();
     let replay = replay_to_the_end(&file);
     let (live, replayed) = (bot.mapper(), replay.mapper());
     assert_eq!(replayed.counters(), live.counters());
