@@ -41,8 +41,6 @@ pub mod compression;
 pub mod rng;
 pub mod text;
 
-#[cfg(fuzzing)]
-pub mod fuzz;
 #[cfg(test)]
 mod testing;
 

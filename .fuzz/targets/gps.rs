@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| mazebot::fuzz::gps(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| mazebot_fuzz::gps(bytes));

@@ -76,7 +76,7 @@ impl Delays {
 }
 
 /// Plays a conversation to its end over a link with no delays, and returns its markers.
-#[cfg(any(test, fuzzing))]
+#[cfg(test)]
 pub fn play(
     player: &mut impl Conversation,
     game: &mut impl Game,

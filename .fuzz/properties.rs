@@ -1,15 +1,15 @@
-//! What must hold for any input at all. The targets in `.fuzz/` call these.
+//! What must hold for any input at all. Each of the targets calls one of these.
 
 use std::io::Cursor;
 
-use crate::conversation::{Conversation, Hangup};
-use crate::maze::bot::{Bot, Outcome, Settings};
-use crate::maze::geometry::Motion;
-use crate::maze::sim::{Layout, MazeGame};
-use crate::reaper::{self, Method, Solver};
-use crate::recording::Recording;
-use crate::recording::Replay;
-use crate::screen::Screen;
+use mazebot::conversation::{Conversation, Hangup};
+use mazebot::maze::bot::{Bot, Outcome, Settings};
+use mazebot::maze::geometry::Motion;
+use mazebot::maze::sim::{Layout, MazeGame};
+use mazebot::reaper::{self, Method, Solver};
+use mazebot::recording::Recording;
+use mazebot::recording::Replay;
+use mazebot::screen::Screen;
 
 /// The screen is the same however its bytes are split, and its text is harmless.
 pub fn screen(bytes: &[u8]) {
@@ -54,7 +54,12 @@ pub fn map(bytes: &[u8]) {
     let has_a_way_out = layout.as_map().route(layout.start(), layout.exit()).is_some();
     let mut bot =
         Bot::new(if bytes.len() % 4 == 0 { Settings::classic() } else { Settings::default() });
-    crate::transport::memory::play(&mut bot, &mut MazeGame::new(layout, Motion::EXACT, 0));
+    mazebot::transport::memory::play_over(
+        Default::default(),
+        &mut bot,
+        &mut MazeGame::new(layout, Motion::EXACT, 0),
+        |_, _| {},
+    );
     let outcome = bot.report().outcome;
     assert!(outcome == Some(Outcome::Won) || (!has_a_way_out && outcome == Some(Outcome::NoRoute)));
 }
