@@ -3,7 +3,6 @@
 //!
 //! A figure is given if the record shows it beyond its noise, and is `None` otherwise.
 
-pub mod audit;
 mod comparison;
 mod cost;
 mod link;

@@ -70,13 +70,6 @@ impl ReaperGame {
         self.expected = Some(right.to_string());
         format!(" [+] {praise}\n\n [+] Challenge {}:\n{puzzle}\nThe answer is:", self.round)
     }
-
-    fn refuse(&mut self) -> String {
-        match self.expected.take().filter(|_| self.round > 0) {
-            Some(right) => format!(" [-] Wrong, it was {right}. The reaper has you.\n"),
-            None => " [-] Another time, then.\n".into(),
-        }
-    }
 }
 
 /// A round's puzzle and its answer. The BFS referees, so that a game checks the default solver.
@@ -109,7 +102,8 @@ impl Game for ReaperGame {
         } else if expected.as_bytes().starts_with(typed) {
             return;
         } else {
-            self.refuse()
+            let right = self.expected.take().unwrap_or_default();
+            format!(" [-] Wrong, it was {right}. The reaper has you.\n")
         };
         self.typed.clear();
         output.extend(words.bytes());

@@ -48,7 +48,7 @@ pub struct Report {
 /// Plays MazeReaper over any transport, as a [`Conversation`].
 ///
 /// Puzzles are solved inside [`Conversation::receive`]. If the [`Solver`] is cancelled, the player
-/// ignores all else until it is hung up on.
+/// sends no more answers.
 #[derive(Default)]
 pub struct Player {
     solver: Solver,
@@ -72,7 +72,6 @@ enum Stage {
     Puzzle,
     Response,
     Reward,
-    Cancelled,
     Over,
 }
 
@@ -109,7 +108,7 @@ impl Player {
         if matches!(self.stage, Stage::Response | Stage::Reward) {
             self.response.feed(&[byte]);
         }
-        if matches!(self.stage, Stage::Reward | Stage::Cancelled | Stage::Over) {
+        if matches!(self.stage, Stage::Reward | Stage::Over) {
             return Ok(());
         }
         match (self.decoder.feed(byte)?, self.stage) {
@@ -142,32 +141,30 @@ impl Player {
                 self.markers.push(Marker::Round(self.report.rounds));
                 self.stage = Stage::Response;
             }
-            Err(SolveError::Cancelled) => self.stage = Stage::Cancelled,
+            Err(SolveError::Cancelled) => {}
             Err(error) => self.end(Outcome::MemoryLimit, self.in_this_round(error)),
         }
         Ok(())
     }
 
-    /// Judges the response that turns out to be the server's last words.
+    /// Judges the response that turns out to be the server's last words. Its `news` is what goes
+    /// beyond the usual praise.
     fn judge_response(&mut self, why: Hangup) {
         let said = self.response.text().unwrap_or_default();
         let (opening, praise) = (opening(said), self.praise.as_deref().unwrap_or("correct"));
         // The close may cut the praise short.
         let is_praised = praise.starts_with(&opening) || opening.starts_with(praise);
-        let news = match said.split_once('\n').unwrap_or((said, "")) {
-            (_, rest) if opening == praise => rest.to_owned(),
-            _ => said.to_owned(),
-        };
+        let news: String =
+            said.split_inclusive('\n').skip(usize::from(opening == praise)).collect();
         let words = news.split('{').next().unwrap_or_default().to_lowercase();
         let promises_more = news.is_empty() || news.ends_with(':');
         let is_whole = !promises_more && self.decoder.last_text().ends_with('\n');
+        let is_refused = words.contains("wrong") || words.contains("incorrect");
         if words.contains("time over") {
             self.end(Outcome::Timeout, self.refusal());
-        } else if words.contains("wrong") || words.contains("incorrect") {
-            self.end(Outcome::Rejected, self.refusal());
-        } else if has_a_flag(&news) || (self.report.rounds == ROUNDS && is_whole) {
+        } else if !is_refused && (has_a_flag(&news) || (self.report.rounds == ROUNDS && is_whole)) {
             self.win(&news);
-        } else if why == Hangup::Closed && !is_praised && !promises_more {
+        } else if is_refused || (why == Hangup::Closed && !is_praised && !promises_more) {
             self.end(Outcome::Rejected, self.refusal());
         }
     }
@@ -226,7 +223,7 @@ impl Conversation for Player {
         match self.stage {
             Stage::Banner => Phase::Greeting,
             Stage::Response if self.response.has_a_flag() => Phase::AwaitingFlag,
-            Stage::Puzzle | Stage::Response | Stage::Cancelled => Phase::Playing,
+            Stage::Puzzle | Stage::Response => Phase::Playing,
             Stage::Reward => Phase::AwaitingFlag,
             Stage::Over => Phase::Over,
         }

@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, Read};
 use std::time::Duration;
 
-use super::event::{Event, Events, LONGEST_RECORD, Timed, until_fault};
+use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
 use super::fault::Fault;
 use crate::text::excerpt;
 
@@ -17,17 +17,40 @@ type Heading = [[u8; 4]; 3];
 /// In UTF-16 text, any two characters make a greater length than this.
 const LONGEST_AFTER_A_BYTE_ORDER_MARK: u64 = 1 << 19;
 
-/// Bare output, in pieces of any size.
-pub(super) fn bare_events(source: impl BufRead + Send + 'static) -> Events {
-    events(source, |source| {
-        let piece = source.fill_buf()?.to_vec();
-        source.consume(piece.len());
-        Ok((None, Event::Output(piece)))
-    })
+/// The format of text that begins with `head`, and its lines. Those that `script` adds are left
+/// out, since its footer would join the reward.
+pub(super) fn open(head: &[u8], source: impl BufRead + Send + 'static) -> (Format, Events) {
+    let first_line = head.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    let has_crlf = first_line.ends_with(b"\r\n");
+    let is_a_typescript = has_a_script_phrase(first_line) || is_a_time_stamp(first_line);
+    let lines = events(source, move |source| {
+        let mut line = Vec::new();
+        source.read_until(b'\n', &mut line)?;
+        // What came through its terminal ends in CRLF, while its own lines end as its header does.
+        let may_be_added = is_a_typescript && (has_crlf || !line.ends_with(b"\r\n"));
+        if has_a_script_phrase(&line) || (may_be_added && is_a_time_stamp(&line)) {
+            line.clear();
+        }
+        Ok((None, Event::Output(line)))
+    });
+    let dump = Format::Dump { looks_like: describe(head) };
+    (if is_a_typescript { Format::Typescript } else { dump }, lines)
+}
+
+fn has_a_script_phrase(line: &[u8]) -> bool {
+    SCRIPT_PHRASES.iter().any(|phrase| line.starts_with(phrase))
+}
+
+/// In any language, `script`'s header and footer are plain text with the time of day. A line that
+/// ends in `}` may be a flag.
+fn is_a_time_stamp(line: &[u8]) -> bool {
+    let as_shape = |&byte: &u8| if byte.is_ascii_digit() { b'0' } else { byte };
+    let is_plain = !line.contains(&0x1b) && !line.trim_ascii_end().ends_with(b"}");
+    is_plain && line.windows(8).any(|bytes| bytes.iter().map(as_shape).eq(*b"00:00:00"))
 }
 
 /// What a file that begins with `head` seems to be, in words.
-pub(super) fn describe(head: &[u8]) -> String {
+fn describe(head: &[u8]) -> String {
     match head {
         [] => "an empty file".into(),
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => "a picture".into(),
@@ -39,36 +62,6 @@ pub(super) fn describe(head: &[u8]) -> String {
             format!("text that starts with \"{}\"", excerpt(first_line))
         }
     }
-}
-
-/// The first line of `head`, if it is the header of a typescript.
-pub(super) fn script_header(head: &[u8]) -> Option<&[u8]> {
-    let line = head.split_inclusive(|&byte| byte == b'\n').next()?;
-    is_added_by_script(line, line.ends_with(b"\r\n")).then_some(line)
-}
-
-/// A typescript's output, without the lines that `script` adds: its footer would join the reward.
-pub(super) fn script_events(header: &[u8], source: impl BufRead + Send + 'static) -> Events {
-    let has_crlf = header.ends_with(b"\r\n");
-    events(source, move |source| {
-        let mut line = Vec::new();
-        source.read_until(b'\n', &mut line)?;
-        if is_added_by_script(&line, has_crlf) {
-            line.clear();
-        }
-        Ok((None, Event::Output(line)))
-    })
-}
-
-/// In any language, `script`'s own lines are plain text with the time of day. They end as its
-/// header does, while those that came through its terminal end in CRLF. A line that ends in `}` is
-/// kept in any case, since it may be a flag.
-fn is_added_by_script(line: &[u8], header_has_crlf: bool) -> bool {
-    let as_shape = |&byte: &u8| if byte.is_ascii_digit() { b'0' } else { byte };
-    let has_a_time = || line.windows(8).any(|bytes| bytes.iter().map(as_shape).eq(*b"00:00:00"));
-    let is_plain = !line.contains(&0x1b) && !line.trim_ascii_end().ends_with(b"}");
-    SCRIPT_PHRASES.iter().any(|phrase| line.starts_with(phrase))
-        || (is_plain && (header_has_crlf || !line.ends_with(b"\r\n")) && has_a_time())
 }
 
 /// The format has no signature, but no text makes a possible heading.

@@ -99,12 +99,10 @@ fn open_text(file: impl Read + Send + 'static) -> Result<(Format, Option<Header>
     let (head, source) = peek(text)?;
     let source = BufReader::new(source);
     if head.trim_ascii_start().starts_with(b"{") {
-        asciicast::open(&head, source)
-    } else if let Some(header) = dump::script_header(&head) {
-        Ok((Format::Typescript, None, dump::script_events(header, source)))
-    } else {
-        Ok((Format::Dump { looks_like: dump::describe(&head) }, None, dump::bare_events(source)))
+        return asciicast::open(&head, source);
     }
+    let (format, events) = dump::open(&head, source);
+    Ok((format, None, events))
 }
 
 /// The first bytes of `source`, and a reader that starts again from them.

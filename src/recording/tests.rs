@@ -131,7 +131,9 @@ fn a_typescript_keeps_a_time_that_the_game_said_and_loses_the_footer_of_bsd() {
     let file = format!(
         "Script started on Tue 10:20:30\n{said}Command exit status: 0\nScript done on Tue 10:21:00\n"
     );
-    assert_eq!(read(file.as_bytes()).output, said.as_bytes());
+    for file in [&file, file.split_once('\n').unwrap().1] {
+        assert_eq!(read(file.as_bytes()).output, said.as_bytes());
+    }
 }
 
 fn ttyrec(records: &[(u32, u32, &[u8])]) -> Vec<u8> {

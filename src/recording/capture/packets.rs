@@ -27,8 +27,8 @@ pub fn is_capture(head: &[u8]) -> bool {
 }
 
 fn is_pcap(head: &[u8]) -> bool {
-    let mut spellings = PCAP_MAGIC.iter().flat_map(|it| [it.to_le_bytes(), it.to_be_bytes()]);
-    spellings.any(|magic| head.starts_with(&magic))
+    let begins_with = |magic: [u8; 4]| head.starts_with(&magic);
+    PCAP_MAGIC.iter().any(|it| begins_with(it.to_le_bytes()) || begins_with(it.to_be_bytes()))
 }
 
 /// One direction of a connection.

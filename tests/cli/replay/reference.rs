@@ -63,4 +63,14 @@ fn odd_recordings_give_their_true_figures() {
     assert_eq!(mid_game["keys"], 101);
     assert_eq!(mid_game["link"]["lost_keys"].as_f64().unwrap_or(0.0), 0.0);
     assert!(replay("bsd-script-no-flag.out")["reward"].is_null());
+    for name in ["long-comment.pcapng", "ppp.pcap"] {
+        assert_eq!(replay(name)["frames"], 56, "{name}");
+    }
+    for name in ["two-link-types.pcap", "ports-used-twice.pcap", "two-time-units.pcap"] {
+        assert_eq!(replay(name)["games"], 2, "{name}");
+        let second = desk.json("replay odd --game 2");
+        assert!(second["frames"] == 73 && second["seconds"].as_f64().unwrap() < 1.0, "{name}");
+    }
+    desk.write("odd", fs::read(reference("faults/more-recordings/headers-only.pcap.zst")).unwrap());
+    desk.fails("replay odd", 2, "the snapshot length is 54 bytes");
 }

@@ -1,4 +1,4 @@
-//! Beam search over sets of keys, smallest first. Each size is one layer.
+//! Beam search over sets of keys. Each leg that is walked leads to the next layer.
 //!
 //! To expand a set is to find the legs to each next key and to the exit. Dijkstra's algorithm runs
 //! forward from the starts. If it grows large, small backward searches from the goals meet it,
@@ -10,7 +10,6 @@ use std::ops::Range;
 
 use super::bound::{Bound, Query};
 use super::dijkstra::{Dijkstra, Label};
-use crate::reaper::puzzle::LETTERS;
 use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId, State};
 
@@ -68,13 +67,10 @@ impl Beam {
         let state = bound.graph.first_state();
         self.arrivals.clear();
         self.arrivals.push(Arrival { state, moves: 0, at_least: 0.0, origin: 0 });
-        // Those that picked up several keys at once, until their layer comes.
-        let mut early: Vec<Arrival> = Vec::new();
         let (mut next, mut least_dropped) = (0, u32::MAX);
-        for size in 0..=LETTERS {
-            self.arrivals.extend(early.extract_if(.., |arrival| arrival.state.held.len() == size));
+        while next < self.arrivals.len() {
             // A route that beats the best goes through an arrival that was dropped or is waiting.
-            let least_waiting = lower_bound(&self.arrivals[next..]).min(lower_bound(&early));
+            let least_waiting = lower_bound(&self.arrivals[next..]);
             (budget.report)(least_waiting.min(least_dropped).min(self.best), self.best);
             least_dropped = least_dropped.min(select(&mut self.arrivals, next, width));
 
@@ -87,13 +83,11 @@ impl Beam {
                     if end.state.node() == bound.graph.exit {
                         self.best = end.moves;
                         self.stops = stops_to(end, &self.arrivals);
-                    } else if end.state.held.len() == size + 1 {
-                        self.arrivals.push(end);
                     } else {
-                        early.push(end);
+                        self.arrivals.push(end);
                     }
                 }
-                budget.less((self.arrivals.len() + early.capacity()) * size_of::<Arrival>())?;
+                budget.less(size_of_val(&self.arrivals[..]))?;
             }
         }
         Ok(least_dropped >= self.best)

@@ -119,7 +119,9 @@ impl<'a> Bound<'a> {
     /// The cost of the cheapest relaxed route, and a subgradient of it in the multipliers.
     fn at_start(&self) -> (Cost, Vec<f64>) {
         let (graph, legs) = (self.graph, self.legs);
-        let via = |key| (legs.from_start[key] + self.ng_routes.rest(Keys::empty(), key), Some(key));
+        let first_leg = legs.from_node[graph.start].map(Cost::from);
+        let via =
+            |key: usize| (first_leg[key] + self.ng_routes.rest(Keys::empty(), key), Some(key));
         let direct = legs.needed.is_empty().then(|| (self.last_leg.cost(graph.start), None));
         let routes = direct.into_iter().chain(legs.next_keys(Keys::empty()).map(via));
         let (cost, first) = routes.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a way out");

@@ -7,6 +7,8 @@ use crate::reaper::puzzle::{Keys, LETTERS, Letter};
 use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId};
 
+/// Bounds on the legs of a puzzle's routes.
+#[derive(Default)]
 pub struct Legs {
     /// The keys that can be had.
     pub keys: Keys,
@@ -22,8 +24,6 @@ pub struct Legs {
     ///
     /// Cut off at `u16::MAX`, because small rows are what makes a large maze quick to search.
     pub from_node: Vec<[u16; LETTERS]>,
-    /// The same in full, from the start.
-    pub from_start: [Cost; LETTERS],
     /// The same in full, from wherever another key lies.
     pub from_key: [[Cost; LETTERS]; LETTERS],
     /// The least that the last leg can cost, from each key.
@@ -31,21 +31,12 @@ pub struct Legs {
 }
 
 impl Legs {
-    pub fn bytes(graph: &Graph) -> usize {
-        graph.len() * size_of::<[u16; LETTERS]>()
-    }
-
     pub fn of(graph: &Graph, budget: Budget) -> Result<Self> {
         let mut legs = Self {
             keys: graph.reachable(graph.start, Keys::empty()).keys,
-            needed: Keys::empty(),
-            before: Default::default(),
-            after: Default::default(),
-            places: Default::default(),
             from_node: vec![[0; LETTERS]; graph.len()],
-            from_start: [Cost::INFINITY; LETTERS],
-            to_exit: [Cost::INFINITY; LETTERS],
             from_key: [[Cost::INFINITY; LETTERS]; LETTERS],
+            ..Self::default()
         };
         for node in graph.nodes() {
             graph.keys[node].letters().for_each(|key| legs.places[key].push(node));
@@ -69,7 +60,6 @@ impl Legs {
         // On the leg to a key, a walker holds at most what can be had without it.
         let paths = ShortestPaths::holding(without.keys, &self.places[key], graph);
         graph.nodes().for_each(|node| self.from_node[node][key] = paths.cost(node) as u16);
-        self.from_start[key] = paths.cost(graph.start);
         let costs = self.least_by_key(&paths);
         self.from_key.iter_mut().zip(costs).for_each(|(row, cost)| row[key] = cost);
     }

@@ -39,15 +39,15 @@ const EASY_STATES_PER_ROOM: u32 = 4;
 const SUBGRADIENT_ARCS_PER_WIDTH: usize = 1_000;
 /// Below this many nodes, searching from the goals as well costs more than it saves.
 const HEAD_START: usize = 400;
-/// The multipliers, and the labels and queues of the searches that are under way at one time.
-const BYTES_PER_NODE: usize = 128;
+/// The legs, the multipliers, and the labels and queues of the searches that are under way at one time.
+const BYTES_PER_NODE: usize = 180;
 
 struct Iteration {
     /// How many keys the ng-routes remember.
     memory: usize,
     /// How many subgradient steps are taken.
     steps: usize,
-    /// How many sets of keys of each size the beam follows.
+    /// How many sets of keys in each layer the beam follows.
     width: usize,
 }
 
@@ -77,8 +77,7 @@ fn reduce_and_search(maze: &Graph, best: &mut Option<Walk>, budget: Budget) -> R
     }
     let maze = trim(maze, budget)?;
     let (small, rooms) = contract(&maze, budget)?;
-    let budget = budget.less(maze.bytes() + small.bytes())?;
-    let budget = budget.less(Legs::bytes(&small) + small.len() * BYTES_PER_NODE)?;
+    let budget = budget.less(maze.bytes() + small.bytes() + small.len() * BYTES_PER_NODE)?;
     let mut beam = Beam::new(&small, HEAD_START);
     let ending = improve_until_proven(&small, &mut beam, budget);
     *best = (!beam.stops.is_empty()).then(|| walk_through(&beam.stops, &rooms, &maze));

@@ -49,27 +49,21 @@ pub fn trim(maze: &Graph, budget: Budget) -> Result<Graph> {
         rooms.map(|room| maze.locks[room] - given).collect::<Keys>()
     };
 
-    // A door that goes may make its key useless, and the way to that key a dead end.
-    let mut useful = doors_among(&kept);
-    loop {
-        budget.check_cancelled()?;
-        let is_useless = |room: NodeId| {
-            room != maze.start && room != maze.exit && (maze.keys[room] & useful).is_empty()
-        };
-        let mut pending: Vec<_> = maze.nodes().collect();
-        while let Some(room) = pending.pop() {
-            if kept[room] && degree[room] <= 1 && is_useless(room) {
-                kept[room] = false;
-                maze.neighbours(room).for_each(|next| degree[next] -= 1);
-                pending.extend(maze.neighbours(room));
-            }
-        }
-        match doors_among(&kept) {
-            same if same == useful => break,
-            fewer => useful = fewer,
+    budget.check_cancelled()?;
+    let useful = doors_among(&kept);
+    let mut pending: Vec<_> = maze.nodes().collect();
+    while let Some(room) = pending.pop() {
+        let is_a_goal =
+            room == maze.start || room == maze.exit || maze.keys[room].intersects(useful);
+        if kept[room] && degree[room] <= 1 && !is_a_goal {
+            kept[room] = false;
+            maze.neighbours(room).for_each(|next| degree[next] -= 1);
+            pending.extend(maze.neighbours(room));
         }
     }
 
+    // The key of a door that went with a dead end is useless too.
+    let useful = doors_among(&kept);
     let thinned = |letters: &[Keys]| {
         let thin = |room: NodeId| if kept[room] { letters[room] & useful } else { Keys::empty() };
         maze.nodes().map(thin).collect()
