@@ -90,7 +90,7 @@ fn the_manual_shows_a_frame_that_the_game_draws() {
         }
     }
     bot.receive(&screen);
-    let (frame, manual) = (bot.mapper().screen().text(), include_str!("../docs/protocol.md"));
+    let (frame, manual) = (bot.mapper().reader.screen.text(), include_str!("../docs/protocol.md"));
     assert_eq!(frame.lines().filter(|row| manual.contains(row)).count(), 18, "{frame}");
 }
 

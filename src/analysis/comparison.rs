@@ -44,14 +44,14 @@ impl Footprints {
         let gps_hash = frame.seen.gps.as_ref().map(|gps| {
             let mut hasher = DefaultHasher::new();
             gps.arrow.arrow().hash(&mut hasher);
-            gps.local.cells().for_each(|(_, it)| (it == Terrain::Wall).hash(&mut hasher));
+            gps.cells().for_each(|(_, it)| (it == Terrain::Wall).hash(&mut hasher));
             hasher.finish()
         });
         self.frames.push(Footprint {
             key: frame.key,
             position: frame.position(),
             gps_hash,
-            size: frame.seen.camera.size(),
+            size: frame.seen.camera.size,
             wall_pixels: frame.wall_pixels(),
         });
     }

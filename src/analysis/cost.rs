@@ -150,7 +150,7 @@ fn waits_beyond_need(record: &Record, are_waits_dear: bool) -> f64 {
     } else {
         CELLS_A_WAIT
     };
-    let cells = record.mapper.trail().cells_walked();
+    let cells = record.mapper.trail().cells_walked;
     // The handshake takes two, and the first and the last batch are short.
     let needed = 4.0 + cells as f64 / reach;
     (1.0 - needed / record.counts.round_trips as f64).max(0.0)

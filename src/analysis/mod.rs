@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::conversation::Outcome;
 use crate::maze::geometry::Cell;
-use crate::maze::mapper::Circles;
+use crate::maze::mapper::Stretch;
 use crate::recording::Record;
 pub use comparison::{Footprints, Likeness};
 pub use cost::{Cause, Cost};
@@ -57,7 +57,7 @@ pub struct Analysis {
     /// The costliest few.
     pub detours: Vec<Detour>,
     /// The longest time that the player kept to cells that it knew.
-    pub circles: Option<Circles>,
+    pub circles: Option<Stretch>,
     /// What the link did.
     pub link: LinkFigures,
     /// The parts of `seconds`.
@@ -85,7 +85,7 @@ impl Analysis {
             position: mapper.known_position(),
             frames: mapper.counters().frames,
             cells_known: mapper.map().cells_known(),
-            cells_walked: mapper.trail().cells_walked(),
+            cells_walked: mapper.trail().cells_walked,
             recoveries: record.recoveries(),
             keys: record.keys(),
             round_trips: record.keys().map(|_| record.counts.round_trips),

@@ -52,7 +52,7 @@ impl Waste {
         let best = fewest_keys(mapper.map(), trail.start()?, trail.head()?, stride)? as u64;
         let kept_cells = (trail.kept().count() as u64).max(1);
         let at_best = |cells: u64| cells * best / kept_cells;
-        let on_the_path = trail.tally_without_detours();
+        let on_the_path = trail.tally_without_detours;
         let on_detours = trail.frames_on_detours();
 
         // A detour or a recovery may leave the player better placed, so no part gets more than is left.
@@ -65,7 +65,7 @@ impl Waste {
         let Progress { blind_frames, blind_cells, .. } = record.progress;
         let is_wary = is_wary_of_the_link(record, link);
         // A detour is not charged with the wary or the blind keys that it happens to hold.
-        let at_most = at_best(trail.cells_walked().saturating_sub(kept_cells));
+        let at_most = at_best(trail.cells_walked.saturating_sub(kept_cells));
         let is_capped = is_wary || blind_frames > 0;
         let wrong_branches = take(if is_capped { on_detours.min(at_most) } else { on_detours });
         let blind = take(blind_frames.saturating_sub(at_best(blind_cells)));
@@ -99,7 +99,7 @@ pub fn detours(record: &Record) -> impl Iterator<Item = Detour> {
     let searched = MOST_CELLS_SEARCHED / record.mapper.map().cells_known().max(1);
     let detours = record.mapper.trail().detours().into_iter();
     detours.enumerate().map(move |(rank, detour)| {
-        let (from, first_frame, last_frame) = (detour.from, detour.first_frame, detour.last_frame);
+        let (from, first_frame, last_frame) = (detour.place, detour.first_frame, detour.last_frame);
         let keys = record.keys().map(|_| last_frame - first_frame);
         let found = Detour { from, first_frame, dead_frame: None, last_frame, keys };
         Detour {

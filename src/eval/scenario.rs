@@ -143,7 +143,7 @@ impl Calibration {
     fn follow(&mut self, frame: &FrameEvent, last_pose: Option<Pose>, mapper: &Mapper) {
         let (camera, exit) = (&frame.seen.camera, frame.seen.exit);
         let here = frame.position().unwrap_or(exit);
-        self.size = Some(camera.size());
+        self.size = Some(camera.size);
         self.reach = self.reach.max(here.x).max(here.y).max(exit.x).max(exit.y);
         self.frames += 1;
         self.frames_without_key += usize::from(frame.key.is_none());

@@ -60,7 +60,7 @@ impl OriginalGame {
                     ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt => {}
                 }
             }
-            is_answered |= self.reader.reward().has_a_flag();
+            is_answered |= self.reader.reward.has_a_flag();
         }
     }
 }

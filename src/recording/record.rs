@@ -8,7 +8,7 @@ use super::{Event, Format, Header};
 use crate::conversation::{Marker, Outcome, Reason, Traffic};
 use crate::maze::bot::Settings;
 use crate::maze::decisions::Decisions;
-use crate::maze::mapper::{Config, Mapper};
+use crate::maze::mapper::Mapper;
 use crate::maze::perception::Gps;
 use crate::maze::perception::ScreenEvent;
 use crate::reward::{Reward, has_a_flag};
@@ -84,7 +84,8 @@ impl Record {
     /// What the server said after the win. In a terminal's recording a shell may go on from there,
     /// so it ends before the first line after the flag that has a prompt.
     pub fn reward(&self) -> Reward {
-        let lines: Vec<&str> = self.mapper.reward().text().unwrap_or_default().lines().collect();
+        let lines: Vec<&str> =
+            self.mapper.reader.reward.text().unwrap_or_default().lines().collect();
         let after_the_flag = lines.iter().position(|line| has_a_flag(line)).map_or(0, |at| at + 1);
         let is_the_shell_s =
             |&at: &usize| self.is_of_a_terminal() && lines[at].split(' ').any(is_a_shell_prompt);
@@ -114,7 +115,7 @@ impl Record {
     /// The corrections of the course, if the player marked them.
     pub fn recoveries(&self) -> Option<u64> {
         let gives_reasons = self.bot().is_some() || self.notes.reason.is_some();
-        gives_reasons.then(|| self.mapper.ledger().recoveries())
+        gives_reasons.then(|| self.mapper.ledger().recoveries)
     }
 
     /// Whether the GPS box leaves enough of the screen for the camera.
@@ -141,10 +142,13 @@ fn is_a_shell_prompt(word: &str) -> bool {
 /// Taking in the events.
 impl Record {
     pub(super) fn new(format: Format, header: Option<Header>) -> Self {
+        let mut mapper = Mapper::default();
+        mapper.chart.tracker.needs_pose = true;
         // The same random numbers give the very poses that the recorded bot believed.
-        let seed = header.as_ref().and_then(|header| header.seed).unwrap_or_default();
+        mapper.chart.tracker.seed =
+            header.as_ref().and_then(|header| header.seed).unwrap_or_default();
         Self {
-            mapper: Mapper::new(Config { seed, needs_pose: true, ignores_gps: false }),
+            mapper,
             decisions: Decisions::new(header.as_ref().and_then(Header::bot)),
             format,
             header,
@@ -190,7 +194,7 @@ impl Record {
     /// Consumes the server's `bytes` up to the end of the next thing that the game shows.
     pub(super) fn read(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         let revision = self.mapper.map().revision();
-        let cells_walked = self.mapper.trail().cells_walked();
+        let cells_walked = self.mapper.trail().cells_walked;
         let shown = self.mapper.next_event(bytes)?;
         self.clock.confirm();
         if let Some(frame) = self.mapper.frame().filter(|_| matches!(shown, ScreenEvent::Frame(_)))
@@ -202,7 +206,7 @@ impl Record {
             }
             if frame.reason == Some(Reason::Blind) {
                 *blind_frames += 1;
-                *blind_cells += self.mapper.trail().cells_walked() - cells_walked;
+                *blind_cells += self.mapper.trail().cells_walked - cells_walked;
             }
         }
         Some(shown)
@@ -251,11 +255,11 @@ impl Record {
             }
             Marker::Reason(reason) => self.notes.reason = Some(*reason),
             Marker::Defeat(words) => self.notes.defeat = Some(printable(words)),
-            Marker::Blind(keys) => self.mapper.goes_blind_after(*keys),
+            Marker::Blind(keys) => self.mapper.chart.tracker.ledger.blind_after = Some(*keys),
             Marker::NewMap => self.mapper.start_over(),
             Marker::Reopened => _ = self.mapper.reopen_the_way(),
             Marker::CameraOnly => {
-                self.mapper.configure(Config { ignores_gps: true, ..self.mapper.config() });
+                self.mapper.reader.ignores_gps = true;
             }
             _ => {}
         }

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::analysis::{Analysis, Detour, Likeness, LinkFigures, Waste};
-use crate::maze::mapper::Circles;
+use crate::maze::mapper::Stretch;
 use crate::recording::{BuiltInGame, Record, Replay};
 use crate::text::counted;
 pub use verdict::{Source, Verdict};
@@ -170,7 +170,7 @@ impl fmt::Display for Summary {
         ] {
             words.map_or(Ok(()), |words| writeln!(f, "{label}: {words}."))?;
         }
-        if let Some(Circles { place, first_frame, last_frame }) = figures.circles {
+        if let Some(Stretch { place, first_frame, last_frame }) = figures.circles {
             writeln!(f, "Circles at {place}: frames {first_frame} to {last_frame}.")?;
         }
         for Detour { from, first_frame, dead_frame, last_frame, keys } in &figures.detours {

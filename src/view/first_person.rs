@@ -41,7 +41,7 @@ impl FirstPerson {
     pub fn of(run: &Mapper, frame: &FrameEvent) -> Self {
         let (map, screen) = (run.map(), ScreenWalls::of(&frame.seen.camera));
         // Neither a pose nor the screen may tell what lies ahead.
-        let is_rough = frame.pose.is_none() && !frame.seen.camera.size().suits_the_camera();
+        let is_rough = frame.pose.is_none() && !frame.seen.camera.size.suits_the_camera();
         let view = (frame.pose.is_some() || is_rough)
             .then(|| Projection::at(best_pose(run, frame), ScreenSize { width: RAYS, height: 0 }));
         let ray = |column| {
@@ -101,7 +101,7 @@ struct ScreenWalls(Vec<Option<(u8, f32)>>);
 
 impl ScreenWalls {
     fn of(camera: &Camera) -> Self {
-        let mut walls = vec![None; camera.size().width];
+        let mut walls = vec![None; camera.size.width];
         for depth in camera.depths(walls.len()) {
             walls[depth.column] = depth.hue.map(|hue| (hue, depth.inverse_depth()));
         }
@@ -136,8 +136,8 @@ impl WallHues {
         let mut hues = Self::default();
         let Some((frame, pose)) = run.frame().zip(run.pose()) else { return hues };
         let camera = &frame.seen.camera;
-        let view = Projection::at(pose, camera.size());
-        for depth in camera.depths(camera.size().width) {
+        let view = Projection::at(pose, camera.size);
+        for depth in camera.depths(camera.size.width) {
             let (cell, _) = view.hit(depth.column, |cell| !run.map().is_floor(cell));
             if let Some(hue) = depth.hue.filter(|_| run.map().is_wall(cell)) {
                 hues.0.entry(cell).or_default()[usize::from(hue)] += 1;
@@ -173,7 +173,7 @@ pub fn best_pose(run: &Mapper, frame: &FrameEvent) -> Pose {
 
 /// What a viewer must know in order to read the view. A turn counts as the step that it leads to.
 pub fn label(run: &Mapper, frame: &FrameEvent, is_rough: bool) -> String {
-    let mut keys = frame.action().into_iter().chain(run.keys_ahead());
+    let mut keys = frame.action().into_iter().chain(run.ledger().keys_ahead());
     let is_reversing = keys.find(|key| !key.is_turn()) == Some(Key::Back);
     let origin = if is_rough { "roughly redrawn" } else { "redrawn" };
     format!("{origin}{}", if is_reversing { " · driving backwards" } else { "" })

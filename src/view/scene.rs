@@ -40,17 +40,17 @@ impl Scene {
             frame,
             position: run.trail().head()?,
             cells_known: run.map().cells_known(),
-            cells_walked: run.trail().cells_walked(),
+            cells_walked: run.trail().cells_walked,
             keys: if run.has_won() { run.ledger().sent() } else { run.ledger().answered() },
             round_trips: run.ledger().writes(),
-            recoveries: run.ledger().recoveries(),
+            recoveries: run.ledger().recoveries,
             has_won: run.has_won(),
         })
     }
 
     /// About how much memory it takes.
     pub(super) fn bytes(&self) -> usize {
-        let screen = self.frame.seen.camera.pixels().len() * size_of::<crate::screen::Pixel>();
+        let screen = self.frame.seen.camera.pixels.len() * size_of::<crate::screen::Pixel>();
         screen + size_of_val(self) + self.map.bytes()
     }
 

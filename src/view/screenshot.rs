@@ -16,11 +16,11 @@ const FRAMES_A_SECOND: f64 = 25.0;
 /// character, and the label and the GPS box as text.
 pub fn frame_png(frame: &Camera) -> anyhow::Result<Vec<u8>> {
     let (size, width, height) =
-        (frame.size(), SMALL.character_size.width, SMALL.character_size.height);
+        (frame.size, SMALL.character_size.width, SMALL.character_size.height);
     // The backdrop is not black, since some walls are.
     let mut canvas =
         Canvas::new(size.width as u32 * width, size.height as u32 * height, theme::PANEL);
-    for ((row, column), pixel) in frame.pixels().indexed_iter().filter(|(_, p)| p.is_drawn()) {
+    for ((row, column), pixel) in frame.pixels.indexed_iter().filter(|(_, p)| p.is_drawn()) {
         let corner = Point::new(column as i32 * width as i32, row as i32 * height as i32);
         let (colour, half) = (pixel.colour.map_or(theme::TEXT, Rgb), height / 2);
         match if size.camera_rows(column).contains(&row) { '█' } else { pixel.glyph } {
@@ -48,7 +48,7 @@ impl Cast {
     pub fn add_frame(&mut self, frame: &Camera, file: &mut dyn Write) -> io::Result<()> {
         if self.frames == 0 {
             // One more row takes the cursor, so that the frame does not scroll.
-            let (width, height) = (frame.size().width, frame.size().height + 1);
+            let (width, height) = (frame.size.width, frame.size.height + 1);
             let title = "mazebot replay";
             writeln!(
                 file,
@@ -57,7 +57,7 @@ impl Cast {
             )?;
         }
         let mut drawing = String::from("\x1b[2J\x1b[H");
-        for row in frame.pixels().outer_iter() {
+        for row in frame.pixels.outer_iter() {
             let mut pen = None;
             for &Pixel { glyph, colour } in row {
                 if std::mem::replace(&mut pen, colour) != colour {

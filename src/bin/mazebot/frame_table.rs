@@ -63,7 +63,7 @@ impl FrameTable {
             reason: record.decisions.reason(frame),
             bumped: frame.bumped,
             believed: frame.believed,
-            lean: walls.map(|_| frame.seen.camera.balance(&weights).lean() as f32),
+            lean: walls.map(|_| frame.seen.camera.silhouette().balance(&weights).lean() as f32),
             decision: None,
         });
         Ok(())

@@ -144,7 +144,7 @@ impl Observer<Bot> for MazeObserver {
         let view = self.view.take().filter(|_| !was_interrupted);
         if let Some((view, last)) = view.zip(Scene::of(bot.mapper(), &self.decisions)) {
             // The game is decided, and a failing terminal must not cost its result.
-            let _ = view.finish(last, &self.decisions, bot.mapper().reward().flag()).await;
+            let _ = view.finish(last, &self.decisions, bot.mapper().reader.reward.flag()).await;
         }
     }
 }

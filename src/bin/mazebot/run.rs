@@ -197,7 +197,7 @@ fn conclude(
 ) -> Ending {
     let Counts { keys, round_trips, bytes_received } = record.counts;
     let (trail, recoveries) = (record.mapper.trail(), record.recoveries().unwrap_or(0));
-    let (position, cells_walked) = (trail.head().map(Into::into), trail.cells_walked());
+    let (position, cells_walked) = (trail.head().map(Into::into), trail.cells_walked);
     let report = Report { keys, round_trips, cells_walked, recoveries, position, ..report };
     session.link.bytes_received = bytes_received;
     session.link.elapsed = record.time().unwrap_or(session.link.elapsed);
@@ -225,7 +225,7 @@ fn conclude(
         flag: report.flag.as_deref().or(report.reward.as_deref()),
         summary: position.and(Some(sentence)),
         reason: report.reason.as_deref(),
-        details: quote_end("The last screen", &record.mapper.screen().text(), LINES_QUOTED),
+        details: quote_end("The last screen", &record.mapper.reader.screen.text(), LINES_QUOTED),
     };
     session.conclude(result, as_json)
 }

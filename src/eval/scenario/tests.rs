@@ -37,7 +37,7 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
         bot.receive(&output);
         dump.append(&mut output);
         let (mapper, pose) = (bot.mapper(), game.pose());
-        let walls = mapper.seen().map(|seen| seen.camera.silhouette());
+        let walls = mapper.chart.seen.as_ref().map(|seen| seen.camera.silhouette());
         views.extend(walls.zip(is_askew_to_the_left(pose, mapper.map())));
         if keys.is_empty() {
             keys = bot.take_reply();

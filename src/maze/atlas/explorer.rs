@@ -36,9 +36,10 @@ pub struct AtlasExplorer {
     /// The entries that the screen has not contradicted.
     candidates: Vec<Arc<Entry>>,
     followed: Option<Followed>,
-    /// The entries that have decided anything, and how many of them have been reported.
+    /// The entries that have decided anything.
     used: Vec<Arc<Entry>>,
-    reported: usize,
+    /// A marker for each of those, until it is taken.
+    pub markers: Vec<Marker>,
 }
 
 struct Followed {
@@ -50,8 +51,8 @@ struct Followed {
 impl AtlasExplorer {
     /// With no entries, it does just what `inner` does.
     pub fn around(inner: Box<dyn Explorer>) -> Self {
-        let (entries, candidates, used) = Default::default();
-        Self { inner, entries, candidates, followed: None, used, reported: 0 }
+        let (entries, candidates, followed, used, markers) = Default::default();
+        Self { inner, entries, candidates, followed, used, markers }
     }
 
     /// Adds mazes to go by.
@@ -65,15 +66,10 @@ impl AtlasExplorer {
         self.candidates.retain(|entry| entry.maze.start == start);
     }
 
-    /// The markers of the entries that were first used since the last call.
-    pub fn take_markers(&mut self) -> impl Iterator<Item = Marker> {
-        let first = std::mem::replace(&mut self.reported, self.used.len());
-        self.used[first..].iter().map(|entry| entry.marker())
-    }
-
     fn mark_as_used(&mut self, entry: &Arc<Entry>) {
         if !self.used.iter().any(|used| Arc::ptr_eq(used, entry)) {
             self.used.push(entry.clone());
+            self.markers.push(entry.marker());
         }
     }
 

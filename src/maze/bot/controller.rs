@@ -16,7 +16,7 @@ use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Reason, 
 use crate::maze::atlas::{Atlas, Entry};
 use crate::maze::explore::Explorer;
 use crate::maze::geometry::{Key, ScreenSize};
-use crate::maze::mapper::{Config, FrameEvent, Mapper};
+use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::maze::perception::ScreenEvent;
 use crate::maze::pilot::Pilot;
 
@@ -100,13 +100,12 @@ impl Bot {
     /// A bot that has yet to see the server's banner.
     pub fn new(settings: Settings) -> Self {
         let navigator = Navigator::new(settings);
-        let config = Config {
-            seed: settings.seed,
-            needs_pose: navigator.pilot.needs_pose(),
-            ignores_gps: settings.camera_only,
-        };
+        let mut mapper = Mapper::default();
+        mapper.reader.ignores_gps = settings.camera_only;
+        mapper.chart.tracker.seed = settings.seed;
+        mapper.chart.tracker.needs_pose = navigator.pilot.needs_pose();
         Self {
-            mapper: Mapper::new(config),
+            mapper,
             navigator,
             plan: Plan::default(),
             wire: Wire::default(),
@@ -128,7 +127,7 @@ impl Bot {
 
     /// The same bot, with a pilot of your own in place of the one in its settings.
     pub fn with_pilot(mut self, pilot: impl Pilot + 'static) -> Self {
-        self.mapper.configure(Config { needs_pose: pilot.needs_pose(), ..self.mapper.config() });
+        self.mapper.chart.tracker.needs_pose = pilot.needs_pose();
         self.navigator.pilot = Box::new(pilot);
         self
     }
@@ -236,7 +235,7 @@ impl Bot {
     fn react(&mut self, event: &ScreenEvent) {
         match (event, self.stage) {
             (ScreenEvent::WidthPrompt, Stage::AwaitingWidthPrompt) => {
-                if self.mapper.config().ignores_gps {
+                if self.mapper.reader.ignores_gps {
                     self.markers.push(Marker::CameraOnly);
                 }
                 self.answer(self.size.width, Stage::AwaitingHeightPrompt);
@@ -264,7 +263,7 @@ impl Bot {
             }
         }
         self.report.position = self.mapper.trail().head().map(Into::into);
-        self.report.cells_walked = self.mapper.trail().cells_walked();
+        self.report.cells_walked = self.mapper.trail().cells_walked;
     }
 
     fn answer(&mut self, number: usize, next: Stage) {
@@ -298,7 +297,7 @@ impl Bot {
             self.plan.next_burst(winning, most, !self.wire.ends_lines(), self.mapper.ledger());
         if let Some(index) = first_blind.filter(|&index| index < burst.len()) {
             self.markers.push(Marker::Blind(index));
-            self.mapper.goes_blind_after(index);
+            self.mapper.chart.tracker.ledger.blind_after = Some(index);
         }
         self.wire.send(&burst, recovery.or(self.plan.reason), &mut self.mapper);
     }
@@ -335,7 +334,7 @@ impl Bot {
 
     /// Copies the reward, as far as it has come, to the report.
     fn collect_reward(&mut self) {
-        let reward = self.mapper.reward();
+        let reward = &self.mapper.reader.reward;
         self.report.flag = reward.flag().map(Into::into);
         self.report.reward = reward.text().map(Into::into);
         if reward.has_ended() {
@@ -368,13 +367,13 @@ impl Conversation for Bot {
             let ledger = self.mapper.ledger();
             self.report.keys = ledger.sent() as u64;
             self.report.round_trips = ledger.writes();
-            self.report.recoveries = ledger.recoveries();
+            self.report.recoveries = ledger.recoveries;
         }
         reply
     }
 
     fn take_markers(&mut self) -> Vec<Marker> {
-        self.navigator.explorer.take_markers().chain(self.markers.drain(..)).collect()
+        self.navigator.explorer.markers.drain(..).chain(self.markers.drain(..)).collect()
     }
 
     fn phase(&self) -> Phase {
@@ -395,7 +394,9 @@ impl Conversation for Bot {
     fn deadline(&self) -> Option<Duration> {
         match self.phase() {
             Phase::Playing if self.is_in_the_maze() => Some(self.wire.deadline(&self.mapper)),
-            Phase::AwaitingFlag => Some(self.wire.timer.after(self.mapper.reward().patience())),
+            Phase::AwaitingFlag => {
+                Some(self.wire.timer.after(self.mapper.reader.reward.patience()))
+            }
             _ => None,
         }
     }
@@ -417,7 +418,7 @@ impl Conversation for Bot {
         if self.stage == Stage::Over {
             return;
         }
-        let is_foreign = self.mapper.is_another_game();
+        let is_foreign = self.mapper.reader.shows_another_game();
         if self.mapper.finish() == Some(ScreenEvent::Won) {
             self.react(&ScreenEvent::Won);
         }

@@ -37,8 +37,11 @@ pub struct Watchdog {
 
 impl Watchdog {
     pub fn follow(&mut self, mapper: &Mapper) {
-        let progress =
-            if mapper.goes_by_camera() { mapper.cells_stood_on() } else { mapper.map().revision() };
+        let progress = if mapper.goes_by_camera() {
+            mapper.camera.stood_on.len()
+        } else {
+            mapper.map().revision()
+        };
         self.frames_without_progress += 1;
         if std::mem::replace(&mut self.progress, progress) != progress {
             self.reset();
@@ -67,11 +70,11 @@ impl Watchdog {
 
     /// Starts over if `defeat` may only be the camera's mistake, and otherwise returns it.
     pub fn begin_a_new_map(&mut self, defeat: Defeat, mapper: &mut Mapper) -> Result<(), Defeat> {
-        let cells = mapper.cells_stood_on();
+        let cells = mapper.camera.stood_on.len();
         let may_be_mistaken = match defeat.0 {
             // One wrong wall may close the only way, so a second map must agree.
             Outcome::NoRoute => {
-                !mapper.has_reckoned_exactly()
+                !mapper.chart.has_reckoned_exactly()
                     && self.cells_last_covered.replace(cells) != Some(cells)
             }
             _ => self.is_stuck(),

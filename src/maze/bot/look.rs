@@ -71,18 +71,18 @@ fn presses_to_face(cell: Cell, mapper: &Mapper) -> i32 {
 
 /// The turns to add to `keys`, so that no round trip is spent on looking round where they end.
 pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Sweep {
-    let Some(seen) = mapper.seen().filter(|_| mapper.goes_by_camera()) else {
+    let Some(seen) = mapper.chart.seen.as_ref().filter(|_| mapper.goes_by_camera()) else {
         return Sweep::default();
     };
-    let (map, stride, size) = (mapper.map(), mapper.tracker().motion().stride, seen.camera.size());
+    let (map, stride, size) = (mapper.map(), mapper.tracker().motion().stride, seen.camera.size);
     let mut poses = vec![mapper.tracker().pose()];
     poses.extend(reckon(poses[0], keys, stride, map));
     let end = poses[keys.len()];
     let is_clear = |cell| map.is_floor(cell) || cell == end.cell() || leg.cells().contains(&cell);
     let shows = |pose: Pose, cell: Cell| {
         let (view, columns) = (Projection::at(pose, size), size.horizon_columns().len());
-        let look = |ray| view.look((2 * ray + 1) * columns / (2 * RAYS), |cell| !is_clear(cell));
-        (0..RAYS).map(look).any(|(hit, inverse_depth)| hit == cell && inverse_depth > NEAR)
+        let look = |ray| view.hit((2 * ray + 1) * columns / (2 * RAYS), |cell| !is_clear(cell));
+        (0..RAYS).map(look).any(|(hit, point)| hit == cell && view.inverse_depth(point) > NEAR)
     };
     let presses_to = |cell: Cell| {
         let turned = |presses| Pose { heading: end.heading + presses as f32 * stride.turn, ..end };

@@ -46,14 +46,14 @@ impl Navigator {
     /// Takes note of the frame that `mapper` has just taken in.
     pub fn follow(&mut self, mapper: &mut Mapper) {
         self.watchdog.follow(mapper);
-        match (mapper.movement().clone(), mapper.trail().head()) {
+        match (mapper.chart.movement.clone(), mapper.trail().head()) {
             (Movement::Walked(cells), _) => {
                 for &[from, to] in cells.array_windows() {
-                    self.explorer.walked(from, to, mapper.map_mut());
+                    self.explorer.walked(from, to, &mut mapper.chart.map);
                 }
             }
             (Movement::Jumped, Some(here)) => {
-                mapper.map_mut().unseal();
+                mapper.chart.map.unseal();
                 self.explorer.restart(here);
             }
             _ => {}
@@ -64,7 +64,7 @@ impl Navigator {
     pub fn restart(&mut self, mapper: &mut Mapper) {
         self.watchdog.reset();
         self.pilot.restart();
-        mapper.map_mut().unseal();
+        mapper.chart.map.unseal();
         if let Some(here) = mapper.position() {
             self.explorer.restart(here);
         }
@@ -114,7 +114,7 @@ impl Navigator {
 
     /// A leg towards the map's exit. Returns `None` if no way by steps can lead there.
     fn leg_to_the_exit(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Option<Leg>, Defeat> {
-        let map = mapper.map_mut();
+        let map = &mut mapper.chart.map;
         if let Some(cells) = map.route(here, map.exit()) {
             return Ok(Some(Leg { reason: Reason::Exit, ..Leg::along(cells) }));
         }
@@ -135,16 +135,16 @@ impl Navigator {
     ///
     /// A leg of one cell asks the player to get well inside that cell.
     fn leg_by_camera(&mut self, here: Cell, mapper: &mut Mapper) -> Result<Option<Leg>, Defeat> {
-        let (exit, may_have_slipped) = (mapper.map().exit(), !mapper.has_reckoned_exactly());
-        let is_believed = !mapper.map().is_wall(exit) && !mapper.has_stood_on(exit);
+        let (exit, may_have_slipped) = (mapper.map().exit(), !mapper.chart.has_reckoned_exactly());
+        let is_believed = !mapper.map().is_wall(exit) && !mapper.camera.stood_on.contains(&exit);
         let tread = |mapper: &Mapper, is_wanted: &dyn Fn(Cell) -> bool| {
-            let is_new = |cell| is_wanted(cell) && !mapper.has_stood_on(cell);
+            let is_new = |cell| is_wanted(cell) && !mapper.camera.stood_on.contains(&cell);
             route_over(here, mapper.map(), is_new).map(Leg::along)
         };
         if is_believed && here == exit {
             return Ok(Some(Leg::along(vec![here])));
         }
-        if let Some(start) = mapper.trail().start().filter(|_| !mapper.is_anchored()) {
+        if let Some(start) = mapper.trail().start().filter(|_| mapper.camera.is_floating) {
             self.explorer.require_start(start);
         }
         if may_have_slipped
@@ -156,7 +156,7 @@ impl Navigator {
         if is_believed && let Some(leg) = self.leg_to_the_exit(here, mapper)? {
             return Ok(Some(leg));
         }
-        if may_have_slipped && !mapper.has_stood_on(exit) && mapper.reopen_the_way() {
+        if may_have_slipped && !mapper.camera.stood_on.contains(&exit) && mapper.reopen_the_way() {
             self.explorer.restart(here);
             return Ok(Some(Leg::along(vec![here])));
         }

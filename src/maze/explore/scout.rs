@@ -19,7 +19,7 @@ use super::left_hand;
 use super::leg::{Explorer, Leg};
 use crate::maze::geometry::{Cell, Direction};
 use crate::maze::map::{DistanceField, Map, Terrain};
-use crate::maze::perception::LocalMap;
+use crate::maze::perception::Gps;
 
 /// A look on the way costs a round trip. It is worth one if it may save this many steps.
 const STEPS_WORTH_A_LOOK: usize = 5;
@@ -55,7 +55,7 @@ fn steps_to_a_look(route: &[Cell], map: &Map) -> usize {
     let is_unknown = |&way: &Direction| map.terrain(route[last].step(way)) == Terrain::Unknown;
     // Three cells on lies the far side of the next room.
     let beyond = Direction::ALL.into_iter().filter(is_unknown).map(|way| route[last].ahead(way, 3));
-    let shows_all = |&from: &Cell| beyond.clone().all(|cell| LocalMap::shows(from, cell));
+    let shows_all = |&from: &Cell| beyond.clone().all(|cell| Gps::shows(from, cell));
     let first_sight = route.iter().position(shows_all);
     first_sight.filter(|&steps| steps > 0 && steps + STEPS_WORTH_A_LOOK <= last).unwrap_or(last)
 }

@@ -41,7 +41,7 @@ impl MazeFile {
 
     /// The part of that which is sure. Returns `None` if the game's coordinates are not known.
     pub fn known_to(run: &Mapper) -> Option<Self> {
-        Self::cells_of(run, |cell| run.is_sure_of(cell)).filter(|_| run.is_anchored())
+        Self::cells_of(run, |cell| run.is_sure_of(cell)).filter(|_| !run.camera.is_floating)
     }
 
     fn cells_of(run: &Mapper, is_kept: impl Fn(Cell) -> bool) -> Option<Self> {

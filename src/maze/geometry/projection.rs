@@ -34,24 +34,32 @@ impl Projection {
         Self { origin: (pose.x, pose.y), forward: pose.forward(), width: size.width as f32 }
     }
 
-    /// The first cell that `stops` the ray of `column`, and the inverse depth of a wall there.
-    pub fn look(&self, column: usize, stops: impl Fn(Cell) -> bool) -> (Cell, f32) {
-        let (cell, hit) = self.hit(column, stops);
-        (cell, self.inverse_depth(hit))
-    }
-
     /// The first cell that `stops` the ray of `column`, and the point where the ray meets it. Some
     /// cell must stop it.
     pub fn hit(&self, column: usize, stops: impl Fn(Cell) -> bool) -> (Cell, Point) {
-        let mut crossings = crossings(self.origin, self.direction(column));
-        crossings.find(|&(cell, _)| stops(cell)).expect("a ray has no end")
+        self.crossings(column).find(|&(cell, _)| stops(cell)).expect("a ray has no end")
     }
 
-    /// Each cell that the ray of `column` enters, and the inverse depth that a wall there would
-    /// have. There is no last one.
-    pub fn crossings(&self, column: usize) -> impl Iterator<Item = (Cell, f32)> {
-        let crossings = crossings(self.origin, self.direction(column));
-        crossings.map(|(cell, hit)| (cell, self.inverse_depth(hit)))
+    /// Follows the ray of `column` from grid line to grid line, without end. Yields each cell beyond
+    /// the player's, and the point where the ray enters it.
+    pub fn crossings(&self, column: usize) -> impl Iterator<Item = (Cell, Point)> {
+        let (right, (cos, sin)) = (self.rightward(column), self.forward);
+        let (east, south) = (FOCAL_LENGTH * cos - right * sin, FOCAL_LENGTH * sin + right * cos);
+        let slope = south / east;
+        let (mut x, mut y) = self.origin;
+        let mut cell = Cell::new(x as i32, y as i32);
+        std::iter::repeat_with(move || {
+            let next_x = (cell.x + i32::from(east > 0.0)) as f32;
+            let next_y = (cell.y + i32::from(south > 0.0)) as f32;
+            if south == 0.0 || ((next_x - x) * south).abs() < ((next_y - y) * east).abs() {
+                (x, y) = (next_x, y + (next_x - x) * slope);
+                cell.x += if east > 0.0 { 1 } else { -1 };
+            } else {
+                (x, y) = (x + (next_y - y) / slope, next_y);
+                cell.y += if south > 0.0 { 1 } else { -1 };
+            }
+            (cell, (x, y))
+        })
     }
 
     /// How far the gap between the rays of two `columns`, left and right, is from taking in a
@@ -76,11 +84,6 @@ impl Projection {
         2.0 * (column as f32 / self.width) - 1.0
     }
 
-    fn direction(&self, column: usize) -> Point {
-        let (right, (cos, sin)) = (self.rightward(column), self.forward);
-        (FOCAL_LENGTH * cos - right * sin, FOCAL_LENGTH * sin + right * cos)
-    }
-
     /// The inverse depth of a wall at the point `hit`. Going by way of that point settles most
     /// rounding ties as the original does.
     pub fn inverse_depth(&self, hit: Point) -> f32 {
@@ -100,35 +103,13 @@ pub(crate) fn shade(shades: &[u8], inverse_depth: f32) -> usize {
     ((inverse_depth * shades.len() as f32) as usize).min(shades.len() - 1)
 }
 
-/// Follows a ray from grid line to grid line, without end. Yields each cell beyond the origin's,
-/// and the point where the ray enters it.
-fn crossings(origin: Point, direction: Point) -> impl Iterator<Item = (Cell, Point)> {
-    let (mut x, mut y) = origin;
-    let mut cell = Cell::new(x as i32, y as i32);
-    let (eastward, southward) = (direction.0 > 0.0, direction.1 > 0.0);
-    let slope = direction.1 / direction.0;
-    std::iter::repeat_with(move || {
-        let next_x = (cell.x + i32::from(eastward)) as f32;
-        let next_y = (cell.y + i32::from(southward)) as f32;
-        let x_comes_first = direction.1 == 0.0
-            || ((next_x - x) * direction.1).abs() < ((next_y - y) * direction.0).abs();
-        if x_comes_first {
-            (x, y) = (next_x, y + (next_x - x) * slope);
-            cell.x += if eastward { 1 } else { -1 };
-        } else {
-            (x, y) = (x + (next_y - y) / slope, next_y);
-            cell.y += if southward { 1 } else { -1 };
-        }
-        (cell, (x, y))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn cast(origin: Point, direction: Point, stops: impl Fn(Cell) -> bool) -> (Cell, Point) {
-        crossings(origin, direction).find(|&(cell, _)| stops(cell)).unwrap()
+    /// Casts the ray of the middle column, which goes straight `forward`.
+    fn cast(origin: Point, forward: Point, stops: impl Fn(Cell) -> bool) -> (Cell, Point) {
+        Projection { origin, forward, width: 20.0 }.hit(10, stops)
     }
 
     #[test]

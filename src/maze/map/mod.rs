@@ -109,13 +109,13 @@ impl Map {
     /// Whether `gps` says anything other than what is known.
     pub fn contradicts(&self, gps: &Gps) -> bool {
         let differs = |(cell, seen)| ![Terrain::Unknown, seen].contains(&self.terrain(cell));
-        self.revision > 0 && (gps.exit != self.exit || gps.local.cells().any(differs))
+        self.revision > 0 && (gps.exit != self.exit || gps.cells().any(differs))
     }
 
     /// Adds what `gps` shows. Where it contradicts the map, the newer sight wins.
     pub fn merge(&mut self, gps: &Gps) {
         self.set_exit(gps.exit);
-        self.extend(gps.local.cells());
+        self.extend(gps.cells());
     }
 
     /// Sets each of `cells`, and leaves the virtual walls standing.

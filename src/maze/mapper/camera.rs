@@ -23,28 +23,29 @@ const MARGIN: f32 = 0.15;
 
 /// What the camera has added to the present map.
 #[derive(Default)]
-pub(super) struct CameraMapper {
-    pub occupancy: Occupancy,
-    scan_matcher: ScanMatcher,
-    /// The cells that the player has surely been in, with no win.
+pub struct CameraMapper {
+    /// The cells that the player has surely been in with no win, so that they are not the exit.
     pub stood_on: FxHashSet<Cell>,
+    /// Whether the map's coordinates may differ from the game's: neither the GPS nor the win has
+    /// anchored them.
+    pub is_floating: bool,
+    pub(super) occupancy: Occupancy,
+    scan_matcher: ScanMatcher,
     shifted_by: Shift,
     has_slipped: bool,
-    /// Whether the GPS or the win has shown the map's coordinates to be the game's.
-    pub is_anchored: bool,
 }
 
 impl CameraMapper {
     /// Localizes against the map, then extends it. Returns the key that drew the frame.
-    pub fn follow(&mut self, seen: &Observation, chart: &mut Chart) -> Option<u8> {
+    pub(super) fn follow(&mut self, seen: &Observation, chart: &mut Chart) -> Option<u8> {
         chart.map.set_exit(seen.exit);
         if let Some(last) = chart.seen.as_deref().filter(|last| last.gps.is_some()) {
             info!("the GPS has failed: going by the camera");
             chart.tracker.catch_up(last, &chart.map);
-            self.is_anchored = true;
+            self.is_floating = false;
         }
         let key = chart.tracker.follow(Some(seen), &chart.map);
-        self.is_anchored &= chart.has_reckoned_exactly();
+        self.is_floating |= chart.seen.is_none() || !chart.has_reckoned_exactly();
         let (revision, fits) = (chart.map.revision(), chart.tracker.fits());
         let has_slipped = fits && self.extend_map(&seen.camera, chart);
         let pose = chart.tracker.pose();
@@ -65,30 +66,29 @@ impl CameraMapper {
     }
 
     /// The winning key draws no frame, but the cell that it leads to is the exit.
-    pub fn anchor_at_the_exit(&mut self, chart: &mut Chart) {
+    pub(super) fn anchor_at_the_exit(&mut self, chart: &mut Chart) {
         let (pose, exit) = (chart.tracker.pose(), chart.map.exit());
         let is_exact = chart.has_reckoned_exactly();
         let step = chart.tracker.motion().stride.step * if is_exact { 1.0 } else { 1.5 };
         let after = |key| pose.after(key, step, |cell| chart.map.is_wall(cell)).cell();
         let ahead = chart.tracker.ledger.expected_move().map(after);
-        match ahead.filter(|&ahead| ahead != pose.cell()) {
+        self.is_floating = match ahead.filter(|&ahead| ahead != pose.cell()) {
             _ if !is_exact && pose.cell().chebyshev_distance(exit) <= 1 => {
-                let is_steady = !self.has_slipped && !chart.has_started_over;
-                self.is_anchored = is_steady && ahead == Some(exit);
+                self.has_slipped || chart.has_started_over || ahead != Some(exit)
             }
             Some(ahead) if ahead.x <= exit.x && ahead.y <= exit.y => {
                 self.shift((exit.x - ahead.x, exit.y - ahead.y), chart);
-                self.is_anchored = is_exact;
+                !is_exact
             }
-            _ => self.is_anchored = false,
-        }
+            _ => true,
+        };
         chart.map.set(exit, Terrain::Floor);
         // One key won. If the pose is far from the exit, the pose is wrong, and nobody walked there.
         chart.has_gap |= chart.tracker.pose().cell().chebyshev_distance(exit) > 1;
     }
 
     /// Forgets walls that close the way to the exit. Says whether there were any.
-    pub fn reopen_the_way(&mut self, map: &mut Map) -> bool {
+    pub(super) fn reopen_the_way(&mut self, map: &mut Map) -> bool {
         let exit = map.exit();
         let beyond = DistanceField::over(map.grid(), exit, None, |cell| !map.is_wall(cell));
         let is_on_this_side = |&cell: &Cell| map.is_floor(cell) && beyond.distance(cell).is_none();

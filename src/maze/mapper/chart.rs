@@ -1,5 +1,6 @@
 //! The map, and the player's place and past on it.
 
+use std::slice;
 use std::sync::Arc;
 
 use super::trail::Trail;
@@ -23,17 +24,21 @@ pub enum Movement {
 /// All that lies in the map's coordinates, and so shifts together. The GPS and the camera both
 /// draw on it.
 #[derive(Default)]
-pub(super) struct Chart {
+pub struct Chart {
+    /// The maze, as far as it has been seen. An explorer puts its virtual walls on it.
     pub map: Map,
+    /// The pose however vague it is, and what a key does.
     pub tracker: Tracker,
-    pub trail: Trail,
+    /// How the player's cell changed with the latest event.
     pub movement: Movement,
-    /// The last frame that was believed, and the player's cell in it.
+    /// What the last frame that was believed showed.
     pub seen: Option<Arc<Observation>>,
-    pub position: Option<Cell>,
+    /// The player's cell in that frame.
+    pub(super) position: Option<Cell>,
     /// Whether the way from there is not known, as when frames are missing.
-    pub has_gap: bool,
-    pub has_started_over: bool,
+    pub(super) has_gap: bool,
+    pub(super) has_started_over: bool,
+    pub(super) trail: Trail,
 }
 
 impl Chart {
@@ -43,8 +48,13 @@ impl Chart {
         self.tracker.is_exact() && is_clean && !self.has_started_over
     }
 
+    /// Whether the last frame that was believed came without the GPS.
+    pub(super) fn is_by_camera(&self) -> bool {
+        self.seen.as_ref().is_some_and(|seen| seen.gps.is_none())
+    }
+
     /// Whether `gps` contradicts the map, or lies further off than `unseen` frames can explain.
-    pub fn is_at_odds_with(&self, gps: &Gps, unseen: u32) -> bool {
+    pub(super) fn is_at_odds_with(&self, gps: &Gps, unseen: u32) -> bool {
         let (Some(last), Some(position)) = (&self.seen, self.position) else { return false };
         let distance = position.chebyshev_distance(gps.position).unsigned_abs();
         let has_jumped = distance > 1 + unseen && !self.has_gap;
@@ -53,10 +63,9 @@ impl Chart {
 
     /// Extends the map by a frame's `gps`, then localizes against it. Returns the key that drew the
     /// frame.
-    pub fn follow_gps(&mut self, gps: &Gps, seen: &Observation) -> Option<u8> {
+    pub(super) fn follow_gps(&mut self, gps: &Gps, seen: &Observation) -> Option<u8> {
         // The window shows nothing new while the player stays in its cell.
-        let had_gps = self.seen.as_ref().is_some_and(|last| last.gps.is_some());
-        if self.position != Some(gps.position) || !had_gps {
+        if self.position != Some(gps.position) || self.is_by_camera() {
             self.map.merge(gps);
             self.walk_to(gps.position);
             self.position = Some(gps.position);
@@ -65,28 +74,25 @@ impl Chart {
     }
 
     /// Extends the trail from the player's last cell.
-    pub fn walk_to(&mut self, cell: Cell) {
+    pub(super) fn walk_to(&mut self, cell: Cell) {
         if self.position == Some(cell) {
             return;
         }
         let from = self.position.filter(|_| !self.has_gap);
         let route = from.and_then(|from| self.map.route(from, cell));
-        match &route {
-            Some(cells) => cells[1..].iter().for_each(|&cell| self.trail.enter(cell)),
-            None => self.trail.enter(cell),
-        }
+        let entered = route.as_ref().map_or(slice::from_ref(&cell), |route| &route[1..]);
+        entered.iter().for_each(|&cell| self.trail.enter(cell));
         self.movement = route.map_or(Movement::Jumped, Movement::Walked);
     }
 
-    pub fn shift(&mut self, by: Shift) {
+    pub(super) fn shift(&mut self, by: Shift) {
         self.map.shift(by);
         self.tracker.shift(by);
         self.trail.shift(by);
         self.position = self.position.map(|cell| cell.shifted(by));
     }
 
-    /// Forgets the map, but neither the pose nor the trail.
-    pub fn start_over(&mut self) {
+    pub(super) fn start_over(&mut self) {
         self.map = Map::default();
         self.seen = None;
         self.position = None;

@@ -39,7 +39,7 @@ impl FrameEvent {
 
     /// The wall pixels in the left and in the right half of the 3D view.
     pub fn wall_pixels(&self) -> (u32, u32) {
-        let balance = self.seen.camera.balance(&RowWeights::EVEN);
+        let balance = self.seen.camera.silhouette().balance(&RowWeights::EVEN);
         (balance.left as u32, balance.right as u32)
     }
 

@@ -25,7 +25,7 @@ pub(super) fn carve(camera: &Camera, pose: Pose, error: f32, map: &Map) -> Vec<F
     let sides = [-error, error].map(|right| {
         let (x, y) = (pose.x - south * right, pose.y + east * right);
         let heading = pose.heading + right * RADIANS_PER_CELL;
-        Projection::at(Pose { x, y, heading }, camera.size())
+        Projection::at(Pose { x, y, heading }, camera.size)
     });
     // Where the two part just short of the range, the true wall's corner may lie between them.
     let last_floor_is_sure = |ray: &[Finding], other: &[Finding]| {
@@ -55,7 +55,8 @@ fn trace(view: &Projection, depth: Depth, map: &Map, findings: &mut Vec<Finding>
     // The count and the last of the cells within the range: those that may be walls, and those
     // that are mapped as floor.
     let (mut walls, mut floors) = ((0, None), (0, None));
-    for (cell, inverse_depth) in view.crossings(depth.column) {
+    for (cell, point) in view.crossings(depth.column) {
+        let inverse_depth = view.inverse_depth(point);
         if !depth.allows_before(inverse_depth) {
             findings.push((cell, Terrain::Floor));
         } else if depth.allows_beyond(inverse_depth) && walls.0 < 2 {

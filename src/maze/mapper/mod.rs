@@ -46,18 +46,15 @@ use std::sync::Arc;
 
 use tracing::info;
 
-use super::geometry::{Cell, Direction, Key, Pose};
+use super::geometry::{Cell, Direction, Pose};
 use super::map::Map;
 use super::perception::{Gps, Observation, Reader, ScreenEvent};
 use super::tracking::{Ledger, Tracker};
 use crate::conversation::Reason;
-use crate::reward::Reward;
-use crate::screen::Screen;
-use camera::CameraMapper;
-use chart::Chart;
-pub use chart::Movement;
+pub use camera::CameraMapper;
+pub use chart::{Chart, Movement};
 pub use event::FrameEvent;
-pub use trail::{Circles, Detour, Tally, Trail};
+pub use trail::{Stretch, Tally, Trail};
 
 /// One odd frame is a glitch. This many in a row are the truth, and the map was wrong.
 const ODD_FRAMES_TO_START_OVER: u32 = 3;
@@ -79,27 +76,17 @@ pub struct Counters {
     pub reopenings: u32,
 }
 
-/// All that decides what a mapper makes of the traffic.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Config {
-    /// Decides the particle filter's random numbers.
-    pub seed: u64,
-    /// Whether the pose is worth a particle filter's time, where reckoning cannot give it.
-    pub needs_pose: bool,
-    /// Whether to read nothing inside the GPS box but its `end:` line.
-    pub ignores_gps: bool,
-}
-
 /// All that the screen and the keys have told so far: the map, the pose and the latest frame.
 ///
 /// The [module](self) has an example.
 #[derive(Default)]
 pub struct Mapper {
-    config: Config,
-    reader: Reader,
-    chart: Chart,
-    /// Present once the camera has added to the present map.
-    camera: Option<CameraMapper>,
+    /// The screen, and what the server has said since the win.
+    pub reader: Reader,
+    /// The map, and the player's place and past on it.
+    pub chart: Chart,
+    /// What the camera has added to the present map.
+    pub camera: CameraMapper,
     frame: Option<FrameEvent>,
     counters: Counters,
     /// Frames in a row that jumped or contradicted the map.
@@ -114,37 +101,12 @@ impl fmt::Debug for Mapper {
 
 /// Taking in the traffic.
 impl Mapper {
-    /// A mapper that has seen nothing yet.
-    pub fn new(config: Config) -> Self {
-        let mut mapper = Self::default();
-        mapper.configure(config);
-        mapper
-    }
-
-    /// What it was last configured with.
-    pub fn config(&self) -> Config {
-        self.config
-    }
-
-    /// Changes how the traffic is taken in from here on.
-    pub fn configure(&mut self, config: Config) {
-        self.config = config;
-        self.reader.ignores_gps = config.ignores_gps;
-        self.chart.tracker.seed = config.seed;
-        self.chart.tracker.needs_pose = config.needs_pose;
-    }
-
-    /// Says that after so many `keys`, the next write goes on for [`Reason::Blind`].
-    pub fn goes_blind_after(&mut self, keys: usize) {
-        self.chart.tracker.ledger.blind_after = Some(keys);
-    }
-
     /// Takes note of one write to the server.
     ///
     /// Before the first frame, a write answers a prompt or is meant for a shell. But a capture may
     /// begin in the middle of a game: with keys, before the server has shown anything.
     pub fn sent(&mut self, bytes: &[u8], reason: Option<Reason>) {
-        let is_blank = self.screen().cursor_row() == 0 && self.screen().row(0).is_empty();
+        let is_blank = self.reader.screen.cursor_row() == 0 && self.reader.screen.row(0).is_empty();
         let are_keys = self.frame.is_some() || (is_blank && !bytes.iter().any(u8::is_ascii_digit));
         self.chart.tracker.ledger.enter(if are_keys { bytes } else { &[] }, reason);
     }
@@ -169,17 +131,20 @@ impl Mapper {
         }
     }
 
-    /// Goes on with the terminal of the game before, as a multiplexer's redrawing needs.
-    pub fn take_screen_from(&mut self, before: &mut Self) {
-        self.reader.take_screen_from(&mut before.reader);
-    }
-
-    /// Forgets the map. The next frame begins a new one.
+    /// Forgets the map, but neither the pose nor the trail. The next frame begins a new one.
     pub fn start_over(&mut self) {
         self.chart.start_over();
-        self.camera = None;
+        self.camera = CameraMapper::default();
         self.odd_frames = 0;
         self.counters.fresh_starts += 1;
+    }
+
+    /// Forgets walls of the camera's that close the way to the exit, the least sure first, so that
+    /// they are looked at again from beside them. Says whether there were any.
+    pub fn reopen_the_way(&mut self) -> bool {
+        let were_any = self.chart.is_by_camera() && self.camera.reopen_the_way(&mut self.chart.map);
+        self.counters.reopenings += u32::from(were_any);
+        were_any
     }
 
     fn take_in(&mut self, event: &ScreenEvent) {
@@ -198,11 +163,11 @@ impl Mapper {
 
     fn take_frame(&mut self, seen: &Arc<Observation>) {
         let gps = seen.gps.as_ref();
-        let believed = gps.map_or(seen.camera.size().suits_the_camera(), |gps| self.believes(gps));
+        let believed = gps.map_or(seen.camera.size.suits_the_camera(), |gps| self.believes(gps));
         let key = match gps {
             _ if !believed => self.chart.tracker.follow(None, &self.chart.map),
             Some(gps) => self.chart.follow_gps(gps, seen),
-            None => self.camera.get_or_insert_default().follow(seen, &mut self.chart),
+            None => self.camera.follow(seen, &mut self.chart),
         };
         if believed {
             self.chart.seen = Some(seen.clone());
@@ -242,10 +207,9 @@ impl Mapper {
 
     /// The winning key draws no frame, so its step is added here.
     fn take_win(&mut self) {
-        if let (Some(camera), Some(frame)) = (&mut self.camera, &mut self.frame)
-            && frame.seen.gps.is_none()
-        {
-            camera.anchor_at_the_exit(&mut self.chart);
+        let by_camera = self.goes_by_camera() && self.chart.is_by_camera();
+        if let Some(frame) = self.frame.as_mut().filter(|_| by_camera) {
+            self.camera.anchor_at_the_exit(&mut self.chart);
             frame.position = self.chart.position;
             frame.pose = frame.pose.map(|_| self.chart.tracker.pose());
         }
@@ -260,11 +224,6 @@ impl Mapper {
         &self.chart.map
     }
 
-    /// The same, for an explorer to put its virtual walls on.
-    pub fn map_mut(&mut self) -> &mut Map {
-        &mut self.chart.map
-    }
-
     /// The player's cell on the map, once a frame has been believed.
     pub fn position(&self) -> Option<Cell> {
         self.chart.position
@@ -275,7 +234,7 @@ impl Mapper {
     /// there is, and nothing has confirmed it.
     pub fn known_position(&self) -> Option<Cell> {
         let frame = self.frame()?;
-        frame.seen.shown_position().or(frame.position.filter(|_| self.is_anchored()))
+        frame.seen.shown_position().or(frame.position.filter(|_| !self.camera.is_floating))
     }
 
     /// Where the player stands and faces, if that is tracked and fits the latest frame.
@@ -285,23 +244,13 @@ impl Mapper {
 
     /// The GPS arrow of the last frame that was believed, or the one that it would have shown.
     pub fn arrow(&self) -> Direction {
-        let gps = self.seen().and_then(|seen| seen.gps.as_ref());
+        let gps = self.chart.seen.as_ref().and_then(|seen| seen.gps.as_ref());
         gps.map_or_else(|| Direction::of_arrow(self.tracker().pose().heading), |gps| gps.arrow)
     }
 
     /// The latest frame that could be read.
     pub fn frame(&self) -> Option<&FrameEvent> {
         self.frame.as_ref()
-    }
-
-    /// What the last frame that was believed showed.
-    pub fn seen(&self) -> Option<&Observation> {
-        self.chart.seen.as_deref()
-    }
-
-    /// The terminal that the server's bytes draw on.
-    pub fn screen(&self) -> &Screen {
-        &self.reader.screen
     }
 
     /// The keys that were sent, and how far their frames have come.
@@ -319,11 +268,6 @@ impl Mapper {
         &self.chart.trail
     }
 
-    /// How the player's cell changed with the latest event.
-    pub fn movement(&self) -> &Movement {
-        &self.chart.movement
-    }
-
     /// What has become of the frames so far.
     pub fn counters(&self) -> Counters {
         self.counters
@@ -331,70 +275,19 @@ impl Mapper {
 
     /// Whether the server has announced the win.
     pub fn has_won(&self) -> bool {
-        self.reader.has_won()
+        self.reader.has_won
     }
 
-    /// What the server has said since the win.
-    pub fn reward(&self) -> &Reward {
-        self.reader.reward()
-    }
-
-    /// The flag in that.
-    pub fn flag(&self) -> Option<&str> {
-        self.reward().flag()
-    }
-
-    /// The keys of the latest frame's batch that have yet to draw theirs.
-    pub fn keys_ahead(&self) -> impl Iterator<Item = Key> {
-        self.ledger().keys_ahead()
-    }
-
-    /// Whether the server has shown words that this game would not have, and no frame.
-    pub fn is_another_game(&self) -> bool {
-        self.frame.is_none() && self.reader.shows_something_else()
-    }
-}
-
-/// Going by the camera, where the map and the position are beliefs.
-impl Mapper {
-    /// Whether the latest frame came without the GPS.
+    /// Whether the latest frame came without the GPS, so that the map and the position are beliefs.
     pub fn goes_by_camera(&self) -> bool {
         self.frame().is_some_and(|frame| frame.seen.gps.is_none())
     }
 
-    /// Whether every pose so far has followed from the keys alone, and fitted its frame.
-    pub fn has_reckoned_exactly(&self) -> bool {
-        self.chart.has_reckoned_exactly()
-    }
-
-    /// Whether the map's coordinates are known to be the game's.
-    pub fn is_anchored(&self) -> bool {
-        self.camera.as_ref().is_none_or(|camera| camera.is_anchored)
-    }
-
     /// Whether what the map says of `cell` came from the GPS, from exact poses, or from many frames.
+    /// A map that [floats](CameraMapper::is_floating) may have it in the wrong place all the same.
     pub fn is_sure_of(&self, cell: Cell) -> bool {
-        self.has_reckoned_exactly()
-            || self.camera.as_ref().is_none_or(|camera| camera.occupancy.is_sure_of(cell))
-    }
-
-    /// Whether the player has surely been in `cell` by camera, so that it is not the exit.
-    pub fn has_stood_on(&self, cell: Cell) -> bool {
-        self.camera.as_ref().is_some_and(|camera| camera.stood_on.contains(&cell))
-    }
-
-    /// How many such cells the present map has.
-    pub fn cells_stood_on(&self) -> usize {
-        self.camera.as_ref().map_or(0, |camera| camera.stood_on.len())
-    }
-
-    /// Forgets walls that close the way to the exit, the least sure first, so that they are looked
-    /// at again from beside them. Says whether there were any.
-    pub fn reopen_the_way(&mut self) -> bool {
-        let were_any =
-            self.camera.as_mut().is_some_and(|it| it.reopen_the_way(&mut self.chart.map));
-        self.counters.reopenings += u32::from(were_any);
-        were_any
+        let is_doubtful = self.chart.is_by_camera() && !self.chart.has_reckoned_exactly();
+        !is_doubtful || self.camera.occupancy.is_sure_of(cell)
     }
 }
 

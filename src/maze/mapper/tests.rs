@@ -26,7 +26,8 @@ fn game() -> MazeGame {
 
 /// A mapper that ignores the GPS and is told of the `noted` keys, while the game gets the `real` ones.
 fn by_camera(mut game: MazeGame, noted: &str, real: &str) -> Mapper {
-    let mut mapper = Mapper::new(Config { ignores_gps: true, ..Config::default() });
+    let mut mapper = Mapper::default();
+    mapper.reader.ignores_gps = true;
     let output = output(&mut game, real);
     let mut unread = &output[..];
     while let Some(event) = mapper.next_event(&mut unread) {
@@ -51,7 +52,7 @@ fn the_win_moves_the_last_frame_into_the_games_coordinates() {
     assert!(mapper.has_won());
     assert_eq!(mapper.known_position(), Some(Cell::new(5, 1)));
     assert_eq!(mapper.frame().unwrap().pose.map(Pose::cell), Some(Cell::new(5, 1)));
-    assert_eq!((mapper.trail().start(), mapper.trail().cells_walked()), (Some(Cell::new(4, 1)), 2));
+    assert_eq!((mapper.trail().start(), mapper.trail().cells_walked), (Some(Cell::new(4, 1)), 2));
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn a_win_that_the_pose_cannot_explain_adds_no_walk_and_no_position() {
     let mut unread = &output[..];
     while mapper.next_event(&mut unread).is_some() {}
     assert!(mapper.has_won() && mapper.map().route(Cell::START, Cell::new(5, 1)).is_some());
-    assert_eq!((mapper.trail().cells_walked(), mapper.known_position()), (0, None));
+    assert_eq!((mapper.trail().cells_walked, mapper.known_position()), (0, None));
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
     let (live, replayed) = (bot.mapper(), replay.mapper());
     assert_eq!(replayed.counters(), live.counters());
     assert!(replayed.map().grid() == live.map().grid());
-    assert_eq!(replayed.trail().cells_walked(), live.trail().cells_walked());
+    assert_eq!(replayed.trail().cells_walked, live.trail().cells_walked);
     assert_eq!(replayed.known_position().unwrap().chebyshev_distance(Cell::new(15, 15)), 1);
 }
 

@@ -6,13 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::event::FrameEvent;
+use crate::conversation::Reason;
 use crate::maze::geometry::{Cell, Shift};
 use crate::maze::map::Marks;
 
 /// A cell has four ways out, and one of them leads on.
 const DETOURS_KEPT_A_CELL: usize = 3;
 /// In frames. A shorter one is only a step over a cell's edge and back.
-const SHORTEST_DETOUR: u64 = 8;
+const SHORTEST_DETOUR: u64 = 9;
 /// Between two new cells, no walk that is getting anywhere spends so many frames in one cell, or
 /// enters one so often. Trémaux's enters each at most four times.
 const FRAMES_OF_CIRCLING: u64 = 200;
@@ -29,21 +30,21 @@ pub struct Tally {
     pub recovery: u64,
 }
 
-/// A walk that left a cell and came back to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Detour {
-    /// The cell that it left.
-    pub from: Cell,
-    /// The first frame away from that cell.
+/// A part of a run that begins and ends in one cell: a detour, or circles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Stretch {
+    /// The cell that the player came back to.
+    pub place: Cell,
+    /// A detour's first frame away from that cell, or the circles' first in it.
     pub first_frame: u64,
-    /// The first frame back in it.
+    /// A detour's first frame back in that cell, or the circles' last.
     pub last_frame: u64,
 }
 
-impl Detour {
-    /// How many frames the player was away.
+impl Stretch {
+    /// How many frames it has, the first and the last included.
     pub fn frames(self) -> u64 {
-        self.last_frame - self.first_frame
+        self.last_frame + 1 - self.first_frame
     }
 }
 
@@ -54,7 +55,7 @@ struct Stop {
     first_frame: u64,
     tally_before: Tally,
     /// The longest detours from here.
-    detours: Vec<Detour>,
+    detours: Vec<Stretch>,
 }
 
 /// The player's walk so far. Its memory grows with the maze, however long the walk.
@@ -66,10 +67,13 @@ pub struct Trail {
     on_path: FxHashSet<Cell>,
     /// Each cell that has been entered, and the neighbour that it was first entered from.
     visited: FxHashMap<Cell, Option<Cell>>,
-    marks: Marks,
-    cells_walked: u64,
+    /// How often each passage has been walked.
+    pub marks: Marks,
+    /// How many steps from a cell to its neighbour the player has taken.
+    pub cells_walked: u64,
     frames: u64,
-    tally_without_detours: Tally,
+    /// The tally of the frames that were on no detour.
+    pub tally_without_detours: Tally,
     /// The latest batch that got to another cell.
     moving_batch: Option<u64>,
     circling: Circling,
@@ -84,11 +88,6 @@ impl Trail {
     /// The cell that was entered last. After a win it is the exit, which no frame shows.
     pub fn head(&self) -> Option<Cell> {
         self.path.last().map(|stop| stop.cell)
-    }
-
-    /// How many steps from a cell to its neighbour the player has taken.
-    pub fn cells_walked(&self) -> u64 {
-        self.cells_walked
     }
 
     /// The steps that lead from the start to the player, without the detours.
@@ -108,30 +107,21 @@ impl Trail {
         self.visited.contains_key(&cell)
     }
 
-    /// How often each passage has been walked.
-    pub fn marks(&self) -> &Marks {
-        &self.marks
-    }
-
     /// How many frames the detours took.
     pub fn frames_on_detours(&self) -> u64 {
         self.frames - self.tally_without_detours.frames
     }
 
-    /// The tally of the frames that were on no detour.
-    pub fn tally_without_detours(&self) -> Tally {
-        self.tally_without_detours
-    }
-
     /// The detours from the path, longest first.
-    pub fn detours(&self) -> Vec<Detour> {
+    pub fn detours(&self) -> Vec<Stretch> {
         let mut all: Vec<_> = self.path.iter().flat_map(|stop| &stop.detours).copied().collect();
         all.sort_by_key(|detour| (Reverse(detour.frames()), detour.first_frame));
         all
     }
 
-    /// The circles that the player has not left, or else the longest ones.
-    pub fn circles(&self) -> Option<Circles> {
+    /// Where the player kept coming back to one cell, and entered no new one: the circles that it
+    /// has not left, or else the longest ones.
+    pub fn circles(&self) -> Option<Stretch> {
         self.circling.present.or(self.circling.longest)
     }
 
@@ -158,7 +148,7 @@ impl Trail {
     /// Erases the loop that ends in `cell`, and keeps it as a detour from there.
     fn go_back_to(&mut self, cell: Cell) {
         let last_frame = self.frames + 1;
-        let mut detour = Detour { from: cell, first_frame: last_frame, last_frame };
+        let mut detour = Stretch { place: cell, first_frame: last_frame, last_frame };
         while let Some(erased) = self.path.pop_if(|stop| stop.cell != cell) {
             self.on_path.remove(&erased.cell);
             self.tally_without_detours = erased.tally_before;
@@ -175,10 +165,10 @@ impl Trail {
         if has_moved {
             self.moving_batch = frame.batch;
         }
-        let is_recovery = frame.reason.is_some_and(|reason| reason.is_recovery());
+        let is_recovery = frame.reason.is_some_and(Reason::is_recovery);
         let is_off_course = is_recovery && self.moving_batch != frame.batch;
         // Blind keys are expected to meet walls.
-        let is_blind = frame.reason == Some(crate::conversation::Reason::Blind);
+        let is_blind = frame.reason == Some(Reason::Blind);
         self.frames += 1;
         self.tally_without_detours.frames += 1;
         self.tally_without_detours.bumps += u64::from(frame.bumped && !is_blind);
@@ -192,7 +182,7 @@ impl Trail {
         let shift = |cell: &mut Cell| *cell = cell.shifted(by);
         for stop in &mut self.path {
             shift(&mut stop.cell);
-            stop.detours.iter_mut().for_each(|detour| shift(&mut detour.from));
+            stop.detours.iter_mut().for_each(|detour| shift(&mut detour.place));
         }
         self.on_path = self.path.iter().map(|stop| stop.cell).collect();
         self.visited = self.visited.iter().map(|(cell, &from)| (cell.shifted(by), from)).collect();
@@ -203,31 +193,13 @@ impl Trail {
     }
 }
 
-/// A stretch of a run in which the player kept coming back to one cell, and entered no new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Circles {
-    /// The cell that it kept coming back to.
-    pub place: Cell,
-    /// The stretch's first frame in that cell.
-    pub first_frame: u64,
-    /// The stretch's last frame.
-    pub last_frame: u64,
-}
-
-impl Circles {
-    /// How many frames the stretch has.
-    pub fn frames(self) -> u64 {
-        self.last_frame + 1 - self.first_frame
-    }
-}
-
 /// Notices a player that keeps to cells that it has already been in.
 #[derive(Default)]
 struct Circling {
     /// Each cell's first frame, frames and entries, since the latest new cell.
     visits: FxHashMap<Cell, (u64, u64, u64)>,
-    present: Option<Circles>,
-    longest: Option<Circles>,
+    present: Option<Stretch>,
+    longest: Option<Stretch>,
 }
 
 impl Circling {
@@ -241,7 +213,7 @@ impl Circling {
         *entries += u64::from(has_moved);
         let lasts = frame - *first_frame >= FRAMES_OF_CIRCLING;
         if lasts && (*frames >= FRAMES_OF_CIRCLING || *entries >= ENTRIES_OF_CIRCLING) {
-            self.present = Some(Circles { place, first_frame: *first_frame, last_frame: frame });
+            self.present = Some(Stretch { place, first_frame: *first_frame, last_frame: frame });
         }
     }
 
@@ -267,7 +239,7 @@ mod tests {
             [(1, 1), (2, 1), (3, 1), (2, 2)].map(|(x, y)| Cell::new(x, y));
         assert_eq!(trail.kept().collect::<Vec<_>>(), [[start, fork], [fork, onward]]);
         assert_eq!(trail.abandoned().collect::<Vec<_>>(), [[fork, dead_end]]);
-        assert_eq!(trail.cells_walked(), 4);
+        assert_eq!(trail.cells_walked, 4);
     }
 
     #[test]
@@ -279,7 +251,7 @@ mod tests {
             trail.tally_without_detours.frames += 10;
         }
         trail.shift((2, 0));
-        let detour = Detour { from: Cell::new(3, 1), first_frame: 11, last_frame: 61 };
+        let detour = Stretch { place: Cell::new(3, 1), first_frame: 11, last_frame: 61 };
         assert_eq!((trail.detours(), trail.frames_on_detours()), (vec![detour], 50));
         assert!(trail.abandoned().any(|step| step == [Cell::new(4, 1), Cell::new(5, 1)]));
         assert_eq!(trail.abandoned().count(), 3);

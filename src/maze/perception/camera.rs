@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
 
 use crate::maze::geometry::{ScreenSize, projection};
 use crate::screen::Pixel;
@@ -10,8 +10,10 @@ use crate::screen::Pixel;
 /// One frame's pixel buffer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    pub(super) size: ScreenSize,
-    pub(super) pixels: Array2<Pixel>,
+    /// The size of the screen.
+    pub size: ScreenSize,
+    /// The whole frame by row and then column, the label and the GPS box included.
+    pub pixels: Array2<Pixel>,
     /// Whether the colours are the server's own, and so tell depth.
     pub(super) has_exact_colours: bool,
 }
@@ -98,16 +100,6 @@ impl Silhouette {
 }
 
 impl Camera {
-    /// The size of the screen.
-    pub fn size(&self) -> ScreenSize {
-        self.size
-    }
-
-    /// The whole frame by row and then column, the label and the GPS box included.
-    pub fn pixels(&self) -> ArrayView2<'_, Pixel> {
-        self.pixels.view()
-    }
-
     /// Which pixels show wall.
     pub fn silhouette(&self) -> Silhouette {
         let walls = |column| -> u64 {
@@ -115,11 +107,6 @@ impl Camera {
             rows.filter(|&row| self.pixels[(row, column)].is_drawn()).map(|row| 1_u64 << row).sum()
         };
         Silhouette { size: self.size, columns: (0..self.size.width).map(walls).collect() }
-    }
-
-    /// The weighted count of wall pixels in each half of the view.
-    pub fn balance(&self, weights: &RowWeights) -> Balance {
-        self.silhouette().balance(weights)
     }
 
     /// What each of up to `most` evenly spread columns tells about the wall that it looks at.
@@ -230,8 +217,8 @@ mod tests {
             let is_overlay = |row: usize, column: usize| {
                 (row == 0 && column < 14) || (row + 14 >= height && column + 19 >= width)
             };
-            let empty = camera(width, height, is_overlay).balance(&RowWeights::EVEN);
-            let full = camera(width, height, |_, _| true).balance(&RowWeights::EVEN);
+            let empty = camera(width, height, is_overlay).silhouette().balance(&RowWeights::EVEN);
+            let full = camera(width, height, |_, _| true).silhouette().balance(&RowWeights::EVEN);
             assert_eq!((empty.left, empty.right, full.lean()), (0.0, 0.0, 0.0));
         }
     }
@@ -239,7 +226,8 @@ mod tests {
     #[test]
     fn a_black_wall_counts_in_the_chosen_rows_only() {
         let camera = camera(20, 50, |row, column| (column < 10) == (row < 25));
-        let lean = |rows| camera.balance(&RowWeights { rows, horizon_bias: 1.0 }).lean();
+        let lean =
+            |rows| camera.silhouette().balance(&RowWeights { rows, horizon_bias: 1.0 }).lean();
         assert_eq!((lean(0.0..0.5), lean(0.5..1.0)), (1.0, -1.0));
     }
 }

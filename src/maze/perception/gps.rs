@@ -2,11 +2,8 @@
 
 use std::array;
 
-use ndarray::{ArrayView2, s};
-
 use super::camera::Camera;
 use crate::maze::geometry::{Cell, Direction};
-use crate::screen::Pixel;
 
 /// Where the map lies in the box, and where the player lies in the map.
 const MAP_TOP: usize = 3;
@@ -14,8 +11,9 @@ const TEXT_LEFT: usize = 3;
 const MAP_ROWS: usize = 7;
 const MAP_COLUMNS: usize = 14;
 const PLAYER: (usize, usize) = (3, 7);
-const POSITION_ROW: usize = 11;
-const EXIT_ROW: usize = 12;
+/// The row and the label of each line of coordinates.
+pub(super) const POSITION: (usize, &str) = (11, "pos:");
+pub(super) const EXIT: (usize, &str) = (12, "end:");
 
 /// What is known of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,75 +36,38 @@ pub struct Gps {
     pub exit: Cell,
     /// Roughly where the player heads: see [`Direction::of_arrow`].
     pub arrow: Direction,
-    /// The cells around the player.
-    pub local: LocalMap,
-}
-
-/// A frame's GPS box, without its sides.
-pub(super) struct GpsBox<'a>(ArrayView2<'a, Pixel>);
-
-impl<'a> GpsBox<'a> {
-    pub fn of(camera: &'a Camera) -> Self {
-        let (top, left) = camera.size().gps_corner();
-        let columns = left + TEXT_LEFT..left + TEXT_LEFT + MAP_COLUMNS;
-        Self(camera.pixels().slice_move(s![top.., columns]))
-    }
-
-    /// Returns `None` if the box is garbled.
-    pub fn read(&self) -> Option<Gps> {
-        let (position, exit) = (self.position()?, self.exit()?);
-        let window = self.0.slice(s![MAP_TOP..MAP_TOP + MAP_ROWS, ..]);
-        let arrow = Direction::ALL.into_iter().find(|way| way.arrow() == window[PLAYER].glyph)?;
-        Some(Gps { position, exit, arrow, local: LocalMap::read(window, position)? })
-    }
-
-    /// Whether its map shows nothing, not even the arrow.
-    pub fn is_blank(&self) -> bool {
-        let is_blank = |row| (0..MAP_COLUMNS).all(|column| !self.0[(row, column)].is_drawn());
-        (MAP_TOP..POSITION_ROW).all(is_blank)
-    }
-
-    pub fn position(&self) -> Option<Cell> {
-        self.coordinates(POSITION_ROW, "pos:")
-    }
-
-    pub fn exit(&self) -> Option<Cell> {
-        self.coordinates(EXIT_ROW, "end:")
-    }
-
-    fn coordinates(&self, row: usize, label: &str) -> Option<Cell> {
-        let byte = |column| self.0[(row, column)].glyph.try_into().unwrap_or(b'?');
-        let text: [u8; MAP_COLUMNS] = array::from_fn(byte);
-        let mut words = str::from_utf8(&text).ok()?.strip_prefix(label)?.split_ascii_whitespace();
-        let cell = Cell::new(words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-        (cell.clamped() == cell).then_some(cell)
-    }
-}
-
-/// The cells around the player: the box's window, and one more row above and below it, which the
-/// half-block glyphs of the window's walls tell in part.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LocalMap {
-    corner: Cell,
+    /// The cells around the player: the box's window, and one more row above and below it, which
+    /// the half-block glyphs of the window's walls tell in part.
     rows: [[Terrain; MAP_COLUMNS]; MAP_ROWS + 2],
 }
 
-impl LocalMap {
+impl Gps {
     /// Whether the window of a player at `position` takes in `cell`.
-    pub fn shows(position: Cell, cell: Cell) -> bool {
+    pub(crate) fn shows(position: Cell, cell: Cell) -> bool {
         let row = cell.y - position.y + PLAYER.0 as i32;
         let column = cell.x - position.x + PLAYER.1 as i32;
         (0..MAP_ROWS as i32).contains(&row) && (0..MAP_COLUMNS as i32).contains(&column)
     }
 
-    fn read(window: ArrayView2<Pixel>, position: Cell) -> Option<Self> {
+    /// Each cell that the box tells of, but for the blanks beyond the maze's top and left edges.
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, Terrain)> {
+        let corner = self.position.offset(-(PLAYER.1 as i32), -(PLAYER.0 as i32) - 1);
+        let rows = self.rows.iter().zip(corner.y..);
+        rows.flat_map(move |(row, y)| (corner.x..).map(move |x| Cell::new(x, y)).zip(*row))
+            .filter(|&(cell, terrain)| terrain != Terrain::Unknown && cell.x >= 0 && cell.y >= 0)
+    }
+
+    /// Returns `None` if the box is garbled.
+    pub(super) fn read(camera: &Camera) -> Option<Self> {
         use Terrain::{Floor, Unknown, Wall};
+        let (position, exit) = (coordinates(camera, POSITION)?, coordinates(camera, EXIT)?);
+        let player = glyph(camera, MAP_TOP + PLAYER.0, PLAYER.1);
+        let arrow = Direction::ALL.into_iter().find(|way| way.arrow() == player)?;
         let mut rows = [[Unknown; MAP_COLUMNS]; MAP_ROWS + 2];
-        let corner = position.offset(-(PLAYER.1 as i32), -(PLAYER.0 as i32) - 1);
         for row in 0..MAP_ROWS {
             for column in 0..MAP_COLUMNS {
                 // A wall's glyph says which of the cells above and below it are floor.
-                let (above, here, below) = match window[(row, column)].glyph {
+                let (above, here, below) = match glyph(camera, MAP_TOP + row, column) {
                     '▄' => (Floor, Wall, Unknown),
                     '▀' => (Wall, Wall, Floor),
                     '█' => (Wall, Wall, Wall),
@@ -122,20 +83,34 @@ impl LocalMap {
                 }
             }
         }
-        Some(Self { corner, rows })
+        Some(Self { position, exit, arrow, rows })
     }
+}
 
-    /// Each cell that this map knows, but for the blanks beyond the maze's top and left edges.
-    pub fn cells(&self) -> impl Iterator<Item = (Cell, Terrain)> {
-        let rows = self.rows.iter().zip(self.corner.y..);
-        rows.flat_map(|(row, y)| (self.corner.x..).map(move |x| Cell::new(x, y)).zip(*row))
-            .filter(|&(cell, terrain)| terrain != Terrain::Unknown && cell.x >= 0 && cell.y >= 0)
-    }
+/// Whether the box's map shows nothing, not even the arrow.
+pub(super) fn is_blank(camera: &Camera) -> bool {
+    (MAP_TOP..POSITION.0).all(|row| (0..MAP_COLUMNS).all(|it| glyph(camera, row, it) == ' '))
+}
+
+/// The cell on the [`POSITION`] or the [`EXIT`] line. Returns `None` if that is blank or garbled.
+pub(super) fn coordinates(camera: &Camera, (row, label): (usize, &str)) -> Option<Cell> {
+    let byte = |column| glyph(camera, row, column).try_into().unwrap_or(b'?');
+    let text: [u8; MAP_COLUMNS] = array::from_fn(byte);
+    let mut words = str::from_utf8(&text).ok()?.strip_prefix(label)?.split_ascii_whitespace();
+    let cell = Cell::new(words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+    (cell.clamped() == cell).then_some(cell)
+}
+
+/// The character in a `row` of the box, and a `column` of its text.
+fn glyph(camera: &Camera, row: usize, column: usize) -> char {
+    let (top, left) = camera.size.gps_corner();
+    camera.pixels[(top + row, left + TEXT_LEFT + column)].glyph
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maze::geometry::ScreenSize;
     use crate::screen::Screen;
 
     const BOX: &str = "
@@ -157,7 +132,8 @@ mod tests {
     fn read(text: &str) -> Option<Gps> {
         let mut screen = Screen::default();
         screen.feed(&text.as_bytes()[1..]);
-        GpsBox(screen.pixels(0..14, TEXT_LEFT..TEXT_LEFT + MAP_COLUMNS).view()).read()
+        let pixels = screen.pixels(0..14, 0..19);
+        Gps::read(&Camera { size: ScreenSize::GPS_BOX, pixels, has_exact_colours: true })
     }
 
     #[test]
@@ -170,8 +146,8 @@ mod tests {
     #[test]
     fn half_blocks_tell_about_the_rows_outside_the_window() {
         use Terrain::{Floor, Wall};
-        let local = read(BOX).unwrap().local;
-        let row = |y| local.cells().filter(move |(cell, _)| cell.y == y).map(|(c, t)| (c.x, t));
+        let gps = read(BOX).unwrap();
+        let row = |y| gps.cells().filter(move |(cell, _)| cell.y == y).map(|(c, t)| (c.x, t));
         assert_eq!(row(5).collect::<Vec<_>>(), [(13, Floor), (14, Wall), (15, Wall)]);
         assert_eq!(row(13).collect::<Vec<_>>(), [(14, Floor), (15, Wall)]);
     }

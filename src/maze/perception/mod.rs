@@ -33,8 +33,7 @@ use std::sync::Arc;
 use crate::maze::geometry::{Cell, ScreenSize};
 use crate::screen::{Pixel, Screen, Stroke};
 pub use camera::{Balance, Camera, Depth, RowWeights, Silhouette};
-use gps::GpsBox;
-pub use gps::{Gps, LocalMap, Terrain};
+pub use gps::{Gps, Terrain};
 pub use reader::{Reader, ScreenEvent};
 
 const BORDER: &str = "+----------------+";
@@ -54,7 +53,7 @@ pub struct Observation {
 impl Observation {
     /// The position in the GPS box, even if the box is ignored. Returns `None` if it is blank.
     pub fn shown_position(&self) -> Option<Cell> {
-        GpsBox::of(&self.camera).position()
+        gps::coordinates(&self.camera, gps::POSITION)
     }
 }
 
@@ -127,9 +126,10 @@ impl Area {
         let size = self.size()?;
         let pixels = screen.pixels(self.rows.clone(), self.columns.clone());
         let camera = Camera { size, pixels, has_exact_colours: !screen.uses_palette() };
-        let gps_box = GpsBox::of(&camera);
-        let gps = if ignores_gps || gps_box.is_blank() { None } else { Some(gps_box.read()?) };
-        let exit = gps.as_ref().map(|gps| gps.exit).or_else(|| gps_box.exit())?;
+        let is_unread = ignores_gps || gps::is_blank(&camera);
+        let gps = if is_unread { None } else { Some(Gps::read(&camera)?) };
+        let exit =
+            gps.as_ref().map(|it| it.exit).or_else(|| gps::coordinates(&camera, gps::EXIT))?;
         Some(Arc::new(Observation { gps, exit, camera }))
     }
 

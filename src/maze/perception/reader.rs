@@ -41,7 +41,6 @@ enum Stage {
     InView,
     /// It has then drawn the top border of the GPS box.
     InBox,
-    Won,
 }
 
 /// Turns the server's bytes into [`ScreenEvent`]s, the same ones however the bytes are split.
@@ -49,7 +48,12 @@ enum Stage {
 pub struct Reader {
     /// Whether to read nothing inside the GPS box but its `end:` line.
     pub ignores_gps: bool,
-    pub(crate) screen: Screen,
+    /// The terminal that the server's bytes draw on.
+    pub screen: Screen,
+    /// Whether the server has announced the win.
+    pub has_won: bool,
+    /// What it has said since.
+    pub reward: Reward,
     stage: Stage,
     /// How many of the screen's clears have been taken note of.
     clears: u64,
@@ -59,25 +63,15 @@ pub struct Reader {
     is_overdrawn: bool,
     /// The last eight bytes before the first frame, the latest one lowest.
     recent_bytes: u64,
-    reward: Reward,
 }
 
 impl Reader {
-    /// What the server has said since the win.
-    pub fn reward(&self) -> &Reward {
-        &self.reward
-    }
-
-    /// Whether the server has announced the win.
-    pub fn has_won(&self) -> bool {
-        self.stage == Stage::Won
-    }
-
     /// Says that bytes are missing here, and starts on a blank screen.
     pub(crate) fn skip(&mut self) {
         *self = Self { ignores_gps: self.ignores_gps, ..Self::default() };
     }
 
+    /// Goes on with the terminal of the game before, as a multiplexer's redrawing needs.
     pub(crate) fn take_screen_from(&mut self, other: &mut Self) {
         self.screen = mem::take(&mut other.screen);
         self.clears = self.screen.clears();
@@ -87,7 +81,7 @@ impl Reader {
     pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         while !bytes.is_empty() {
             let event = match self.area {
-                Some(_) if self.has_won() => {
+                Some(_) if self.has_won => {
                     self.read_reward(bytes);
                     None
                 }
@@ -107,14 +101,14 @@ impl Reader {
         event.or_else(|| self.overdrawn_frame())
     }
 
-    /// Whether the screen holds finished lines of words that this game would not have shown.
-    pub(crate) fn shows_something_else(&self) -> bool {
+    /// Whether the server has shown no frame, but finished lines of words that this game would not.
+    pub(crate) fn shows_another_game(&self) -> bool {
         let top = self.screen.line(0);
         let is_foreign = |line: String| {
             line.contains(|c: char| c.is_ascii_alphabetic()) && !line.starts_with("width:")
         };
-        !(top.starts_with(LABEL) || top.ends_with(BORDER))
-            && (0..self.screen.cursor_row()).any(|row| is_foreign(self.screen.line(row)))
+        let has_a_frame = self.area.is_some() || top.starts_with(LABEL) || top.ends_with(BORDER);
+        !has_a_frame && (0..self.screen.cursor_row()).any(|row| is_foreign(self.screen.line(row)))
     }
 
     /// Consumes a stroke, but stops at a colon too, since a prompt has no line end.
@@ -168,7 +162,7 @@ impl Reader {
         // but only a game has frames before it.
         let row = self.screen.row(stroke.row);
         if let Some(column) = find(row, WIN_MESSAGE).filter(|_| self.area.is_some()) {
-            self.stage = Stage::Won;
+            self.has_won = true;
             if !self.screen.is_full_screen() {
                 self.reward.begin_with(&text_of(&row[column + WIN_MESSAGE.len()..]));
             }
@@ -202,7 +196,8 @@ impl Reader {
 
     /// The frame where the latest one lay, if anything has been printed over that.
     fn overdrawn_frame(&mut self) -> Option<ScreenEvent> {
-        let is_due = mem::take(&mut self.is_overdrawn) && self.stage == Stage::BetweenFrames;
+        let is_between_frames = self.stage == Stage::BetweenFrames && !self.has_won;
+        let is_due = mem::take(&mut self.is_overdrawn) && is_between_frames;
         self.frame_ending_with(&self.area.clone().filter(|_| is_due)?)
     }
 

@@ -147,7 +147,9 @@ impl Pilot for DrunkPilot {
 
     /// The keys for the first step of `leg`.
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch {
-        let (route, Some(seen)) = (&leg.cells, mapper.seen()) else { return Batch::new([]) };
+        let (route, Some(seen)) = (&leg.cells, mapper.chart.seen.as_ref()) else {
+            return Batch::new([]);
+        };
         self.check_progress(route[0]);
         let missed = self.aim.replace(route[1]).is_some_and(|aim| aim != route[0]);
         self.misses = if missed { self.misses + 1 } else { 0 };

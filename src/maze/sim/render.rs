@@ -91,7 +91,8 @@ impl Renderer {
     fn cast_rays(&self, layout: &Layout, pose: Pose) -> Vec<Stripe> {
         let projection = Projection::at(pose, self.size);
         let stripe = |column| {
-            let (wall, inverse_depth) = projection.look(column, |cell| layout.is_wall(cell));
+            let (wall, point) = projection.hit(column, |cell| layout.is_wall(cell));
+            let inverse_depth = projection.inverse_depth(point);
             let inks = &INKS[usize::from(layout.cells[wall]) - 1];
             Stripe {
                 rows: projection::wall_rows(inverse_depth, self.size),

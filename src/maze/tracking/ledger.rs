@@ -36,10 +36,11 @@ pub struct Ledger {
     keys: VecDeque<u8>,
     sent: usize,
     writes: VecDeque<Write>,
-    recoveries: u64,
+    /// How many writes were to get back on course.
+    pub recoveries: u64,
     /// The index of the latest key that can move the player.
     last_move: Option<usize>,
-    /// After how many keys the next write goes blind.
+    /// After how many keys the next write goes on for [`Reason::Blind`].
     pub blind_after: Option<usize>,
     pairing: Pairing,
 }
@@ -70,11 +71,6 @@ impl Ledger {
     /// How many writes there have been, the answers to the prompts included.
     pub fn writes(&self) -> u64 {
         self.writes.back().map_or(0, |write| write.number)
-    }
-
-    /// How many writes were to get back on course.
-    pub fn recoveries(&self) -> u64 {
-        self.recoveries
     }
 
     /// How many of the keys sent have drawn their frames, or are gone.

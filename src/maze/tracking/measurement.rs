@@ -99,7 +99,7 @@ impl Edge {
 impl Measurement {
     pub fn of(seen: &Observation) -> Self {
         let fix = seen.gps.as_ref().map(|gps| (gps.position, gps.arrow));
-        let size = seen.camera.size();
+        let size = seen.camera.size;
         if fix.is_some() {
             let depths = seen.camera.depths(COLUMNS).collect();
             return Self { fix, size, depths, spacing: 1, edges: Vec::new() };
@@ -195,8 +195,9 @@ impl Measurement {
 /// cell may be one, so even unmapped walls tell the pose: they begin on grid lines.
 fn residual(depth: Depth, projection: &Projection, map: &Map) -> f32 {
     let mut least = f32::INFINITY;
-    for (cell, inverse_depth) in projection.crossings(depth.column) {
+    for (cell, point) in projection.crossings(depth.column) {
         if !map.is_floor(cell) {
+            let inverse_depth = projection.inverse_depth(point);
             least = least.min(depth.residual(inverse_depth));
             if map.is_wall(cell) || depth.allows_before(inverse_depth) {
                 break;

@@ -46,11 +46,12 @@ enum Belief {
 /// Learns where the player is and what a key does.
 #[derive(Default)]
 pub struct Tracker {
-    pub(super) ledger: Ledger,
+    /// The keys that were sent, and how far their frames have come.
+    pub ledger: Ledger,
     /// Decides the particle filter's random numbers.
-    pub(super) seed: u64,
+    pub seed: u64,
     /// Whether the pose is worth a particle filter's time, where reckoning cannot give it.
-    pub(super) needs_pose: bool,
+    pub needs_pose: bool,
     belief: Belief,
     opening: Option<Opening>,
     /// The latest frame, if it could be trusted.

@@ -1,14 +1,13 @@
 use crate::conversation::{Conversation, Game};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::{Motion, Stride};
-use crate::maze::mapper::Config;
 use crate::maze::sim::{Family, MazeGame};
 
 /// Lets the classic bot play, and returns the motion that was learned and the mean error in pose.
 fn watch(motion: Motion) -> (Motion, f32) {
     let mut game = MazeGame::new(Family::Backtracker.generate(15, 1), motion, 1);
     let mut bot = Bot::new(Settings { size: Settings::default().size, ..Settings::classic() });
-    bot.mapper.configure(Config { needs_pose: true, ..bot.mapper().config() });
+    bot.mapper.chart.tracker.needs_pose = true;
     let (mut errors, mut output) = (Vec::new(), Vec::new());
     game.greet(&mut output);
     bot.receive(&output);
@@ -20,8 +19,9 @@ fn watch(motion: Motion) -> (Motion, f32) {
             output.clear();
             game.answer(&mut input, &mut output);
             bot.receive(&output);
-            errors
-                .extend((!game.is_over()).then(|| bot.mapper().tracker().pose().gap(game.pose())));
+            if !game.is_over() {
+                errors.push(bot.mapper().tracker().pose().gap(game.pose()));
+            }
         }
     }
     (bot.mapper().tracker().motion(), errors.iter().sum::<f32>() / errors.len() as f32)

@@ -5,7 +5,6 @@ use std::mem;
 use memchr::memmem;
 
 use super::Replay;
-use crate::maze::mapper::Config;
 use crate::recording::{Fault, Record};
 
 const PROMPT: &[u8] = b"width:";
@@ -28,7 +27,7 @@ impl Replay {
     pub fn next_game(&mut self) -> Result<Option<Self>, Fault> {
         if !self.record.has_ended {
             self.verifier = None;
-            self.record.mapper.configure(Config { needs_pose: false, ..self.mapper().config() });
+            self.record.mapper.chart.tracker.needs_pose = false;
             while self.advance()? {}
         }
         let Some(mut recording) = self.recording.take() else { return Ok(None) };
@@ -38,8 +37,8 @@ impl Replay {
             let origin = recording.time().unwrap_or_default();
             let mut next =
                 Self { origin, output: mem::take(&mut self.output), ..Self::new(recording) };
-            next.record.mapper.take_screen_from(&mut self.record.mapper);
-            next.health.clears = next.mapper().screen().clears();
+            next.record.mapper.reader.take_screen_from(&mut self.record.mapper.reader);
+            next.health.clears = next.mapper().reader.screen.clears();
             next.output.look_for_another_game(&next.record);
             next
         } else {
@@ -120,7 +119,7 @@ impl Output {
         let mut prompts = memmem::find_iter(&self.bytes[from..], PROMPT).map(|at| from + at);
         let prompt = prompts.find(starts_a_line).map(|at| at + PROMPT.len());
         // A multiplexer may draw the old frame again.
-        let is_over = record.mapper.has_won() && !record.mapper.screen().is_full_screen();
+        let is_over = record.mapper.has_won() && !record.mapper.reader.screen.is_full_screen();
         let frame = is_over.then(|| memmem::find(self.unread(), CLEAR_SCREEN)).flatten();
         self.another_game = prompt.into_iter().chain(frame.map(|at| self.consumed + at)).min();
     }

@@ -119,7 +119,7 @@ impl Replay {
             let shown = self.record.read(&mut unread);
             self.output.consume(self.output.unread().len() - unread.len());
             if let Some(shown) = shown {
-                self.health.clears = self.mapper().screen().clears();
+                self.health.clears = self.mapper().reader.screen.clears();
                 if shown == ScreenEvent::Won {
                     self.output.look_for_another_game(&self.record);
                 }
@@ -175,13 +175,13 @@ impl Replay {
     /// Ends the game, which may complete one more frame.
     fn finish(&mut self) {
         if !self.output.is_at_another_game() && self.record.mapper.finish().is_some() {
-            self.health.clears = self.mapper().screen().clears();
+            self.health.clears = self.mapper().reader.screen.clears();
             self.record.clock.confirm();
         }
         self.record.stop_the_clock();
         self.record.has_ended = true;
         let (has_won, counters) = (self.mapper().has_won(), self.mapper().counters());
-        let is_mid_frame = !has_won && self.mapper().screen().clears() != self.health.clears;
+        let is_mid_frame = !has_won && self.mapper().reader.screen.clears() != self.health.clears;
         if self.health.faults == 0 && self.record.awaits_outcome() {
             self.warn("the recording is cut off before its run's end");
         } else if self.health.faults == 0 && is_mid_frame {

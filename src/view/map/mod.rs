@@ -150,7 +150,7 @@ fn field_of_view(run: &Mapper) -> Vec<[Point; 2]> {
 fn route_ahead(run: &Mapper, frame: &FrameEvent) -> Vec<Cell> {
     let Some(mut pose) = run.pose().filter(|_| !run.has_won()) else { return Vec::new() };
     let (stride, mut route) = (run.tracker().motion().stride, vec![pose.cell()]);
-    for key in run.keys_ahead() {
+    for key in run.ledger().keys_ahead() {
         let from = pose.cell();
         pose = pose.after(key, stride.of(key), |cell| run.map().is_wall(cell));
         let to = pose.cell();
@@ -168,7 +168,7 @@ fn route_ahead(run: &Mapper, frame: &FrameEvent) -> Vec<Cell> {
 
 /// How often each passage was walked, shown at its mouth as Trémaux marks it.
 fn marks_at_junctions(run: &Mapper) -> Vec<(Cell, Colour)> {
-    let (map, marks) = (run.map(), run.trail().marks());
+    let (map, marks) = (run.map(), &run.trail().marks);
     let ways_out = |cell: Cell| cell.neighbours().into_iter().filter(|&n| map.is_floor(n)).count();
     // In a hall every cell is a junction, and its marks would bury the trail.
     let is_in_a_hall = |cell: Cell| {

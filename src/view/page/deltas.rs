@@ -110,7 +110,8 @@ impl Layers {
         let near = (-NEAR..=NEAR).flat_map(|y| (-NEAR..=NEAR).map(move |x| here.offset(x, y)));
         let cells = (near.filter(|&cell| map.is_charted(cell)))
             .map(|cell| ([cell; 2], if map.is_wall(cell) { theme::WALL } else { theme::FLOOR }));
-        let walked = if let Movement::Walked(cells) = run.movement() { &cells[..] } else { &[] };
+        let walked =
+            if let Movement::Walked(cells) = &run.chart.movement { &cells[..] } else { &[] };
         let lasting = &self.0[..LASTING_LAYERS];
         let is_shown = |step| lasting.iter().any(|it| it.steps.contains(&step_number(step)));
         let steps = cells.chain(walked.array_windows().map(|&step| (step, theme::TRAIL)));

@@ -15,7 +15,7 @@ use super::theme;
 use crate::analysis::{Analysis, Detour, Silence};
 use crate::conversation::Outcome;
 use crate::maze::decisions::Decisions;
-use crate::maze::mapper::Circles;
+use crate::maze::mapper::Stretch;
 use crate::maze::pilot::Params;
 use crate::summary::{Comparison, Summary, Verdict, link_in_words};
 use crate::text::{counted, printable};
@@ -130,7 +130,7 @@ impl Run<'_> {
             let text = format!("From {from}: frames {first_frame} to {last_frame}");
             json!({ "first": first_frame, "last": last_frame, "text": text, "dead": dead_frame })
         };
-        let circles = |Circles { place, first_frame, last_frame }| {
+        let circles = |Stretch { place, first_frame, last_frame }| {
             let text = format!("At {place}: frames {first_frame} to {last_frame}");
             json!({ "first": first_frame, "last": last_frame, "text": text })
         };

@@ -52,7 +52,7 @@ pub fn dotted_map(area: Rect, buffer: &mut Buffer, paint: impl FnOnce(u32, u32) 
 
 /// The server's own screen. If it does not fit, its corner with the GPS box is kept.
 pub fn screen(camera: &Camera, area: Rect, buffer: &mut Buffer) {
-    let (size, pixels) = (camera.size(), camera.pixels());
+    let (size, pixels) = (camera.size, &camera.pixels);
     let area = area.centered(Length(size.width as u16), Length(size.height as u16));
     for place in area.positions() {
         let row = size.height - usize::from(area.bottom() - place.y);

@@ -156,7 +156,7 @@ fn check_for_frames(path: &Path, record: &Record) -> Result<(), BadInput> {
     if record.mapper.frame().is_some() {
         return Ok(());
     }
-    let screen = record.mapper.screen().text();
+    let screen = record.mapper.reader.screen.text();
     let has_a_box = screen.contains("[ GPS ]") && screen.contains("end:");
     if has_a_box && !screen.contains(['▄', '▀', '█']) {
         let cause = "the GPS box has lost its block characters, so the capture was saved in another \

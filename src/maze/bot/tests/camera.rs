@@ -88,7 +88,7 @@ fn there_is_no_route_only_once_every_cell_has_been_stood_on() {
         let layout = "########\n#...##E#\n#.#S####\n#...####\n########".parse().unwrap();
         let bot = played_by_camera(layout, motion, 0);
         assert_eq!(
-            (bot.report().outcome, bot.mapper.cells_stood_on()),
+            (bot.report().outcome, bot.mapper.camera.stood_on.len()),
             (Some(Outcome::NoRoute), 8)
         );
         assert_eq!(MazeFile::known_to(&bot.mapper), None, "only a win tells the coordinates");

@@ -45,10 +45,9 @@ fn scrolling_in_a_pane(output: &str, height: usize) -> String {
 
 /// Draws only the pixels that have changed, from row 3 and column 5 on, and then sends `parking`.
 fn differences(frames: &[Observation], start: &str, parking: &str) -> String {
-    let (mut output, mut shown) =
-        (start.to_owned(), frames[0].camera.pixels().map(|_| Pixel::BLANK));
+    let (mut output, mut shown) = (start.to_owned(), frames[0].camera.pixels.map(|_| Pixel::BLANK));
     for frame in frames {
-        for ((row, column), pixel) in frame.camera.pixels().indexed_iter() {
+        for ((row, column), pixel) in frame.camera.pixels.indexed_iter() {
             if std::mem::replace(&mut shown[(row, column)], *pixel) != *pixel {
                 let pen =
                     pixel.colour.map_or(String::new(), |[r, g, b]| format!("38;2;{r};{g};{b}"));

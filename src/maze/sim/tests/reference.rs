@@ -48,9 +48,9 @@ fn the_built_in_game_draws_what_the_original_drew() {
         assert_eq!(ours.len(), theirs.len(), "{name}");
         let (mut same, mut all) = (0, 0);
         for (index, (ours, theirs)) in ours.iter().zip(&theirs).enumerate() {
-            let (top, left) = ours.camera.size().gps_corner();
-            for (at @ (row, column), pixel) in ours.camera.pixels().indexed_iter() {
-                let matches = *pixel == theirs.camera.pixels()[at];
+            let (top, left) = ours.camera.size.gps_corner();
+            for (at @ (row, column), pixel) in ours.camera.pixels.indexed_iter() {
+                let matches = *pixel == theirs.camera.pixels[at];
                 assert!(matches || row < top || column < left, "{name}, frame {index}, {at:?}");
                 (same, all) = (same + u32::from(matches), all + 1);
             }
