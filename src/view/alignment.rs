@@ -17,14 +17,6 @@ pub struct WhatIf<'a> {
     pub tried: Option<Params>,
 }
 
-/// One decision, as one set of parameters makes it.
-pub struct Reading {
-    pub alignment: Alignment,
-    /// Which threshold applied, and why.
-    pub limit: String,
-    pub sentence: String,
-}
-
 impl<'a> WhatIf<'a> {
     /// Up to the `last_frame`. Returns `None` if the run's parameters are not known.
     pub fn of(all: &'a Decisions, tried: Option<Params>, last_frame: u64) -> Option<Self> {
@@ -63,14 +55,9 @@ impl<'a> WhatIf<'a> {
         self.tried.map_or(String::new(), |_| format!("{changed} of {total} change {caveat}"))
     }
 
-    /// How `params`, which are one of the [rules](Self::rules), make that `decision`.
-    pub fn read(&self, decision: &Decision, params: &Params) -> Reading {
-        let alignment @ Alignment { balance, threshold, correction } = decision.with(params);
-        let limit = match decision.misses {
-            0 => format!("realign_above {threshold}, after a good move"),
-            1 => format!("dead_band {threshold}, after a miss"),
-            misses => format!("dead_band {threshold}, after {misses} misses"),
-        };
+    /// What `params`, which are one of the [rules](Self::rules), make of that `decision`.
+    pub fn sentence(&self, decision: &Decision, params: &Params) -> String {
+        let Alignment { balance, correction, .. } = decision.with(params);
         let result = match decision.arrived {
             _ if decision.is_changed_by(params) => "; changed",
             _ if *params != self.recorded => "; the same",
@@ -79,12 +66,21 @@ impl<'a> WhatIf<'a> {
             None => "",
         };
         let (Balance { left, right }, lean) = (balance, balance.lean());
-        let sentence = if left + right > 0.0 {
+        if left + right > 0.0 {
             format!("left {left:.0}, right {right:.0}, lean {lean:.2}: {correction}{result}")
         } else {
             format!("no wall pixel counts: {correction}{result}")
-        };
-        Reading { alignment, limit, sentence }
+        }
+    }
+}
+
+/// Which of `params` is the threshold of that `decision`, and why.
+pub fn threshold_in_words(decision: &Decision, params: &Params) -> String {
+    let threshold = decision.with(params).threshold;
+    match decision.misses {
+        0 => format!("realign_above {threshold}, after a good move"),
+        1 => format!("dead_band {threshold}, after a miss"),
+        misses => format!("dead_band {threshold}, after {misses} misses"),
     }
 }
 

@@ -11,7 +11,7 @@ use mazebot::maze::decisions::Decisions;
 use mazebot::reaper::{Decoder, Message};
 use mazebot::transport::Observer;
 use mazebot::view::Scene;
-use mazebot::view::terminal::{Driver, Leaving, LiveView, Request};
+use mazebot::view::terminal::{Leaving, LiveView};
 
 pub struct MazeObserver {
     /// Those of a run that is being shown, and why its next keys are sent.
@@ -61,14 +61,6 @@ impl MazeObserver {
             bot.hang_up(Hangup::Interrupted);
         }
     }
-
-    fn driver(&self, bot: &Bot) -> Driver {
-        match (self.is_shared, bot.has_autopilot()) {
-            (false, _) => Driver::Bot,
-            (true, true) => Driver::Autopilot,
-            (true, false) => Driver::Person,
-        }
-    }
 }
 
 impl Observer<Bot> for MazeObserver {
@@ -81,13 +73,10 @@ impl Observer<Bot> for MazeObserver {
             return bot.hang_up(Hangup::Closed);
         }
         while bot.next_frame(&mut bytes).is_some() {
-            if std::mem::take(&mut self.wants_a_view) {
+            if let Some(view) = &mut self.view {
+                view.push(bot.mapper(), &self.decisions);
+            } else if std::mem::take(&mut self.wants_a_view) {
                 self.open_view(bot);
-            }
-            if let Some(view) = &mut self.view
-                && let Some(scene) = Scene::of(bot.mapper(), &self.decisions)
-            {
-                view.push(scene);
             }
         }
         if let Some(position) = bot.mapper().position() {
@@ -115,36 +104,28 @@ impl Observer<Bot> for MazeObserver {
     }
 
     async fn tick(&mut self, bot: &mut Bot) -> Result<(), Hangup> {
-        let driver = self.driver(bot);
         let Some(view) = &mut self.view else { return pending().await };
-        let requests = view.tick(driver, &self.decisions).await.unwrap_or_else(|error| {
-            self.view = None;
+        let ticked = view.tick(self.is_shared.then_some(bot), &self.decisions).await;
+        let Some(leaving) = ticked.transpose() else { return Ok(()) };
+        self.view = None;
+        let leaving = leaving.unwrap_or_else(|error| {
             streams::complain(&format!("cannot show the run: {error}"));
             // The terminal has been closed, and SIGHUP may come later or never.
-            vec![Request::Leave(Leaving::Interrupted)]
+            Leaving::Interrupted
         });
-        for request in requests {
-            match request {
-                Request::Press(key) => bot.press(key),
-                Request::ToggleAutopilot => bot.set_autopilot(!bot.has_autopilot()),
-                // A run that was only watched goes on at full speed.
-                Request::Leave(Leaving::Quit) if !self.is_shared => self.view = None,
-                Request::Leave(leaving) => {
-                    self.view = None;
-                    self.leaving = Some(leaving);
-                    return Err(Hangup::Interrupted);
-                }
-            }
+        // A run that was only watched goes on at full speed.
+        if leaving == Leaving::Quit && !self.is_shared {
+            return Ok(());
         }
-        Ok(())
+        self.leaving = Some(leaving);
+        Err(Hangup::Interrupted)
     }
 
     async fn finish(&mut self, bot: &Bot, was_interrupted: bool) {
         self.progress.finish_and_clear();
-        let view = self.view.take().filter(|_| !was_interrupted);
-        if let Some((view, last)) = view.zip(Scene::of(bot.mapper(), &self.decisions)) {
+        if let Some(view) = self.view.take().filter(|_| !was_interrupted) {
             // The game is decided, and a failing terminal must not cost its result.
-            let _ = view.finish(last, &self.decisions, bot.mapper().reader.reward.flag()).await;
+            let _ = view.finish(bot.mapper(), &self.decisions).await;
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::maze::mapper::FrameEvent;
 use crate::maze::perception::Silhouette;
 use crate::maze::pilot::{Alignment, Params};
 use crate::recording::Record;
-use crate::view::alignment::{Reading, WhatIf, pixel_buffer};
+use crate::view::alignment::{WhatIf, pixel_buffer, threshold_in_words};
 use crate::view::first_person::{self, WallHues, best_pose};
 use crate::view::map::MapLayers;
 use crate::view::scene::{heading_in_words, key_in_words};
@@ -147,8 +147,9 @@ fn alignment_data(what_if: WhatIf) -> Option<Value> {
             picture.pixels().map(|it| i32::from_be_bytes([0, it[0], it[1], it[2]]).into()).collect()
         });
         let reading = |decision: &&Decision| {
-            let Reading { alignment, limit, sentence } = what_if.read(decision, &params);
-            let Alignment { balance, threshold, .. } = alignment;
+            let Alignment { balance, threshold, .. } = decision.with(&params);
+            let limit = threshold_in_words(decision, &params);
+            let sentence = what_if.sentence(decision, &params);
             let [left, right] = [balance.left, balance.right].map(|count| format!("{count:.0}"));
             json!([[left, right, limit, sentence], (balance.lean() * 1e3).round() / 1e3, threshold])
         };

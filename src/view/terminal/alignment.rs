@@ -1,12 +1,12 @@
 //! The alignment view in the terminal: the pixel buffer, a gauge, and the parameters to try.
 
-use image::RgbImage;
+use image::imageops::{Nearest, resize};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
 
 use super::panels::{self, color, faint};
 use crate::maze::pilot::{Alignment, ParamSpec, Params};
-use crate::view::alignment::{WhatIf, pixel_buffer};
+use crate::view::alignment::{WhatIf, pixel_buffer, threshold_in_words};
 use crate::view::theme;
 
 /// The parameters that bear on a decision.
@@ -22,58 +22,50 @@ pub const PARAMETERS: [&str; 7] = [
 /// In characters on either side of its middle.
 const GAUGE_REACH: i32 = 14;
 
-/// The latest decision up to a frame.
-pub struct AlignmentView<'a> {
-    pub what_if: &'a WhatIf<'a>,
-    /// Which of the [`PARAMETERS`] the keys change, if they can.
-    pub selected: Option<usize>,
+/// Draws the latest decision up to `frame` along the left and the bottom of `area`, and gives the
+/// rest of that.
+pub fn render(
+    what_if: &WhatIf,
+    frame: u64,
+    is_live: bool,
+    area: Rect,
+    buffer: &mut Buffer,
+) -> Rect {
+    let WhatIf { decisions, tried, .. } = what_if;
+    let height = if tried.is_some() { 6 } else { 3 };
+    let [above, words] = area.layout(&Layout::vertical([Fill(1), Length(height)]));
+    let width = Length(above.width.saturating_sub(panels::WIDTH) * 2 / 5 + 4);
+    let [pixels, rest] = above.layout(&Layout::horizontal([width, Fill(1)]).spacing(1));
+
+    let number = decisions.partition_point(|decision| decision.frame <= frame);
+    let mut text = Text::from(faint(" No decision so far"));
+    if let Some(decision) = decisions[..number].last() {
+        let total = if is_live { String::new() } else { format!(" of {}", decisions.len()) };
+        text = format!(" Decision {number}{total}, on frame {}", decision.frame).bold().into();
+        for (name, params) in what_if.rules() {
+            text.push_line(faint(format!(" {name:<9}")));
+            gauge(decision.with(&params)).for_each(|mark| text.push_span(mark));
+            text.push_span(faint(format!(" {}", threshold_in_words(decision, &params))));
+            text.push_line(format!(" {}", what_if.sentence(decision, &params)));
+        }
+        let walls = &decision.walls;
+        let picture = pixel_buffer(walls, &what_if.latest(), |y, x| walls.is_wall(y, x));
+        panels::picture(pixels, buffer, |width, height| resize(&picture, width, height, Nearest));
+    }
+    text.push_line(faint(format!(" {}", what_if.note())));
+    text.render(words, buffer);
+    rest
 }
 
-impl AlignmentView<'_> {
-    /// Draws along the left and the bottom of `area`, and gives the rest of it.
-    pub fn render(&self, frame: u64, area: Rect, buffer: &mut Buffer) -> Rect {
-        let WhatIf { decisions, tried, .. } = self.what_if;
-        let height = if tried.is_some() { 6 } else { 3 };
-        let [above, words] = area.layout(&Layout::vertical([Fill(1), Length(height)]));
-        let width = Length(above.width.saturating_sub(panels::WIDTH) * 2 / 5 + 4);
-        let [pixels, rest] = above.layout(&Layout::horizontal([width, Fill(1)]).spacing(1));
-
-        let number = decisions.partition_point(|decision| decision.frame <= frame);
-        let mut text = Text::from(faint(" No decision so far"));
-        if let Some(decision) = decisions[..number].last() {
-            // A live run has more to come.
-            let total = self.selected.map_or(String::new(), |_| format!(" of {}", decisions.len()));
-            text = format!(" Decision {number}{total}, on frame {}", decision.frame).bold().into();
-            for (name, params) in self.what_if.rules() {
-                let reading = self.what_if.read(decision, &params);
-                text.push_line(faint(format!(" {name:<9}")));
-                gauge(reading.alignment).for_each(|mark| text.push_span(mark));
-                text.push_span(faint(format!(" {}", reading.limit)));
-                text.push_line(format!(" {}", reading.sentence));
-            }
-            let walls = &decision.walls;
-            let picture = pixel_buffer(walls, &self.what_if.latest(), |y, x| walls.is_wall(y, x));
-            panels::picture(pixels, buffer, |width, height| {
-                RgbImage::from_fn(width, height, |x, y| {
-                    picture[(x * picture.width() / width, y * picture.height() / height)]
-                })
-            });
-        }
-        text.push_line(faint(format!(" {}", self.what_if.note())));
-        text.render(words, buffer);
-        rest
-    }
-
-    /// The parameters that the keys change, with their values. Returns `None` in a live run.
-    pub fn parameters(&self) -> Option<Text<'static>> {
-        let (selected, latest) = (self.selected?, self.what_if.latest());
-        Some(panels::flow(PARAMETERS.into_iter().enumerate().map(|(index, name)| {
-            let [value, was] = [latest, self.what_if.recorded].map(|it| spec(index).text(&it));
-            let colour = if value == was { theme::FAINT } else { theme::EXIT };
-            let item = format!("{name}={value}").fg(color(colour));
-            Line::from(vec![" ".into(), if index == selected { item.reversed() } else { item }])
-        })))
-    }
+/// The [`PARAMETERS`] with their values.
+pub fn parameters(what_if: &WhatIf, selected: usize) -> Line<'static> {
+    let parameter = |(index, name)| {
+        let [value, was] = [what_if.latest(), what_if.recorded].map(|it| spec(index).text(&it));
+        let colour = if value == was { theme::FAINT } else { theme::EXIT };
+        let item = format!("{name}={value}").fg(color(colour));
+        [" ".into(), if index == selected { item.reversed() } else { item }]
+    };
+    PARAMETERS.into_iter().enumerate().flat_map(parameter).collect()
 }
 
 /// A dot at the lean, on the side of the fuller half. Within the threshold the scale is grey.

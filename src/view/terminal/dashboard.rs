@@ -1,29 +1,17 @@
 //! Lays the panels out on a terminal of any size.
 
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
-use ratatui::widgets::{Block, Clear, Paragraph};
+use ratatui::widgets::{Block, Clear, Paragraph, Wrap};
 
-use super::alignment::AlignmentView;
+use super::alignment;
+use super::controls::{Binding, COMMON_BINDINGS, Controls};
 use super::panels::{self, color, faint};
 use crate::text::printable;
+use crate::view::alignment::WhatIf;
 use crate::view::map::Framing;
 use crate::view::scene::{Painter, Scene};
 use crate::view::theme;
-
-/// A key, a word for it on the bottom line (if it earns a place there), and its line in the help.
-pub struct Binding(pub &'static str, pub &'static str, pub &'static str);
-
-pub const PAUSE: Binding = Binding("space", "pause", "pause or carry on");
-pub const SPEED: Binding = Binding("- +", "speed", "slower or faster; also ↓ and ↑");
-const COMMON_BINDINGS: [Binding; 5] = [
-    Binding("l", "", "show or hide the alignment view, with its lean"),
-    Binding("m", "map", "the whole map, or the part around the player"),
-    Binding("v", "", "the screen as the server drew it"),
-    Binding("?", "help", "this help"),
-    Binding("q", "quit", "leave the view"),
-];
 
 /// What a view says around the scene.
 #[derive(Default)]
@@ -32,162 +20,141 @@ pub struct Caption<'a> {
     pub bindings: &'a [Binding],
     /// It is shown once the game is won.
     pub flag: Option<&'a str>,
-    pub alignment: Option<AlignmentView<'a>>,
+    pub what_if: Option<&'a WhatIf<'a>>,
+    /// For a recording: which of [`alignment::PARAMETERS`] the keys change.
+    pub selected: Option<usize>,
     /// For a recording: how many frames it has, and those at which recoveries begin.
     pub timeline: Option<(u64, &'a [u64])>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Toggles {
-    pub whole_map: bool,
-    pub server_screen: bool,
-    pub help: bool,
-    pub hides_alignment: bool,
-}
-
-impl Toggles {
-    /// Acts on `key`, if it is meant for these.
-    pub fn take(&mut self, key: KeyCode) -> bool {
-        match key {
-            _ if self.help => self.help = false,
-            KeyCode::Char('?' | 'h') => self.help = true,
-            KeyCode::Char('l') => self.hides_alignment ^= true,
-            KeyCode::Char('v') => self.server_screen ^= true,
-            KeyCode::Char('m') => self.whole_map ^= true,
-            _ => return false,
-        }
-        true
-    }
 }
 
 pub struct Dashboard<'a> {
     pub scene: &'a Scene,
     pub caption: &'a Caption<'a>,
-    pub toggles: Toggles,
+    pub controls: &'a Controls,
     pub painter: &'a mut Painter,
 }
 
-impl Widget for Dashboard<'_> {
-    fn render(mut self, area: Rect, buffer: &mut Buffer) {
+impl Dashboard<'_> {
+    /// Fills all of `buffer`.
+    pub fn render(mut self, buffer: &mut Buffer) {
+        let area = buffer.area;
         buffer.set_style(area, Style::new().fg(color(theme::TEXT)).bg(color(theme::BACKDROP)));
         let rows = Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]);
         let [top, body, timeline, bottom] = area.layout(&rows);
+        let bindings = self.caption.bindings.iter().chain(&COMMON_BINDINGS);
         self.title(top, buffer);
-        self.hints().bg(color(theme::PANEL)).render(bottom, buffer);
-        if self.toggles.server_screen {
+        hints(bindings.clone()).bg(color(theme::PANEL)).render(bottom, buffer);
+        if self.controls.shows_server_screen {
             panels::screen(&self.scene.frame.seen.camera, body, buffer);
         } else {
-            self.body(self.scene, body, buffer);
+            self.body(body, buffer);
         }
         if let Some((frames, recoveries)) = self.caption.timeline {
             panels::timeline(self.scene.frame.number, frames, recoveries, timeline, buffer);
         }
-        if self.toggles.help {
-            self.help(area, buffer);
+        if self.controls.shows_help {
+            help(bindings, buffer);
         }
     }
-}
 
-impl Dashboard<'_> {
     fn title(&self, area: Rect, buffer: &mut Buffer) {
         let (activity, colour) = self.scene.activity();
         let flag = self.caption.flag.filter(|_| self.scene.has_won);
         let note = printable(flag.unwrap_or(activity)).fg(color(colour));
         let status = faint(format!("{} ", self.caption.status)).into_right_aligned_line();
         status.bg(color(theme::PANEL)).render(area, buffer);
-        Line::from(vec![" mazebot  ".fg(color(theme::TRAIL)).bold(), note]).render(area, buffer);
+        (" mazebot  ".fg(color(theme::TRAIL)).bold() + note).render(area, buffer);
     }
 
-    fn body(&mut self, scene: &Scene, mut area: Rect, buffer: &mut Buffer) {
-        let alignment = self.caption.alignment.as_ref().filter(|_| !self.toggles.hides_alignment);
-        if let Some(view) = alignment {
-            area = view.render(scene.frame.number, area, buffer);
+    fn body(&mut self, mut area: Rect, buffer: &mut Buffer) {
+        let Self { scene, caption: Caption { what_if, selected, .. }, controls, painter } = self;
+        let what_if = what_if.filter(|_| controls.shows_alignment);
+        if let Some(what_if) = what_if {
+            area = alignment::render(what_if, scene.frame.number, selected.is_none(), area, buffer);
         }
         // A character is two pixels high, so this makes the map square if there is room.
         let map_width = (2 * area.height).min(area.width.saturating_sub(panels::WIDTH + 1));
         let [left, map] = area.layout(&Layout::horizontal([Fill(1), Length(map_width)]).spacing(1));
-        let framing = if self.toggles.whole_map { Framing::Whole } else { Framing::FollowPlayer };
-        let paint = |width, height| self.painter.map(&scene.map, width, height, framing);
+        let framing = if controls.shows_whole_map { Framing::Whole } else { Framing::FollowPlayer };
+        let paint = |width, height| painter.map(&scene.map, width, height, framing);
         if framing == Framing::Whole && scene.map.longest_side() > map.width.into() {
             panels::dotted_map(map, buffer, paint);
         } else {
             panels::picture(map, buffer, paint);
         }
 
-        let legend = || panels::legend(&self.painter.legend(&theme::LEGEND));
-        let notes = alignment.and_then(AlignmentView::parameters).unwrap_or_else(legend);
         let rows = Layout::vertical([Fill(1), Length(1), Length(4), Length(4)]);
         let [view, label, counters, below] = left.layout(&rows);
-        let paint = |width, height| self.painter.first_person(scene, width, height);
-        panels::picture(view, buffer, paint);
+        panels::picture(view, buffer, |width, height| painter.first_person(scene, width, height));
         faint(&scene.first_person.label).into_centered_line().render(label, buffer);
         panels::counters(scene).render(counters, buffer);
-        notes.render(below, buffer);
+        let notes = match what_if.zip(*selected) {
+            Some((what_if, selected)) => alignment::parameters(what_if, selected),
+            None => panels::legend(&painter.legend(&theme::LEGEND)),
+        };
+        let [_, below] = below.layout(&Layout::horizontal([Length(1), Length(panels::WIDTH - 1)]));
+        Paragraph::new(notes).wrap(Wrap { trim: true }).render(below, buffer);
     }
+}
 
-    fn bindings(&self) -> impl Iterator<Item = &Binding> {
-        self.caption.bindings.iter().chain(&COMMON_BINDINGS)
-    }
+/// The bottom line.
+fn hints<'a>(bindings: impl Iterator<Item = &'a Binding>) -> Line<'static> {
+    let hint =
+        |Binding(key, word, _): &Binding| [format!(" {key}").bold(), faint(format!(" {word} "))];
+    bindings.filter(|Binding(_, word, _)| !word.is_empty()).flat_map(hint).collect()
+}
 
-    fn hints(&self) -> Line<'_> {
-        let hinted = self.bindings().filter(|Binding(_, word, _)| !word.is_empty());
-        Line::from_iter(hinted.flat_map(|Binding(key, word, _)| {
-            [format!(" {key}").bold(), faint(format!(" {word} "))]
-        }))
-    }
-
-    fn help(&self, area: Rect, buffer: &mut Buffer) {
-        let lines = self.bindings().map(|Binding(key, _, meaning)| {
-            Line::from(vec![format!("{key:>12}  ").fg(color(theme::TRAIL)), Span::raw(*meaning)])
-        });
-        let lines: Text = lines.collect();
-        let area = area.centered(Length(70), Length(lines.height() as u16 + 2));
-        let closing = Line::from(" any key closes this ").centered();
-        let frame = Block::bordered().title(" Keys ").title_bottom(closing);
-        Clear.render(area, buffer);
-        let help = Paragraph::new(lines).block(frame);
-        help.fg(color(theme::TEXT)).bg(color(theme::PANEL)).render(area, buffer);
-    }
+fn help<'a>(bindings: impl Iterator<Item = &'a Binding>, buffer: &mut Buffer) {
+    let key_column = |key| format!("{key:>12}  ").fg(color(theme::TRAIL));
+    let lines: Text =
+        bindings.map(|&Binding(key, _, does)| key_column(key) + does.into()).collect();
+    let area = buffer.area.centered(Length(70), Length(lines.height() as u16 + 2));
+    let closing = Line::from(" any key closes this ").centered();
+    let frame = Block::bordered().title(" Keys ").title_bottom(closing);
+    Clear.render(area, buffer);
+    let help = Paragraph::new(lines).block(frame);
+    help.fg(color(theme::TEXT)).bg(color(theme::PANEL)).render(area, buffer);
 }
 
 #[cfg(test)]
 mod tests {
+    use ratatui::crossterm::event::KeyCode;
+
     use super::*;
     use crate::conversation::Reason;
     use crate::maze::bot::Settings;
     use crate::maze::decisions::Decisions;
     use crate::maze::pilot::Params;
     use crate::recording::replay::tests::{replay_to_the_end, walk_a_corridor};
-    use crate::view::alignment::WhatIf;
 
     /// The end of a walk by `bot`, on a terminal of that size. A drunk one has just missed a cell.
-    fn draw(bot: Settings, toggles: Toggles, sizes: &[(u16, u16)]) -> Vec<Buffer> {
+    fn draw(bot: Settings, controls: &Controls, sizes: &[(u16, u16)]) -> Vec<Buffer> {
         let run = replay_to_the_end(&walk_a_corridor("60x30", &[b'w'; 40]));
         let mut decisions = Decisions::new(Some(bot));
         decisions.sent(b"wwww", Some(Reason::Align), run.mapper());
         let tried = Params { dead_band: 0.3, ..bot.params };
         let what_if = WhatIf::of(&decisions, Some(tried), u64::MAX);
         let what_if = what_if.as_ref().filter(|_| bot == Settings::classic());
-        let alignment = what_if.map(|what_if| AlignmentView { what_if, selected: Some(0) });
-        let caption = &Caption { alignment, timeline: Some((99, &[1, 99])), ..Caption::default() };
+        let (selected, timeline) = (Some(0), Some((99, &[1, 99][..])));
+        let caption = &Caption { what_if, selected, timeline, ..Caption::default() };
         let scene = &Scene::of(run.mapper(), &decisions).unwrap();
         let draw = |&(width, height)| {
             let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
             let painter = &mut Painter::default();
-            let dashboard = Dashboard { scene, caption, toggles, painter };
-            dashboard.render(buffer.area, &mut buffer);
+            Dashboard { scene, caption, controls, painter }.render(&mut buffer);
             buffer
         };
         sizes.iter().map(draw).collect()
     }
 
     fn text(buffer: &Buffer) -> String {
-        buffer.content.iter().map(|cell| cell.symbol()).collect()
+        buffer.content.iter().map(|cell| cell.symbol().replace('\u{a0}', " ")).collect()
     }
 
     #[test]
     fn everything_fits_80_by_24() {
-        let shown = |bot| text(&draw(bot, Toggles::default(), &[(80, 24)])[0]);
+        let controls = Controls { shows_alignment: true, ..Controls::default() };
+        let shown = |bot| text(&draw(bot, &controls, &[(80, 24)])[0]);
         let (plain, aligning) = (shown(Settings::default()), shown(Settings::classic()));
         for words in [",1) →", "facing", "east", "recoveries", "redrawn", "41 / 99", "q quit"] {
             assert!(plain.contains(words) && aligning.contains(words), "{words}");
@@ -200,8 +167,7 @@ mod tests {
     #[test]
     fn the_legend_shows_only_what_is_there() {
         let shown = |bot| {
-            let toggles = Toggles { hides_alignment: true, ..Toggles::default() };
-            let text = text(&draw(bot, toggles, &[(80, 24)])[0]);
+            let text = text(&draw(bot, &Controls::default(), &[(80, 24)])[0]);
             ["■ trail", "■ wall", "■ one mark", "■ abandoned"].map(|words| text.contains(words))
         };
         assert_eq!(shown(Settings::default()), [true, true, false, false]);
@@ -210,11 +176,11 @@ mod tests {
 
     #[test]
     fn any_terminal_is_filled_with_any_toggles() {
-        let mut toggles = Toggles::default();
+        let mut controls = Controls { shows_alignment: true, ..Controls::default() };
         for key in " lmv?".chars() {
-            toggles.take(KeyCode::Char(key));
+            controls.take(KeyCode::Char(key));
             let sizes = [(0, 0), (1, 1), (5, 50), (39, 4), (40, 12), (300, 90)];
-            for buffer in draw(Settings::classic(), toggles, &sizes) {
+            for buffer in draw(Settings::classic(), &controls, &sizes) {
                 let case = (key, buffer.area);
                 assert!(buffer.content.iter().all(|cell| cell.bg != Color::Reset), "{case:?}");
                 let title = if key == '?' { " Keys " } else { " mazebot " };

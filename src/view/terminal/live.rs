@@ -1,21 +1,23 @@
 //! Shows a run as it happens, and lets a person drive it.
 
-use std::collections::VecDeque;
 use std::io;
-use std::ops::ControlFlow::{Break, Continue};
 
 use ratatui::crossterm::event::KeyCode::{self, Char, Down, Left, Right, Tab, Up};
 
-use super::alignment::AlignmentView;
-use super::dashboard::{Binding, Caption, PAUSE, SPEED};
-use super::{Leaving, Speed, Viewer};
+use super::controls::{Binding, Controls, PAUSE, SPEED};
+use super::dashboard::Caption;
+use super::viewer::{Leaving, Viewer};
+use crate::maze::bot::Bot;
 use crate::maze::decisions::Decisions;
 use crate::maze::geometry::Key;
-use crate::view::Scene;
+use crate::maze::mapper::Mapper;
 use crate::view::alignment::WhatIf;
+use crate::view::scene::Scene;
 
 /// The run may get a drunk move ahead of the view, so that what came of a decision is known.
 const FRAMES_AHEAD: f64 = 24.0;
+/// Five seconds.
+const TICKS_ON_THE_END: u32 = 150;
 
 const WATCHING: [Binding; 3] =
     [PAUSE, SPEED, Binding("a", "decision", "go on to the next alignment decision, and pause")];
@@ -25,33 +27,11 @@ const DRIVING: [Binding; 3] = [
     Binding("- +", "speed", "make the autopilot slower or faster"),
 ];
 
-/// Who sends the keys.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Driver {
-    /// The bot, with no way for a person to take over.
-    Bot,
-    /// The bot, until the person takes control back.
-    Autopilot,
-    /// The person, who may hand over to the bot.
-    Person,
-}
-
-/// What a person asks of the run.
-pub enum Request {
-    /// To send this key.
-    Press(Key),
-    /// To hand over to the bot, or take control back.
-    ToggleAutopilot,
-    /// To close the view.
-    Leave(Leaving),
-}
-
 /// Shows the scenes that it is given at a person's pace.
 pub struct LiveView {
     viewer: Viewer,
-    speed: Speed,
-    queued: VecDeque<Scene>,
-    shown: Scene,
+    /// The one that is shown, and then those that wait.
+    scenes: Vec<Scene>,
     /// The frame after which a person wants the next decision.
     skips_from: Option<u64>,
 }
@@ -59,95 +39,91 @@ pub struct LiveView {
 impl LiveView {
     /// Takes over the terminal, to show the run from its `first` scene.
     pub fn open(first: Scene, shows_alignment: bool) -> io::Result<Self> {
-        let (viewer, speed) = (Viewer::open("", shows_alignment)?, Speed::default());
-        Ok(Self { viewer, speed, queued: VecDeque::new(), shown: first, skips_from: None })
+        Ok(Self { viewer: Viewer::open(shows_alignment)?, scenes: vec![first], skips_from: None })
     }
 
-    /// Queues the next scene.
-    pub fn push(&mut self, scene: Scene) {
-        self.queued.push_back(scene);
+    /// Queues the frame that `run` has just shown.
+    pub fn push(&mut self, run: &Mapper, decisions: &Decisions) {
+        self.scenes.extend(Scene::of(run, decisions));
     }
 
     /// Whether the run should wait for the view.
     pub fn is_behind(&self) -> bool {
-        let lead = if self.viewer.toggles.hides_alignment { 1.0 } else { FRAMES_AHEAD };
-        self.queued.len() as f64 > self.speed.frames_a_tick().ceil().max(lead)
+        let controls = &self.viewer.controls;
+        let lead = if controls.shows_alignment { FRAMES_AHEAD } else { 1.0 };
+        self.scenes[1..].len() as f64 > controls.frames_a_tick().ceil().max(lead)
     }
 
-    /// Waits until it is time to draw, draws, and gives what was asked meanwhile. Cancel-safe.
+    /// Waits until it is time to draw, and draws, unless the person has left. They may drive the
+    /// bot if it is `shared` with them. Cancel-safe.
     pub async fn tick(
         &mut self,
-        driver: Driver,
+        mut shared: Option<&mut Bot>,
         decisions: &Decisions,
-    ) -> io::Result<Vec<Request>> {
-        let keys = match self.viewer.tick().await? {
-            Continue(keys) => keys,
-            Break(leaving) => return Ok(vec![Request::Leave(leaving)]),
+    ) -> io::Result<Option<Leaving>> {
+        let takes = |key, controls: &mut Controls| match &mut shared {
+            Some(bot) => drive(bot, key),
+            None if key == Char('a') && controls.shows_alignment => {
+                self.skips_from = Some(self.scenes[0].frame.number);
+                controls.is_paused = true;
+                true
+            }
+            None => false,
         };
-        let requests = keys.into_iter().filter_map(|key| self.take(key, driver)).collect();
+        if let Some(leaving) = self.viewer.tick(takes).await? {
+            return Ok(Some(leaving));
+        }
+        let (controls, waiting) = (&mut self.viewer.controls, &self.scenes[1..]);
+        let speed = controls.speed_in_words();
+        let (status, bindings, mut due) = match shared.map(|bot| bot.has_autopilot()) {
+            None => (speed, &WATCHING, controls.frames_due() as usize),
+            Some(true) => (format!("autopilot {speed}"), &DRIVING, controls.frames_due() as usize),
+            Some(false) => ("you are driving".to_owned(), &DRIVING, waiting.len()),
+        };
+        if let Some(from) = self.skips_from {
+            let next = decisions.list(None).map(|it| it.frame).find(|&frame| frame > from);
+            due = waiting.partition_point(|it| it.frame.number <= next.unwrap_or(u64::MAX));
+            self.skips_from.take_if(|_| due < waiting.len() || !controls.is_paused);
+        }
+        self.scenes.drain(..due.min(waiting.len()));
         let what_if = WhatIf::of(decisions, None, u64::MAX);
-        let mut due = self.speed.tick() as usize;
-        if driver == Driver::Person {
-            due = self.queued.len();
-        } else if let Some(from) = self.skips_from {
-            let next = decisions.list(None).find(|it| it.frame > from).map(|it| it.frame);
-            due = self.queued.partition_point(|it| it.frame.number <= next.unwrap_or(u64::MAX));
-            self.skips_from.take_if(|_| due < self.queued.len() || !self.speed.paused);
-        }
-        if let Some(latest) = self.queued.drain(..due.min(self.queued.len())).next_back() {
-            self.shown = latest;
-        }
-        let (status, bindings) = match driver {
-            Driver::Bot => (self.speed.describe(), &WATCHING),
-            Driver::Autopilot => (format!("autopilot {}", self.speed.describe()), &DRIVING),
-            Driver::Person => ("you are driving".to_owned(), &DRIVING),
-        };
-        let alignment = what_if.as_ref().map(|what_if| AlignmentView { what_if, selected: None });
-        let caption = Caption { status, bindings, alignment, ..Caption::default() };
-        self.viewer.show(&self.shown, &caption)?;
-        Ok(requests)
+        let caption = Caption { status, bindings, what_if: what_if.as_ref(), ..Caption::default() };
+        self.viewer.show(&self.scenes[0], &caption).map(|()| None)
     }
 
-    /// Shows what is still queued, and then rests on the `last` scene and the `flag` for five
-    /// seconds, unless the person leaves sooner.
-    pub async fn finish(
-        mut self,
-        last: Scene,
-        decisions: &Decisions,
-        flag: Option<&str>,
-    ) -> io::Result<()> {
-        const TICKS: u32 = 150;
-        while !self.queued.is_empty() {
-            if let [Request::Leave(_)] = self.tick(Driver::Bot, decisions).await?[..] {
+    /// Shows what still waits, and then rests on the end of `run` and its flag, unless the person
+    /// leaves sooner.
+    pub async fn finish(mut self, run: &Mapper, decisions: &Decisions) -> io::Result<()> {
+        while self.scenes.len() > 1 {
+            if self.tick(None, decisions).await?.is_some() {
                 return Ok(());
             }
         }
-        let caption = Caption { status: "game over".into(), flag, ..Caption::default() };
-        for _ in 0..TICKS {
+        let Some(last) = Scene::of(run, decisions) else { return Ok(()) };
+        let caption = Caption {
+            status: "game over".into(),
+            flag: run.reader.reward.flag(),
+            ..Caption::default()
+        };
+        for _ in 0..TICKS_ON_THE_END {
             self.viewer.show(&last, &caption)?;
-            if self.viewer.tick().await?.is_break() {
+            if self.viewer.tick(|_, _| false).await?.is_some() {
                 break;
             }
         }
         Ok(())
     }
+}
 
-    fn take(&mut self, key: KeyCode, driver: Driver) -> Option<Request> {
-        match (key, driver != Driver::Bot) {
-            (Char(' ') | Tab, true) => Some(Request::ToggleAutopilot),
-            (Char('w') | Up, true) => Some(Request::Press(Key::Forward)),
-            (Char('a') | Left, true) => Some(Request::Press(Key::Left)),
-            (Char('s') | Down, true) => Some(Request::Press(Key::Back)),
-            (Char('d') | Right, true) => Some(Request::Press(Key::Right)),
-            (Char('a'), false) if !self.viewer.toggles.hides_alignment => {
-                self.skips_from = Some(self.shown.frame.number);
-                self.speed.paused = true;
-                None
-            }
-            _ => {
-                self.speed.take(key);
-                None
-            }
-        }
+/// Acts on `key` if it is one for driving, and says whether it was.
+fn drive(bot: &mut Bot, key: KeyCode) -> bool {
+    match key {
+        Char(' ') | Tab => bot.set_autopilot(!bot.has_autopilot()),
+        Char('w') | Up => bot.press(Key::Forward),
+        Char('a') | Left => bot.press(Key::Left),
+        Char('s') | Down => bot.press(Key::Back),
+        Char('d') | Right => bot.press(Key::Right),
+        _ => return false,
     }
+    true
 }

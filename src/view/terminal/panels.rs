@@ -37,16 +37,14 @@ pub fn picture(area: Rect, buffer: &mut Buffer, paint: impl FnOnce(u32, u32) -> 
 /// the dots of whatever in it matters most.
 pub fn dotted_map(area: Rect, buffer: &mut Buffer, paint: impl FnOnce(u32, u32) -> RgbImage) {
     use theme::{ABANDONED, BLIND, EXIT, FLOOR, PLAYER, ROUTE, TRAIL, WALL};
-    /// In the order of their bits in the character's code.
-    const DOTS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
     let pixels = paint(2 * u32::from(area.width), 4 * u32::from(area.height));
     for place in area.positions() {
         let (x, y) = (2 * u32::from(place.x - area.x), 4 * u32::from(place.y - area.y));
-        let dots = DOTS.map(|(right, down)| pixels[(x + right, y + down)]);
+        let dots = [0, 1, 2, 3, 4, 5, 6, 7].map(|dot| pixels[(x + dot % 2, y + dot / 2)]);
         let mut by_rank = [PLAYER, EXIT, ROUTE, BLIND, TRAIL, ABANDONED, WALL, FLOOR].into_iter();
         let Some(colour) = by_rank.find(|colour| dots.contains(colour)) else { continue };
-        let bits = dots.iter().rfold(0, |bits, &dot| 2 * bits + u32::from(dot == colour));
-        buffer[place].set_char(char::from_u32(0x2800 + bits).unwrap_or(' ')).set_fg(color(colour));
+        let bits = dots.iter().rfold(0, |bits, &dot| 2 * bits + usize::from(dot == colour));
+        buffer[place].set_char(symbols::braille::BRAILLE[bits]).set_fg(color(colour));
     }
 }
 
@@ -80,24 +78,12 @@ fn counter(label: &str, value: impl Display) -> [Span<'static>; 2] {
     [faint(format!(" {label}")), format!("{value:>width$} ").into()]
 }
 
-pub fn legend(entries: &[LegendEntry]) -> Text<'static> {
-    flow(
-        entries
-            .iter()
-            .map(|&(colour, meaning)| Line::from(vec![" ■ ".fg(color(colour)), faint(meaning)])),
-    )
-}
-
-/// Fills rows of [`WIDTH`] with `items`, and breaks none of them.
-pub fn flow(items: impl Iterator<Item = Line<'static>>) -> Text<'static> {
-    let mut rows: Vec<Line> = Vec::new();
-    for item in items {
-        match rows.last_mut().filter(|row| row.width() + item.width() <= WIDTH.into()) {
-            Some(row) => row.extend(item),
-            None => rows.push(item),
-        }
-    }
-    rows.into()
+/// A line that wraps only between its entries.
+pub fn legend(entries: &[LegendEntry]) -> Line<'static> {
+    let entry = |&(colour, meaning): &LegendEntry| {
+        [" ■".fg(color(colour)), faint(format!(" {meaning}").replace(' ', "\u{a0}"))]
+    };
+    entries.iter().flat_map(entry).collect()
 }
 
 /// How far through a recording `frame` is, with a notch wherever there are recoveries.

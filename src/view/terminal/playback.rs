@@ -1,24 +1,25 @@
 //! Watches a recording, with the controls of a video player.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::Context;
 use ratatui::crossterm::event::KeyCode::{self, BackTab, Backspace, Char, End, Enter};
 use ratatui::crossterm::event::KeyCode::{Home, Left, Right, Tab};
 
-use super::alignment::{AlignmentView, PARAMETERS, stepped};
-use super::dashboard::{Binding, Caption, PAUSE, SPEED};
-use super::{Leaving, Speed, Viewer};
+use super::alignment::{PARAMETERS, stepped};
+use super::controls::{Binding, Controls, PAUSE, SPEED};
+use super::dashboard::Caption;
+use super::viewer::{Leaving, Viewer};
 use crate::analysis::detours;
 use crate::maze::pilot::Params;
 use crate::recording::{Fault, Record, Replay};
-use crate::view::Scene;
 use crate::view::alignment::WhatIf;
+use crate::view::scene::Scene;
 
 /// Stepping back within these is immediate. Going further back starts the recording again.
 const MOST_SCENES_KEPT: u64 = 200;
 const MOST_BYTES_KEPT: usize = 24 << 20;
+const LANDMARK_KEYS: &str = "dDeEnpaAfFcC";
 
 /// Plays a `run` that has been read to its end, and that `rewind` starts afresh.
 ///
@@ -34,31 +35,24 @@ pub async fn watch_recording(
     let mut head = Playhead::new(run, tried);
     let paused_at = paused_at.or(head.landmarks('c').1.first().copied());
     head.frame = paused_at.unwrap_or(1);
-    head.speed.paused = paused_at.is_some();
     let mut scenes = Scenes { last, rewind, replay: rewind()?, recent: VecDeque::new() };
-    let mut viewer = Viewer::open("DEAFC", run.decisions.is_drunk() || tried.is_some())?;
+    let mut viewer = Viewer::open(run.decisions.is_drunk() || tried.is_some())?;
+    viewer.controls.is_paused = paused_at.is_some();
     let reward = run.reward();
     loop {
-        let selected = Some(head.selected);
         let caption = Caption {
-            status: head.status(),
-            bindings: &bindings(head.what_if.is_some() && !viewer.toggles.hides_alignment),
+            status: head.status().unwrap_or(viewer.controls.speed_in_words()),
+            bindings: &bindings(head.what_if.is_some() && viewer.controls.shows_alignment),
             flag: reward.flag(),
-            alignment: head.what_if.as_ref().map(|what_if| AlignmentView { what_if, selected }),
+            what_if: head.what_if.as_ref(),
+            selected: Some(head.selected),
             timeline: Some((head.frames, &run.recovery_frames)),
         };
         viewer.show(scenes.at(head.frame)?, &caption)?;
-        let keys = match viewer.tick().await? {
-            Continue(keys) => keys,
-            Break(leaving) => return Ok((leaving, head.what_if.and_then(|it| it.tried))),
-        };
-        for key in keys {
-            head.take(key);
-            viewer.toggles.hides_alignment &=
-                !matches!(key, Tab | Char('[' | ']' | 'a' | 'f' | 'c'));
+        if let Some(leaving) = viewer.tick(|key, controls| head.takes(key, controls)).await? {
+            return Ok((leaving, head.what_if.and_then(|it| it.tried)));
         }
-        viewer.is_prompting = head.typed.is_some();
-        head.frame = (head.frame + head.speed.tick()).min(head.frames);
+        head.frame = (head.frame + viewer.controls.frames_due()).min(head.frames);
     }
 }
 
@@ -91,7 +85,6 @@ struct Playhead<'a> {
     run: &'a Record,
     frame: u64,
     frames: u64,
-    speed: Speed,
     what_if: Option<WhatIf<'a>>,
     /// An index into [`PARAMETERS`].
     selected: usize,
@@ -103,19 +96,13 @@ struct Playhead<'a> {
 
 impl<'a> Playhead<'a> {
     fn new(run: &'a Record, tried: Option<Params>) -> Self {
-        Self {
-            run,
-            frame: 1,
-            frames: run.mapper.counters().frames,
-            speed: Speed::default(),
-            what_if: WhatIf::of(&run.decisions, tried, u64::MAX),
-            selected: 0,
-            typed: None,
-            not_found: None,
-        }
+        let frames = run.mapper.counters().frames;
+        let what_if = WhatIf::of(&run.decisions, tried, frames);
+        Self { run, frame: 1, frames, what_if, selected: 0, typed: None, not_found: None }
     }
 
-    fn take(&mut self, key: KeyCode) {
+    /// Acts on `key` if it is one for a recording, and says whether it was.
+    fn takes(&mut self, key: KeyCode, controls: &mut Controls) -> bool {
         self.not_found = None;
         let leap = self.frames.div_ceil(20);
         let choices = PARAMETERS.len();
@@ -129,20 +116,23 @@ impl<'a> Playhead<'a> {
             Char(digit @ '0'..='9') => self.frame = self.frames * (digit as u64 - '0' as u64) / 10,
             Home => self.frame = 1,
             End => self.frame = self.frames,
-            Char(letter) if "dDeEnpaAfFcC".contains(letter) => self.go_to_landmark(letter),
+            Char(letter) if LANDMARK_KEYS.contains(letter) => self.go_to_landmark(letter),
             Tab => self.selected = (self.selected + 1) % choices,
             BackTab => self.selected = (self.selected + choices - 1) % choices,
             Char('[') => self.step_parameter(-1.0),
             Char(']') => self.step_parameter(1.0),
-            Char('u') => self.what_if = WhatIf::of(&self.run.decisions, None, u64::MAX),
+            Char('u') => self.what_if = WhatIf::of(&self.run.decisions, None, self.frames),
             Char(' ') if self.frame == self.frames => {
                 self.frame = 1;
-                self.speed.paused = false;
+                controls.is_paused = false;
             }
-            _ => self.speed.take(key),
+            _ => return false,
         }
-        self.speed.paused |= matches!(key, Char('.' | ',' | 'g'));
+        let is_among = |letters: &str| key.as_char().is_some_and(|it| letters.contains(it));
+        controls.is_paused |= is_among(".,g") || is_among(LANDMARK_KEYS);
+        controls.shows_alignment |= key == Tab || is_among("[]afcAFC");
         self.frame = self.frame.clamp(1, self.frames);
+        true
     }
 
     /// Enter goes to the frame that was `typed`, and any key but a digit or Backspace gives up.
@@ -166,7 +156,6 @@ impl<'a> Playhead<'a> {
         };
         self.frame = found.unwrap_or(self.frame);
         self.not_found = found.is_none().then_some(name);
-        self.speed.paused = true;
     }
 
     /// What that `letter` steps through, and their frames.
@@ -185,15 +174,15 @@ impl<'a> Playhead<'a> {
     fn step_parameter(&mut self, steps: f64) {
         let params = self.what_if.as_ref().map(WhatIf::latest);
         let tried = params.map(|params| stepped(params, self.selected, steps));
-        self.what_if = WhatIf::of(&self.run.decisions, tried, u64::MAX);
+        self.what_if = WhatIf::of(&self.run.decisions, tried, self.frames);
     }
 
-    fn status(&self) -> String {
+    /// Returns `None` if there is nothing to tell but the speed.
+    fn status(&self) -> Option<String> {
         match (&self.typed, self.not_found) {
-            (Some(typed), _) => format!("go to frame: {typed}▏"),
-            (_, Some(name)) => format!("no {name} that way"),
-            _ if self.frame == self.frames => "the end · space replays".to_owned(),
-            _ => self.speed.describe(),
+            (Some(typed), _) => Some(format!("go to frame: {typed}▏")),
+            (_, Some(name)) => Some(format!("no {name} that way")),
+            _ => (self.frame == self.frames).then(|| "the end · space replays".to_owned()),
         }
     }
 }
@@ -241,18 +230,21 @@ mod tests {
     fn each_key_moves_the_playhead_within_the_recording() {
         let run = replay_to_the_end(&walk("19x14", &[b'd'; 99]));
         let mut head = Playhead::new(run.record(), None);
+        let controls = &mut Controls::default();
         let steps = [(',', 1), ('.', 2), ('n', 2), ('a', 2), (']', 2), ('5', 50)];
         let seeks = [(Left, 45), (End, 100), (Right, 100), (Char(' '), 1), (Left, 1)];
         for (key, frame) in steps.map(|(key, frame)| (Char(key), frame)).into_iter().chain(seeks) {
-            head.take(key);
+            head.takes(key, controls);
             assert_eq!(head.frame, frame, "after {key}");
         }
         for (keys, frame) in [("g42\n", 42), ("g7x", 42), ("g0\n", 1), ("g999\n", 100), ("D", 100)]
         {
-            keys.chars().for_each(|key| head.take(if key == '\n' { Enter } else { Char(key) }));
+            for key in keys.chars() {
+                head.takes(if key == '\n' { Enter } else { Char(key) }, controls);
+            }
             assert_eq!(head.frame, frame, "after {keys}");
         }
-        assert_eq!(head.status(), "no detour that way");
+        assert_eq!(head.status().unwrap(), "no detour that way");
     }
 
     #[test]
