@@ -1,13 +1,15 @@
 //! Pictures of a run: the explored map as a PNG, and the view beside the map as a GIF.
 
-use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
+use embedded_graphics::prelude::{Point, Size};
+use embedded_graphics::primitives::{PointsIter, Rectangle};
+use gif::{Encoder, Extension, Frame, Repeat};
 use image::RgbImage;
 use rustc_hash::FxHashMap;
 
-use super::canvas::{Canvas, LARGE, Point, SMALL};
-use super::first_person::{RAYS, WallHues};
+use super::canvas::{Canvas, LARGE, SMALL};
 use super::map::Framing;
-use super::scene::{Painter, Scene};
+use super::painter::Painter;
+use super::scene::Scene;
 use super::theme::{self, Colour, LegendEntry};
 use crate::maze::decisions::Decisions;
 use crate::maze::mapper::Mapper;
@@ -49,7 +51,8 @@ fn write_caption(canvas: &mut Canvas, left: i32, scene: &Scene, colour: Colour) 
 /// Writes what the map's colours mean, on one line.
 fn write_legend(canvas: &mut Canvas, mut corner: Point, legend: &[LegendEntry]) {
     for &(colour, meaning) in legend {
-        canvas.rectangle(corner + Point::new(0, 2), 10, 10, colour);
+        let swatch = Rectangle::new(corner + Point::new(0, 2), Size::new_equal(10));
+        canvas.fill(swatch.points(), colour);
         corner = canvas.text(corner + Point::new(15, 0), meaning, SMALL, theme::FAINT);
         corner.x += 12;
     }
@@ -57,7 +60,6 @@ fn write_legend(canvas: &mut Canvas, mut corner: Point, legend: &[LegendEntry]) 
 
 /// A longer run is thinned, which bounds the file's size and the memory that it takes to make.
 const MOST_SCENES: usize = 512;
-const MOST_BYTES: usize = 48 << 20;
 /// In hundredths of a second: 20 frames a second, and a rest on the last.
 const DELAY: u16 = 5;
 const LAST_DELAY: u16 = 300;
@@ -66,9 +68,10 @@ const MARGIN: i32 = 14;
 const PANEL_TOP: i32 = 42;
 /// Four pixels a cell in the original's mazes.
 const MAP_SIDE: i32 = 332;
-const CAMERA_WIDTH: i32 = RAYS as i32;
+const PANEL_BOTTOM: i32 = PANEL_TOP + MAP_SIDE;
+const CAMERA_WIDTH: i32 = 440;
 const WIDTH: i32 = CAMERA_WIDTH + MAP_SIDE + 3 * MARGIN;
-const HEIGHT: i32 = PANEL_TOP + MAP_SIDE + 38;
+const HEIGHT: i32 = PANEL_BOTTOM + 38;
 /// The palette index that lets the frame before show through.
 const UNCHANGED: u8 = 0;
 
@@ -77,22 +80,22 @@ const UNCHANGED: u8 = 0;
 pub struct Animation {
     scenes: Vec<Scene>,
     halvings: u32,
-    /// From every frame, kept or not.
-    hues: WallHues,
+    /// It has the hues of every frame, kept or not.
+    painter: Painter,
 }
 
 impl Animation {
     /// Offers the frame that `run` has just shown.
     pub fn offer(&mut self, run: &Mapper, decisions: &Decisions) {
-        self.hues.add(&WallHues::in_view(run));
+        let Some(frame) = run.frame() else { return };
+        self.painter.hues.learn(frame, run.map().grid());
         let is_kept = |frame: u64, halvings| (frame - 1).trailing_zeros() >= halvings;
-        if is_kept(run.counters().frames, self.halvings) {
+        if is_kept(frame.number, self.halvings) {
             self.scenes.extend(Scene::of(run, decisions));
-            let bytes: usize = self.scenes.iter().map(Scene::bytes).sum();
-            if self.scenes.len() > MOST_SCENES || bytes > MOST_BYTES {
-                self.halvings += 1;
-                self.scenes.retain(|scene| is_kept(scene.frame.number, self.halvings));
-            }
+        }
+        if self.scenes.len() > self.scenes.last().map_or(0, |it| it.how_many_to_keep(MOST_SCENES)) {
+            self.halvings += 1;
+            self.scenes.retain(|scene| is_kept(scene.frame.number, self.halvings));
         }
     }
 
@@ -102,8 +105,7 @@ impl Animation {
         encoder.set_repeat(Repeat::Infinite)?;
         // It names its maker, so that a later output may replace it.
         encoder.write_raw_extension(Extension::Comment.into(), &[b"mazebot"])?;
-        let (mut painter, mut shown) = (Painter::default(), None);
-        painter.hues.add(&self.hues);
+        let (mut painter, mut shown) = (self.painter.clone(), None);
         let scenes = self.scenes.iter().map(|scene| (scene, DELAY));
         for (scene, delay) in scenes.chain([(last, LAST_DELAY)]) {
             let picture = paint(scene, &mut painter);
@@ -126,12 +128,11 @@ fn paint(scene: &Scene, painter: &mut Painter) -> RgbImage {
 
     let camera = painter.first_person(scene, CAMERA_WIDTH as u32, MAP_SIDE as u32);
     canvas.paste(Point::new(MARGIN, PANEL_TOP), &camera);
-    let label = &scene.first_person.label;
-    canvas.text(Point::new(MARGIN + 8, PANEL_TOP + MAP_SIDE - 20), label, SMALL, theme::TEXT);
+    canvas.text(Point::new(MARGIN + 8, PANEL_BOTTOM - 20), &scene.label, SMALL, theme::TEXT);
     let map = painter.map(&scene.map, MAP_SIDE as u32, MAP_SIDE as u32, Framing::Known);
     canvas.paste(Point::new(map_left, PANEL_TOP), &map);
     let legend = painter.legend(&theme::LEGEND);
-    write_legend(&mut canvas, Point::new(MARGIN, PANEL_TOP + MAP_SIDE + 12), &legend);
+    write_legend(&mut canvas, Point::new(MARGIN, PANEL_BOTTOM + 12), &legend);
     canvas.0
 }
 
@@ -150,8 +151,7 @@ fn changes(shown: Option<&RgbImage>, picture: &RgbImage) -> Frame<'static> {
     };
     let indices: Vec<u8> = picture.enumerate_pixels().map(index_of).collect();
     let (width, height) = (WIDTH as u16, HEIGHT as u16);
-    let frame = Frame::from_palette_pixels(width, height, indices, palette, Some(UNCHANGED));
-    Frame { dispose: DisposalMethod::Keep, ..frame }
+    Frame::from_palette_pixels(width, height, indices, palette, Some(UNCHANGED))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 
 use super::canvas::Canvas;
-use super::theme;
+use super::theme::{self, Colour};
 use crate::maze::file::Reading;
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::Terrain;
@@ -12,63 +12,51 @@ use crate::maze::map::Terrain;
 const WIDEST_FOR_SQUARE_CELLS: i32 = 38;
 const PICTURE_SIDE: i32 = 830;
 
-#[derive(Clone, Copy)]
-enum Square {
-    Ground(Terrain),
-    Route,
-    Start,
-    Exit,
-}
+/// How a cell is drawn: as two characters, and in a picture.
+type Square = (&'static str, Colour);
 
 /// A maze as `mazebot map` shows it.
 pub struct Plan<'a> {
+    /// The length of the shortest route.
+    pub steps: Option<usize>,
     reading: &'a Reading,
-    ends: Option<[Cell; 2]>,
-    steps: Option<usize>,
     squares: Grid<Square>,
 }
 
 impl<'a> Plan<'a> {
     /// With its shortest route, if it has ends and one leads between them.
     pub fn of(reading: &'a Reading) -> Self {
-        let (ends, mut squares) = (reading.ends().ok(), reading.terrain().map(Square::Ground));
+        let mut squares = reading.terrain().map(|terrain| match terrain {
+            Terrain::Wall => ("██", theme::BACKDROP),
+            Terrain::Unknown => ("░░", theme::BACKDROP),
+            Terrain::Floor => ("  ", Rgb([255; 3])),
+        });
+        let ends = reading.ends().ok();
         let route = ends.and_then(|ends| reading.route(ends));
-        route.iter().flatten().for_each(|&cell| squares[cell] = Square::Route);
+        route.iter().flatten().for_each(|&cell| squares[cell] = ("· ", theme::TRAIL));
         if let Some([start, exit]) = ends {
-            squares[start] = Square::Start;
-            squares[exit] = Square::Exit;
+            squares[start] = ("S ", Rgb([40, 190, 80]));
+            squares[exit] = ("E ", Rgb([225, 50, 50]));
         }
-        Self { reading, ends, steps: route.map(|route| route.len() - 1), squares }
-    }
-
-    /// The length of the shortest route.
-    pub fn steps(&self) -> Option<usize> {
-        self.steps
+        Self { steps: route.map(|route| route.len() - 1), reading, squares }
     }
 
     /// The drawing between rulers, and below it what was read. A generated maze has a `seed`.
     pub fn text(&self, seed: Option<u64>) -> String {
         let (width, height) = (self.squares.width(), self.squares.height());
         let columns = if width <= WIDEST_FOR_SQUARE_CELLS { 2 } else { 1 };
-        let glyphs = |x, y| match self.squares[Cell::new(x, y)] {
-            Square::Ground(Terrain::Wall) => "██",
-            Square::Ground(Terrain::Unknown) => "░░",
-            Square::Ground(Terrain::Floor) => "  ",
-            Square::Route => "· ",
-            Square::Start => "S ",
-            Square::Exit => "E ",
-        };
+        let glyphs = |x, y| self.squares[Cell::new(x, y)].0.chars().take(columns);
         let ruler: String =
             (0..width).step_by(5).map(|x| format!("{x:<0$}", 5 * columns)).collect();
         let mut lines = vec![format!("    {}", ruler.trim_end())];
         for y in 0..height {
-            let row: String = (0..width).flat_map(|x| glyphs(x, y).chars().take(columns)).collect();
+            let row: String = (0..width).flat_map(|x| glyphs(x, y)).collect();
             lines.push(format!("{y:>3} {row}").trim_end().to_owned());
         }
         let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         lines.push(format!("\nkind      {}{seed}", self.reading.kind()));
         lines.push(format!("size      {width} by {height} cells"));
-        if let Some(ends) = self.ends {
+        if let Ok(ends) = self.reading.ends() {
             for (name, cell) in ["start", "exit"].into_iter().zip(ends) {
                 let room = self.reading.room_at(cell).map(|room| format!(", which is room {room}"));
                 lines.push(format!("{name:<10}{cell}{}", room.unwrap_or_default()));
@@ -84,14 +72,7 @@ impl<'a> Plan<'a> {
     pub fn png(&self) -> anyhow::Result<Vec<u8>> {
         let (width, height) = (self.squares.width(), self.squares.height());
         let scale = (PICTURE_SIDE / width.max(height)).clamp(2, 24);
-        let colour =
-            |x: u32, y: u32| match self.squares[Cell::new(x as i32 / scale, y as i32 / scale)] {
-                Square::Ground(Terrain::Floor) => Rgb([255; 3]),
-                Square::Ground(_) => theme::BACKDROP,
-                Square::Route => theme::TRAIL,
-                Square::Start => Rgb([40, 190, 80]),
-                Square::Exit => Rgb([225, 50, 50]),
-            };
+        let colour = |x, y| self.squares[Cell::new(x as i32 / scale, y as i32 / scale)].1;
         Canvas(RgbImage::from_fn((width * scale) as u32, (height * scale) as u32, colour)).png()
     }
 }

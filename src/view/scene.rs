@@ -2,23 +2,27 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use image::RgbImage;
-
-use super::first_person::{FirstPerson, WallHues};
-use super::map::{Framing, MapLayers};
-use super::theme::{self, Colour, LegendEntry};
+use super::map::{MapLayers, Stroke, best_pose};
+use super::theme::{self, Colour};
 use crate::conversation::Reason;
 use crate::maze::decisions::Decisions;
-use crate::maze::geometry::{Cell, Key};
+use crate::maze::geometry::{Cell, Grid, Key, Pose};
+use crate::maze::map::Terrain;
 use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::text::printable;
 
+/// The most memory that any view spends on scenes.
+const MOST_BYTES: usize = 60 << 20;
+
 /// One moment of a run. It borrows nothing, so it can be queued, or kept to go back to.
-#[derive(Clone)]
 pub struct Scene {
     pub(super) frame: FrameEvent,
-    pub(super) first_person: FirstPerson,
+    pub(super) terrain: Grid<Terrain>,
     pub(super) map: MapLayers,
+    pub(super) pose: Pose,
+    /// Whether neither a tracked pose nor the screen tells what lies ahead.
+    pub(super) is_rough: bool,
+    pub(super) label: String,
     pub(super) position: Cell,
     pub(super) cells_known: usize,
     pub(super) cells_walked: u64,
@@ -34,9 +38,13 @@ impl Scene {
     pub fn of(run: &Mapper, decisions: &Decisions) -> Option<Self> {
         let mut frame = run.frame()?.clone();
         frame.reason = decisions.reason(&frame);
+        let is_rough = frame.pose.is_none() && !frame.seen.camera.size.suits_the_camera();
         Some(Self {
-            first_person: FirstPerson::of(run, &frame),
+            terrain: run.map().grid().clone(),
             map: MapLayers::of(run, &frame, decisions.bot()),
+            pose: best_pose(run, &frame),
+            is_rough,
+            label: label(run, &frame, is_rough),
             frame,
             position: run.trail().head()?,
             cells_known: run.map().cells_known(),
@@ -48,10 +56,13 @@ impl Scene {
         })
     }
 
-    /// About how much memory it takes.
-    pub(super) fn bytes(&self) -> usize {
+    /// How many scenes as large as this one a view may keep, if it has use for that many at `most`.
+    pub(super) fn how_many_to_keep(&self, most: usize) -> usize {
         let screen = self.frame.seen.camera.pixels.len() * size_of::<crate::screen::Pixel>();
-        screen + size_of_val(self) + self.map.bytes()
+        let map = 4 * (self.terrain.width() * self.terrain.height()) as usize;
+        // Up to about half of the known cells have been walked.
+        let trail = self.cells_known / 2 * size_of::<Stroke>();
+        (MOST_BYTES / (screen + map + trail)).clamp(1, most)
     }
 
     /// What the player is doing, in plain words, and the colour to say it in.
@@ -65,35 +76,12 @@ impl Scene {
     }
 }
 
-/// Paints one scene after another, and remembers what a single scene does not hold.
-#[derive(Default)]
-pub struct Painter {
-    pub hues: WallHues,
-    /// On any map so far, so that an entry of the legend does not blink.
-    map_colours: Vec<Colour>,
-}
-
-impl Painter {
-    pub fn first_person(&mut self, scene: &Scene, width: u32, height: u32) -> RgbImage {
-        self.hues.add(&scene.first_person.hues);
-        scene.first_person.paint(width, height, &self.hues)
-    }
-
-    pub fn map(&mut self, map: &MapLayers, width: u32, height: u32, framing: Framing) -> RgbImage {
-        let picture = map.paint(width, height, framing);
-        let mut latest = None;
-        for &colour in picture.pixels() {
-            if latest.replace(colour) != Some(colour) && !self.map_colours.contains(&colour) {
-                self.map_colours.push(colour);
-            }
-        }
-        picture
-    }
-
-    /// Those of the `entries` that have been drawn.
-    pub fn legend(&self, entries: &[LegendEntry]) -> Vec<LegendEntry> {
-        entries.iter().copied().filter(|(colour, _)| self.map_colours.contains(colour)).collect()
-    }
+/// What a viewer must know in order to read the view. A turn counts as the step that it leads to.
+pub fn label(run: &Mapper, frame: &FrameEvent, is_rough: bool) -> String {
+    let mut keys = frame.action().into_iter().chain(run.ledger().keys_ahead());
+    let is_reversing = keys.find(|key| !key.is_turn()) == Some(Key::Back);
+    let origin = if is_rough { "roughly redrawn" } else { "redrawn" };
+    format!("{origin}{}", if is_reversing { " · driving backwards" } else { "" })
 }
 
 /// The frame's key and what it did, if that is known.

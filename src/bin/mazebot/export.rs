@@ -18,7 +18,7 @@ use mazebot::summary::{Comparison, Source, Summary, Verdict};
 use mazebot::view::Scene;
 use mazebot::view::page::{self, Track};
 use mazebot::view::picture::{self, Animation};
-use mazebot::view::screenshot::{self, Cast};
+use mazebot::view::screenshot;
 
 /// Thirty times a long run. A browser would take seconds to open more.
 const MOST_FRAMES_A_PAGE: u64 = 1_000_000;
@@ -114,14 +114,14 @@ impl<'a> Exports<'a> {
 
     /// Goes through a whole game, writes the files that hold all of it, and takes its snapshot.
     pub fn follow(&mut self, replay: &mut Replay, shot: Shot) -> Result<Snapshot, Fault> {
-        let (mut table, mut cast) = (FrameTable::default(), Cast::default());
+        let mut table = FrameTable::default();
         let mut animation = Animation::default();
         let mut so_far = Some((Track::default(), Footprints::default()));
         let mut snapshot = None;
         while let Some(frame) = replay.next().transpose()? {
             let record = replay.record();
             self.write(Content::Table, |file| table.add(record, &frame, file));
-            self.write(Content::Cast, |file| Ok(cast.add_frame(&frame.seen.camera, file)?));
+            self.write(Content::Cast, |file| Ok(screenshot::add_to_cast(&frame, file)?));
             self.write(Content::Animation, |_| {
                 animation.offer(&record.mapper, &record.decisions);
                 Ok(())

@@ -78,7 +78,7 @@ impl Args {
                 "exit": exit,
                 "start_room": reading.room_at(start),
                 "exit_room": reading.room_at(exit),
-                "shortest": plan.steps(),
+                "shortest": plan.steps,
                 "notes": reading.notes(),
                 "seed": file.is_none().then_some(seed),
             }))?;

@@ -4,7 +4,6 @@ mod paint;
 
 pub use paint::Framing;
 
-use super::first_person::best_pose;
 use super::theme::{self, Colour};
 use crate::conversation::Reason;
 use crate::maze::bot::Settings;
@@ -18,7 +17,7 @@ use crate::maze::mapper::{FrameEvent, Mapper};
 const RAYS_DRAWN: usize = 80;
 
 /// A line from one cell to the next.
-type Stroke = ([Cell; 2], Colour);
+pub type Stroke = ([Cell; 2], Colour);
 
 /// The map as layers of colour, from the bottom up.
 #[derive(Clone)]
@@ -26,9 +25,10 @@ pub struct MapLayers {
     terrain: Grid<Colour>,
     /// The lines of sight that the map is growing from, if it goes by the camera.
     rays: Vec<[Point; 2]>,
-    strokes: Vec<Stroke>,
-    /// A second run's, which are drawn beside the first's.
-    rival_strokes: Vec<Stroke>,
+    trail: Vec<Stroke>,
+    route: Vec<Stroke>,
+    /// A second run's, which is drawn beside the first's.
+    rival_trail: Vec<Stroke>,
     marks: Vec<(Cell, Colour)>,
     exit: Cell,
     player: Pose,
@@ -37,7 +37,7 @@ pub struct MapLayers {
 impl MapLayers {
     /// At the latest `frame` of `run`. Marks are shown only of a `bot` that goes by them.
     pub fn of(run: &Mapper, frame: &FrameEvent, bot: Option<&Settings>) -> Self {
-        let (map, trail) = (&with_virtual_walls(run), run.trail());
+        let (map, trail, exit) = (&with_virtual_walls(run), run.trail(), run.map().exit());
         let corner = south_east_corner(map);
         let colour_of = |cell| match map.terrain(cell) {
             Terrain::Unknown => theme::UNKNOWN,
@@ -50,27 +50,14 @@ impl MapLayers {
         for cell in trail.kept().flatten().filter(|&it| map.is_floor(it) && map.is_charted(it)) {
             terrain[cell] = theme::FLOOR;
         }
-        let route = route_ahead(run, frame);
-        let is_blind = frame.reason == Some(Reason::Blind);
-        let route_colour = if is_blind { theme::BLIND } else { theme::ROUTE };
-        let strokes = (trail.abandoned().map(|step| (step, theme::ABANDONED)))
-            .chain(trail.kept().map(|step| (step, theme::TRAIL)))
-            .chain(route.array_windows().map(|&step| (step, route_colour)));
+        let abandoned = trail.abandoned().map(|step| (step, theme::ABANDONED));
+        let trail = abandoned.chain(trail.kept().map(|step| (step, theme::TRAIL))).collect();
         let has_marks = bot.is_some_and(|bot| bot.explorer == ExplorerKind::Tremaux);
-        Self {
-            terrain,
-            rays: field_of_view(run),
-            strokes: strokes.collect(),
-            rival_strokes: Vec::new(),
-            marks: if has_marks { marks_at_junctions(run) } else { Vec::new() },
-            exit: map.exit(),
-            // The winning key draws no frame, so the last pose lies short of the exit.
-            player: if run.has_won() {
-                Pose::starting_in(map.exit())
-            } else {
-                best_pose(run, frame)
-            },
-        }
+        let marks = if has_marks { marks_at_junctions(run) } else { Vec::new() };
+        // The winning key draws no frame, so the last pose lies short of the exit.
+        let player = if run.has_won() { Pose::starting_in(exit) } else { best_pose(run, frame) };
+        let (rays, route) = (field_of_view(run), route_ahead(run, frame));
+        Self { terrain, rays, trail, route, rival_trail: Vec::new(), marks, exit, player }
     }
 
     /// What either run has seen, and nothing on it but their two trails.
@@ -83,24 +70,21 @@ impl MapLayers {
                 colour => colour.unwrap_or(theme::UNKNOWN),
             }
         });
-        let trail = |map: &Self, kept, abandoned| {
-            let recolour = |&(step, colour): &Stroke| match colour {
-                theme::TRAIL => Some((step, kept)),
-                theme::ABANDONED => Some((step, abandoned)),
-                _ => None,
-            };
-            map.strokes.iter().filter_map(recolour).collect()
+        let recolour = |&(step, colour): &Stroke| match colour {
+            theme::TRAIL => (step, theme::ROUTE),
+            _ => (step, theme::RIVAL_ABANDONED),
         };
-        let strokes = trail(self, theme::TRAIL, theme::ABANDONED);
-        let rival_strokes = trail(rival, theme::ROUTE, theme::RIVAL_ABANDONED);
-        Self { terrain, rays: Vec::new(), strokes, rival_strokes, marks: Vec::new(), ..*self }
+        let (trail, rival_trail) = (self.trail.clone(), rival.trail.iter().map(recolour).collect());
+        Self { terrain, trail, rival_trail, rays: vec![], route: vec![], marks: vec![], ..*self }
     }
 
     /// All that is drawn. A cell or a dot is a stroke that stays where it is.
     pub fn all_strokes(&self) -> impl Iterator<Item = Stroke> {
         let terrain = self.terrain.cells().map(|cell| (cell, self.terrain[cell]));
-        let cells = terrain.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
-        cells.map(|(cell, colour)| ([cell; 2], colour)).chain(self.strokes.iter().copied())
+        let known = terrain.filter(|&(_, colour)| colour != theme::UNKNOWN);
+        let cells = known.chain(self.marks.iter().copied()).chain([(self.exit, theme::EXIT)]);
+        let lines = self.trail.iter().chain(&self.route).copied();
+        cells.map(|(cell, colour)| ([cell; 2], colour)).chain(lines)
     }
 
     /// In cells, across and down.
@@ -111,12 +95,12 @@ impl MapLayers {
     pub fn longest_side(&self) -> u32 {
         self.terrain.width().max(self.terrain.height()) as u32
     }
+}
 
-    /// About how much memory it takes.
-    pub fn bytes(&self) -> usize {
-        let cells = (self.terrain.width() * self.terrain.height()) as usize;
-        cells * size_of::<Colour>() + size_of_val(&self.strokes[..])
-    }
+/// The tracked pose, or failing that the middle of the player's cell and the GPS arrow.
+pub fn best_pose(run: &Mapper, frame: &FrameEvent) -> Pose {
+    let middle = Pose::starting_in(run.position().unwrap_or_default());
+    frame.pose.unwrap_or(Pose { heading: frame.arrow.heading(), ..middle })
 }
 
 /// How far the picture reaches: to the wall behind the exit, or further if the maze does.
@@ -145,9 +129,9 @@ fn field_of_view(run: &Mapper) -> Vec<[Point; 2]> {
     (0..=RAYS_DRAWN).map(ray).collect()
 }
 
-/// The cells that the rest of the current batch of keys should lead through. Only an atlas tells
+/// The way that the rest of the current batch of keys should lead. Only an atlas tells
 /// where keys lead beyond the known floor.
-fn route_ahead(run: &Mapper, frame: &FrameEvent) -> Vec<Cell> {
+fn route_ahead(run: &Mapper, frame: &FrameEvent) -> Vec<Stroke> {
     let Some(mut pose) = run.pose().filter(|_| !run.has_won()) else { return Vec::new() };
     let (stride, mut route) = (run.tracker().motion().stride, vec![pose.cell()]);
     for key in run.ledger().keys_ahead() {
@@ -163,7 +147,8 @@ fn route_ahead(run: &Mapper, frame: &FrameEvent) -> Vec<Cell> {
         route.push(to);
     }
     route.dedup();
-    route
+    let colour = if frame.reason == Some(Reason::Blind) { theme::BLIND } else { theme::ROUTE };
+    route.array_windows().map(|&step| (step, colour)).collect()
 }
 
 /// How often each passage was walked, shown at its mouth as Trémaux marks it.

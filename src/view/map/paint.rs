@@ -1,10 +1,12 @@
 //! Paints the map's layers at any size.
 
+use embedded_graphics::prelude::Point;
+use embedded_graphics::primitives::{Circle, PointsIter, Triangle};
 use image::RgbImage;
 
 use super::MapLayers;
 use crate::maze::geometry::{self, Cell};
-use crate::view::canvas::{Canvas, Point};
+use crate::view::canvas::Canvas;
 use crate::view::theme;
 
 /// In pixels a cell. A smaller arrowhead points nowhere.
@@ -79,9 +81,9 @@ impl MapLayers {
     /// The part that `framing` asks for, in so many pixels.
     pub fn paint(&self, width: u32, height: u32, framing: Framing) -> RgbImage {
         let room = Point::new(width as i32, height as i32);
-        let viewport = Viewport::to_fit(self, room, framing);
+        let viewport @ Viewport { pixels, cells, .. } = Viewport::to_fit(self, room, framing);
         // A shrunken map has no room for walls or marks.
-        let is_shrunken = viewport.cells > 1;
+        let is_shrunken = cells > 1;
         let mut canvas = Canvas(RgbImage::from_fn(width, height, |x, y| {
             match self.terrain.get(viewport.cell_at(Point::new(x as i32, y as i32))) {
                 Some(theme::WALL | theme::VIRTUAL_WALL) if is_shrunken => theme::FLOOR,
@@ -92,29 +94,25 @@ impl MapLayers {
             canvas.line(viewport.pixel_at(from), viewport.pixel_at(to), 1, theme::IN_VIEW);
         }
         self.paint_strokes(&mut canvas, &viewport);
-        let mut dot = |cell, diameter, colour| {
-            canvas.disc(viewport.centred(cell, diameter), diameter as u32, colour);
-        };
+        let dot = |cell, size| Circle::new(viewport.centred(cell, size), size as u32).points();
         for &(cell, colour) in self.marks.iter().filter(|_| !is_shrunken) {
-            dot(cell, viewport.pixels - viewport.pixels / 6 * 2, colour);
+            canvas.fill(dot(cell, pixels - pixels / 6 * 2), colour);
         }
-        dot(self.exit, viewport.pixels + viewport.pixels.min(6) / 2 * 2, theme::EXIT);
+        canvas.fill(dot(self.exit, pixels + pixels.min(6) / 2 * 2), theme::EXIT);
         if self.player.cell() != self.exit {
             self.paint_player(&mut canvas, &viewport);
         }
         canvas.0
     }
 
-    /// The top left corner of what is known, and its size.
+    /// The top left corner and the size of what is known, the player's cell included.
     fn known_part(&self) -> (Point, Point) {
-        let player = self.player.cell();
+        let player = Point::new(self.player.cell().x, self.player.cell().y);
         // The exit is known to be floor long before anything near it is.
         let is_known = |&cell: &Cell| self.terrain[cell] != theme::UNKNOWN && cell != self.exit;
-        let known = self.terrain.cells().filter(is_known).map(|cell| Point::new(cell.x, cell.y));
-        let here = Point::new(player.x, player.y);
-        let (first, last) = known.fold((here, here), |(first, last), cell| {
-            (first.component_min(cell), last.component_max(cell))
-        });
+        let known = || self.terrain.cells().filter(is_known).map(|cell| Point::new(cell.x, cell.y));
+        let first = known().fold(player, Point::component_min);
+        let last = known().fold(player, Point::component_max);
         (first, last - first + Point::new(1, 1))
     }
 
@@ -122,11 +120,10 @@ impl MapLayers {
         let pen = (viewport.pixels * 2 / 5 + 1).min(viewport.pixels);
         let pen = pen + (viewport.pixels - pen) % 2;
         let (pen, aside) =
-            if self.rival_strokes.is_empty() { (pen, 0) } else { (pen * 2 / 3, pen / 3) };
-        for (strokes, aside) in [(&self.strokes, -aside), (&self.rival_strokes, aside)] {
-            for &(step, colour) in strokes {
-                let [from, to] =
-                    step.map(|cell| viewport.centred(cell, pen) + Point::new_equal(aside));
+            if self.rival_trail.is_empty() { (pen, 0) } else { (pen * 2 / 3, pen / 3) };
+        for (line, aside) in [(&self.trail, -aside), (&self.route, 0), (&self.rival_trail, aside)] {
+            for &(step, colour) in line {
+                let [from, to] = step.map(|it| viewport.centred(it, pen) + Point::new_equal(aside));
                 canvas.line(from, to, pen as u32, colour);
             }
         }
@@ -142,15 +139,13 @@ impl MapLayers {
         };
         if pixels < LEAST_PIXELS_FOR_AN_ARROWHEAD {
             canvas.line(middle, towards(0.0, 3.0), 1, theme::PLAYER);
-            return canvas.disc(middle - Point::new(1, 1), 3, theme::PLAYER);
+            return canvas.fill(Circle::with_center(middle, 3).points(), theme::PLAYER);
         }
         let least = (canvas.0.width() as f32 / 40.0).clamp(4.0, 10.0);
         let length = (0.6 * pixels as f32).max(least);
-        for side in [-2.5, 2.5] {
-            let corners =
-                [towards(0.0, length), towards(side, length), towards(0.0, -0.3 * length)];
-            canvas.triangle(corners, theme::PLAYER);
-        }
+        let (tip, notch) = (towards(0.0, length), towards(0.0, -0.3 * length));
+        canvas.fill(Triangle::new(tip, towards(-2.5, length), notch).points(), theme::PLAYER);
+        canvas.fill(Triangle::new(tip, towards(2.5, length), notch).points(), theme::PLAYER);
     }
 }
 
@@ -168,8 +163,9 @@ mod tests {
             let map = MapLayers {
                 terrain: Grid::from_fn(83, 83, colour),
                 rays: Vec::new(),
-                strokes: Vec::new(),
-                rival_strokes: Vec::new(),
+                trail: Vec::new(),
+                route: Vec::new(),
+                rival_trail: Vec::new(),
                 marks: Vec::new(),
                 exit: Cell::new(81, 81),
                 player: Pose::starting_in(player),

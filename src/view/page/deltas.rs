@@ -1,147 +1,139 @@
 //! Keeps the page small by storing differences: between numbers, and between the frames' maps.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::maze::geometry::Cell;
-use crate::maze::mapper::{Mapper, Movement};
-use crate::view::map::MapLayers;
-use crate::view::theme::{self, Colour};
+use crate::maze::mapper::{FrameEvent, Mapper, Movement};
+use crate::recording::Record;
+use crate::view::map::{MapLayers, Stroke};
+use crate::view::theme::{self, ABANDONED, Colour, FLOOR, TRAIL, VIRTUAL_WALL, WALL};
 
 const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// Numbers, each stored as its difference from the one before, in Base64 VLQ as source maps have
-/// it. Most of the page's numbers take one letter.
-#[derive(Default, Serialize)]
-#[serde(transparent)]
-pub struct Deltas {
-    text: String,
-    #[serde(skip)]
-    last: i64,
-}
-
-impl Deltas {
-    pub fn push(&mut self, number: i64) {
-        let difference = number.saturating_sub(std::mem::replace(&mut self.last, number));
+/// Writes each number as its difference from the one before, in Base64 VLQ as source maps have it.
+/// Most of the page's numbers take one letter.
+pub fn deltas(numbers: impl IntoIterator<Item = i32>) -> String {
+    let (mut text, mut last) = (String::new(), 0);
+    for number in numbers {
         // The lowest bit is the sign. A letter holds five bits, and a sixth says that more follow.
-        let mut rest = difference.unsigned_abs() << 1 | u64::from(difference < 0);
+        let mut rest = u64::from(number.abs_diff(last)) << 1 | u64::from(number < last);
         while rest >= 32 {
-            self.text.push(LETTERS[32 + (rest % 32) as usize].into());
+            text.push(LETTERS[32 + (rest % 32) as usize].into());
             rest /= 32;
         }
-        self.text.push(LETTERS[rest as usize].into());
+        text.push(LETTERS[rest as usize].into());
+        last = number;
     }
+    text
 }
 
-impl FromIterator<i64> for Deltas {
-    fn from_iter<I: IntoIterator<Item = i64>>(numbers: I) -> Self {
-        let mut deltas = Self::default();
-        numbers.into_iter().for_each(|number| deltas.push(number));
-        deltas
-    }
-}
-
-/// From the bottom up, each with the shape that the script draws.
-const LAYERS: [(Colour, &str); 10] = [
-    (theme::FLOOR, "floor"),
-    (theme::VIRTUAL_WALL, "floor"),
-    (theme::WALL, "wall"),
-    (theme::ABANDONED, "line"),
-    (theme::TRAIL, "line"),
-    (theme::ROUTE, "line"),
-    (theme::BLIND, "line"),
-    (theme::MARKED_ONCE, "dot"),
-    (theme::MARKED_TWICE, "dot"),
-    (theme::EXIT, "dot"),
+/// From the bottom up: each shape that the script draws, and the colours that take it.
+const SHAPES: [(&str, &[Colour]); 4] = [
+    ("floor", &[FLOOR, VIRTUAL_WALL]),
+    ("wall", &[WALL]),
+    ("line", &[ABANDONED, TRAIL, theme::ROUTE, theme::BLIND]),
+    ("dot", &[theme::MARKED_ONCE, theme::MARKED_TWICE, theme::EXIT]),
 ];
-/// The first so many are the terrain and the trail.
-const LASTING_LAYERS: usize = 5;
+/// Those of the terrain and the trail.
+const LASTING: [Colour; 5] = [FLOOR, VIRTUAL_WALL, WALL, ABANDONED, TRAIL];
+/// A larger map is compared whole only now and then, at so many cells a frame. In between it is
+/// only added to.
+const MOST_CELLS_ALWAYS_COMPARED: u64 = 10_000;
+const CELLS_COMPARED_A_FRAME: u64 = 500;
 /// In cells. The GPS box shows none further from the player.
 const NEAR: i32 = 8;
 
-/// One colour of the map.
-#[derive(Serialize)]
-struct Layer {
-    name: &'static str,
-    colour: [u8; 3],
-    shape: &'static str,
-    /// A frame, and the steps that come or go with it.
-    changes: Vec<(u64, Deltas)>,
-    #[serde(skip)]
-    steps: BTreeSet<i64>,
-}
+/// A stroke that can be sorted: its step's number, and its colour.
+type Numbered = (i32, [u8; 3]);
 
 /// The map of every frame, as what came and went in each of its colours.
-#[derive(Serialize)]
-pub struct Layers([Layer; LAYERS.len()]);
-
-impl Default for Layers {
-    fn default() -> Self {
-        Self(LAYERS.map(|(colour, shape)| Layer {
-            name: theme::LEGEND.iter().find(|entry| entry.0 == colour).map_or("floor", |it| it.1),
-            colour: colour.0,
-            shape,
-            changes: Vec::new(),
-            steps: BTreeSet::new(),
-        }))
-    }
+#[derive(Default)]
+pub struct Layers {
+    /// In cells, across and down: the largest that the map has been.
+    pub size: [i32; 2],
+    shown: BTreeSet<Numbered>,
+    /// For each colour and frame, the steps that come or go.
+    changes: BTreeMap<[u8; 3], BTreeMap<u64, Vec<i32>>>,
+    /// The map's revision, the player's cell and the batch. While they stay, so does the picture.
+    state: (usize, Option<Cell>, Option<u64>),
+    /// The latest frame whose whole map was compared.
+    compared_at: u64,
 }
 
 impl Layers {
-    /// Makes them show `map` from `frame` on.
-    pub fn update(&mut self, frame: u64, map: &MapLayers) {
-        let mut steps = LAYERS.map(|_| Vec::new());
-        for (step, colour) in map.all_strokes() {
-            if let Some(index) = LAYERS.iter().position(|layer| layer.0.0 == colour.0) {
-                steps[index].push(step_number(step));
-            }
+    /// Takes in the latest `frame` of `record`.
+    pub fn follow(&mut self, record: &Record, frame: &FrameEvent) {
+        let state = (record.mapper.map().revision(), record.mapper.position(), frame.batch);
+        if std::mem::replace(&mut self.state, state) == state {
+            return;
         }
-        for (layer, steps) in self.0.iter_mut().zip(steps.map(BTreeSet::from_iter)) {
-            layer.note(frame, steps.symmetric_difference(&layer.steps).copied().collect());
-            layer.steps = steps;
+        let allowed = (frame.number - self.compared_at) * CELLS_COMPARED_A_FRAME;
+        if (self.size[0] * self.size[1]) as u64 <= allowed.max(MOST_CELLS_ALWAYS_COMPARED) {
+            self.compare(record);
+        } else {
+            self.extend(frame.number, &record.mapper);
         }
+    }
+
+    /// Makes them show the whole map of the latest frame.
+    pub fn compare(&mut self, record: &Record) {
+        let Some(frame) = record.mapper.frame() else { return };
+        let map = MapLayers::of(&record.mapper, frame, record.bot());
+        let strokes: BTreeSet<_> = map.all_strokes().map(numbered).collect();
+        self.toggle(frame.number, &strokes ^ &self.shown);
+        self.size = [0, 1].map(|axis| self.size[axis].max(map.size()[axis]));
+        self.compared_at = frame.number;
     }
 
     /// Adds only the latest steps and the cells near the player, in a time that no maze's size
     /// lengthens.
-    pub fn extend(&mut self, frame: u64, run: &Mapper) {
+    fn extend(&mut self, frame: u64, run: &Mapper) {
         let (Some(here), map) = (run.position(), run.map()) else { return };
         let near = (-NEAR..=NEAR).flat_map(|y| (-NEAR..=NEAR).map(move |x| here.offset(x, y)));
-        let cells = (near.filter(|&cell| map.is_charted(cell)))
-            .map(|cell| ([cell; 2], if map.is_wall(cell) { theme::WALL } else { theme::FLOOR }));
+        let terrain = |cell: Cell| ([cell; 2], if map.is_wall(cell) { WALL } else { FLOOR });
+        let cells = near.filter(|&cell| map.is_charted(cell)).map(terrain);
         let walked =
             if let Movement::Walked(cells) = &run.chart.movement { &cells[..] } else { &[] };
-        let lasting = &self.0[..LASTING_LAYERS];
-        let is_shown = |step| lasting.iter().any(|it| it.steps.contains(&step_number(step)));
-        let steps = cells.chain(walked.array_windows().map(|&step| (step, theme::TRAIL)));
-        let new: Vec<_> =
-            steps.filter(|&([a, b], _)| !is_shown([a, b]) && !is_shown([b, a])).collect();
-        for layer in &mut self.0 {
-            let own = new.iter().filter(|(_, colour)| colour.0 == layer.colour);
-            let added =
-                own.map(|&(step, _)| step_number(step)).filter(|&it| layer.steps.insert(it));
-            let added = added.collect();
-            layer.note(frame, added);
+        let strokes = cells.chain(walked.array_windows().map(|&step| (step, TRAIL)));
+        let is_shown = |step| LASTING.iter().any(|&it| self.shown.contains(&numbered((step, it))));
+        let new = strokes.filter(|&([a, b], _)| !is_shown([a, b]) && !is_shown([b, a]));
+        self.toggle(frame, new.map(numbered).collect());
+    }
+
+    fn toggle(&mut self, frame: u64, strokes: BTreeSet<Numbered>) {
+        for stroke @ (step, colour) in strokes {
+            if !self.shown.remove(&stroke) {
+                self.shown.insert(stroke);
+            }
+            self.changes.entry(colour).or_default().entry(frame).or_default().push(step);
         }
+    }
+
+    /// A list of the script's `LayerData`.
+    pub fn data(&self) -> Value {
+        let layer = |shape, &colour: &Colour| {
+            let name = theme::LEGEND.iter().find(|it| it.0 == colour).map_or("floor", |it| it.1);
+            let changes = self.changes.get(&colour.0).into_iter().flatten();
+            let changes: Vec<_> = changes.map(|(frame, it)| (frame, deltas(it.clone()))).collect();
+            json!({ "name": name, "colour": colour.0, "shape": shape, "changes": changes })
+        };
+        SHAPES.iter().flat_map(|(shape, all)| all.iter().map(move |it| layer(shape, it))).collect()
     }
 }
 
-impl Layer {
-    fn note(&mut self, frame: u64, changed: Deltas) {
-        if !changed.text.is_empty() {
-            self.changes.push((frame, changed));
-        }
-    }
+fn numbered((step, colour): Stroke) -> Numbered {
+    (step_number(step), colour.0)
 }
 
 /// More than any map has cells across, its margin included.
 pub const SIDE: i32 = 2 * Cell::LONGEST_SIDE;
 
 /// Numbers a step by its cell and its way, of which there are nine: one stays in the cell.
-pub fn step_number([from, to]: [Cell; 2]) -> i64 {
+pub fn step_number([from, to]: [Cell; 2]) -> i32 {
     let way = 3 * ((to.y - from.y).signum() + 1) + (to.x - from.x).signum() + 1;
-    i64::from((from.y * SIDE + from.x) * 9 + way)
+    (from.y * SIDE + from.x) * 9 + way
 }
 
 #[cfg(test)]
@@ -150,9 +142,6 @@ mod tests {
 
     #[test]
     fn differences_are_written_as_in_a_source_map() {
-        assert_eq!(
-            Deltas::from_iter([0, 1, 0, 16, -107]).text,
-            ["A", "C", "D", "gB", "3H"].concat()
-        );
+        assert_eq!(deltas([0, 1, 0, 16, -107]), ["A", "C", "D", "gB", "3H"].concat());
     }
 }

@@ -155,12 +155,11 @@ impl Run<'_> {
 }
 
 /// Rows of a label and each run's figure, without those that no run tells.
-fn table(runs: &[Run]) -> Vec<Vec<String>> {
+fn table(runs: &[Run]) -> Value {
     let columns: Vec<_> = runs.iter().map(|run| run.summary.rows()).collect();
-    let row = |(index, (label, _)): (usize, &(&str, _))| {
-        let figures = columns.iter().map(|column| column[index].1.as_deref());
-        let row = [*label].into_iter().chain(figures.clone().map(|it| it.unwrap_or("–")));
-        figures.flatten().next().map(|_| row.map(Into::into).collect())
-    };
-    columns[0].iter().enumerate().filter_map(row).collect()
+    let figures = |row: usize| columns.iter().map(move |column| column[row].1.as_deref());
+    let cells = |row| figures(row).map(|figure| figure.unwrap_or("–"));
+    let labels = columns[0].iter().map(|&(label, _)| label).enumerate();
+    let told = labels.filter(|&(row, _)| figures(row).any(|figure| figure.is_some()));
+    told.map(|(row, label)| [label].into_iter().chain(cells(row)).collect::<Value>()).collect()
 }

@@ -10,7 +10,8 @@ use super::panels::{self, color, faint};
 use crate::text::printable;
 use crate::view::alignment::WhatIf;
 use crate::view::map::Framing;
-use crate::view::scene::{Painter, Scene};
+use crate::view::painter::Painter;
+use crate::view::scene::Scene;
 use crate::view::theme;
 
 /// What a view says around the scene.
@@ -27,48 +28,39 @@ pub struct Caption<'a> {
     pub timeline: Option<(u64, &'a [u64])>,
 }
 
-pub struct Dashboard<'a> {
-    pub scene: &'a Scene,
-    pub caption: &'a Caption<'a>,
-    pub controls: &'a Controls,
-    pub painter: &'a mut Painter,
+/// What lasts from one drawing to the next.
+#[derive(Default)]
+pub struct Dashboard {
+    pub controls: Controls,
+    pub painter: Painter,
 }
 
-impl Dashboard<'_> {
+impl Dashboard {
     /// Fills all of `buffer`.
-    pub fn render(mut self, buffer: &mut Buffer) {
+    pub fn render(&mut self, scene: &Scene, caption: &Caption, buffer: &mut Buffer) {
         let area = buffer.area;
         buffer.set_style(area, Style::new().fg(color(theme::TEXT)).bg(color(theme::BACKDROP)));
         let rows = Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]);
         let [top, body, timeline, bottom] = area.layout(&rows);
-        let bindings = self.caption.bindings.iter().chain(&COMMON_BINDINGS);
-        self.title(top, buffer);
+        let bindings = caption.bindings.iter().chain(&COMMON_BINDINGS);
+        title(scene, caption, top, buffer);
         hints(bindings.clone()).bg(color(theme::PANEL)).render(bottom, buffer);
         if self.controls.shows_server_screen {
-            panels::screen(&self.scene.frame.seen.camera, body, buffer);
+            panels::screen(&scene.frame.seen.camera, body, buffer);
         } else {
-            self.body(body, buffer);
+            self.body(scene, caption, body, buffer);
         }
-        if let Some((frames, recoveries)) = self.caption.timeline {
-            panels::timeline(self.scene.frame.number, frames, recoveries, timeline, buffer);
+        if let Some((frames, recoveries)) = caption.timeline {
+            panels::timeline(scene.frame.number, frames, recoveries, timeline, buffer);
         }
         if self.controls.shows_help {
             help(bindings, buffer);
         }
     }
 
-    fn title(&self, area: Rect, buffer: &mut Buffer) {
-        let (activity, colour) = self.scene.activity();
-        let flag = self.caption.flag.filter(|_| self.scene.has_won);
-        let note = printable(flag.unwrap_or(activity)).fg(color(colour));
-        let status = faint(format!("{} ", self.caption.status)).into_right_aligned_line();
-        status.bg(color(theme::PANEL)).render(area, buffer);
-        (" mazebot  ".fg(color(theme::TRAIL)).bold() + note).render(area, buffer);
-    }
-
-    fn body(&mut self, mut area: Rect, buffer: &mut Buffer) {
-        let Self { scene, caption: Caption { what_if, selected, .. }, controls, painter } = self;
-        let what_if = what_if.filter(|_| controls.shows_alignment);
+    fn body(&mut self, scene: &Scene, caption: &Caption, mut area: Rect, buffer: &mut Buffer) {
+        let (Self { controls, painter }, selected) = (self, caption.selected);
+        let what_if = caption.what_if.filter(|_| controls.shows_alignment);
         if let Some(what_if) = what_if {
             area = alignment::render(what_if, scene.frame.number, selected.is_none(), area, buffer);
         }
@@ -86,15 +78,24 @@ impl Dashboard<'_> {
         let rows = Layout::vertical([Fill(1), Length(1), Length(4), Length(4)]);
         let [view, label, counters, below] = left.layout(&rows);
         panels::picture(view, buffer, |width, height| painter.first_person(scene, width, height));
-        faint(&scene.first_person.label).into_centered_line().render(label, buffer);
+        faint(&scene.label).into_centered_line().render(label, buffer);
         panels::counters(scene).render(counters, buffer);
-        let notes = match what_if.zip(*selected) {
+        let notes = match what_if.zip(selected) {
             Some((what_if, selected)) => alignment::parameters(what_if, selected),
             None => panels::legend(&painter.legend(&theme::LEGEND)),
         };
         let [_, below] = below.layout(&Layout::horizontal([Length(1), Length(panels::WIDTH - 1)]));
         Paragraph::new(notes).wrap(Wrap { trim: true }).render(below, buffer);
     }
+}
+
+fn title(scene: &Scene, caption: &Caption, area: Rect, buffer: &mut Buffer) {
+    let (activity, colour) = scene.activity();
+    let flag = caption.flag.filter(|_| scene.has_won);
+    let note = printable(flag.unwrap_or(activity)).fg(color(colour));
+    let status = faint(format!("{} ", caption.status)).into_right_aligned_line();
+    status.bg(color(theme::PANEL)).render(area, buffer);
+    (" mazebot  ".fg(color(theme::TRAIL)).bold() + note).render(area, buffer);
 }
 
 /// The bottom line.
@@ -127,8 +128,9 @@ mod tests {
     use crate::maze::pilot::Params;
     use crate::recording::replay::tests::{replay_to_the_end, walk_a_corridor};
 
-    /// The end of a walk by `bot`, on a terminal of that size. A drunk one has just missed a cell.
-    fn draw(bot: Settings, controls: &Controls, sizes: &[(u16, u16)]) -> Vec<Buffer> {
+    /// The end of a walk by `bot`, on terminals of those `sizes`, after those `keys`. A drunk one
+    /// has just missed a cell.
+    fn draw(bot: Settings, keys: &str, sizes: &[(u16, u16)]) -> Vec<Buffer> {
         let run = replay_to_the_end(&walk_a_corridor("60x30", &[b'w'; 40]));
         let mut decisions = Decisions::new(Some(bot));
         decisions.sent(b"wwww", Some(Reason::Align), run.mapper());
@@ -140,8 +142,9 @@ mod tests {
         let scene = &Scene::of(run.mapper(), &decisions).unwrap();
         let draw = |&(width, height)| {
             let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-            let painter = &mut Painter::default();
-            Dashboard { scene, caption, controls, painter }.render(&mut buffer);
+            let mut dashboard = Dashboard::default();
+            keys.chars().for_each(|key| dashboard.controls.take(KeyCode::Char(key)));
+            dashboard.render(scene, caption, &mut buffer);
             buffer
         };
         sizes.iter().map(draw).collect()
@@ -153,8 +156,7 @@ mod tests {
 
     #[test]
     fn everything_fits_80_by_24() {
-        let controls = Controls { shows_alignment: true, ..Controls::default() };
-        let shown = |bot| text(&draw(bot, &controls, &[(80, 24)])[0]);
+        let shown = |bot| text(&draw(bot, "l", &[(80, 24)])[0]);
         let (plain, aligning) = (shown(Settings::default()), shown(Settings::classic()));
         for words in [",1) →", "facing", "east", "recoveries", "redrawn", "41 / 99", "q quit"] {
             assert!(plain.contains(words) && aligning.contains(words), "{words}");
@@ -167,7 +169,7 @@ mod tests {
     #[test]
     fn the_legend_shows_only_what_is_there() {
         let shown = |bot| {
-            let text = text(&draw(bot, &Controls::default(), &[(80, 24)])[0]);
+            let text = text(&draw(bot, "", &[(80, 24)])[0]);
             ["■ trail", "■ wall", "■ one mark", "■ abandoned"].map(|words| text.contains(words))
         };
         assert_eq!(shown(Settings::default()), [true, true, false, false]);
@@ -176,14 +178,12 @@ mod tests {
 
     #[test]
     fn any_terminal_is_filled_with_any_toggles() {
-        let mut controls = Controls { shows_alignment: true, ..Controls::default() };
-        for key in " lmv?".chars() {
-            controls.take(KeyCode::Char(key));
+        for keys in ["l", "", "m", "mv", "mv?"] {
             let sizes = [(0, 0), (1, 1), (5, 50), (39, 4), (40, 12), (300, 90)];
-            for buffer in draw(Settings::classic(), &controls, &sizes) {
-                let case = (key, buffer.area);
+            for buffer in draw(Settings::classic(), keys, &sizes) {
+                let case = (keys, buffer.area);
                 assert!(buffer.content.iter().all(|cell| cell.bg != Color::Reset), "{case:?}");
-                let title = if key == '?' { " Keys " } else { " mazebot " };
+                let title = if keys.ends_with('?') { " Keys " } else { " mazebot " };
                 assert_eq!(text(&buffer).contains(title), buffer.area.width >= 39, "{case:?}");
             }
         }

@@ -49,7 +49,7 @@ impl LiveView {
 
     /// Whether the run should wait for the view.
     pub fn is_behind(&self) -> bool {
-        let controls = &self.viewer.controls;
+        let controls = &self.viewer.dashboard.controls;
         let lead = if controls.shows_alignment { FRAMES_AHEAD } else { 1.0 };
         self.scenes[1..].len() as f64 > controls.frames_a_tick().ceil().max(lead)
     }
@@ -73,7 +73,7 @@ impl LiveView {
         if let Some(leaving) = self.viewer.tick(takes).await? {
             return Ok(Some(leaving));
         }
-        let (controls, waiting) = (&mut self.viewer.controls, &self.scenes[1..]);
+        let (controls, waiting) = (&mut self.viewer.dashboard.controls, &self.scenes[1..]);
         let speed = controls.speed_in_words();
         let (status, bindings, mut due) = match shared.map(|bot| bot.has_autopilot()) {
             None => (speed, &WATCHING, controls.frames_due() as usize),
@@ -100,11 +100,8 @@ impl LiveView {
             }
         }
         let Some(last) = Scene::of(run, decisions) else { return Ok(()) };
-        let caption = Caption {
-            status: "game over".into(),
-            flag: run.reader.reward.flag(),
-            ..Caption::default()
-        };
+        let flag = run.reader.reward.flag();
+        let caption = Caption { status: "game over".into(), flag, ..Caption::default() };
         for _ in 0..TICKS_ON_THE_END {
             self.viewer.show(&last, &caption)?;
             if self.viewer.tick(|_, _| false).await?.is_some() {

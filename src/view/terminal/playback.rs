@@ -1,7 +1,5 @@
 //! Watches a recording, with the controls of a video player.
 
-use std::collections::VecDeque;
-
 use anyhow::Context;
 use ratatui::crossterm::event::KeyCode::{self, BackTab, Backspace, Char, End, Enter};
 use ratatui::crossterm::event::KeyCode::{Home, Left, Right, Tab};
@@ -17,9 +15,7 @@ use crate::view::alignment::WhatIf;
 use crate::view::scene::Scene;
 
 /// Stepping back within these is immediate. Going further back starts the recording again.
-const MOST_SCENES_KEPT: u64 = 200;
-const MOST_BYTES_KEPT: usize = 24 << 20;
-const LANDMARK_KEYS: &str = "dDeEnpaAfFcC";
+const MOST_SCENES_KEPT: usize = 200;
 
 /// Plays a `run` that has been read to its end, and that `rewind` starts afresh.
 ///
@@ -35,14 +31,15 @@ pub async fn watch_recording(
     let mut head = Playhead::new(run, tried);
     let paused_at = paused_at.or(head.landmarks('c').1.first().copied());
     head.frame = paused_at.unwrap_or(1);
-    let mut scenes = Scenes { last, rewind, replay: rewind()?, recent: VecDeque::new() };
+    let mut scenes = Scenes { last, rewind, replay: rewind()?, recent: Vec::new() };
     let mut viewer = Viewer::open(run.decisions.is_drunk() || tried.is_some())?;
-    viewer.controls.is_paused = paused_at.is_some();
+    viewer.dashboard.controls.is_paused = paused_at.is_some();
     let reward = run.reward();
     loop {
+        let controls = &viewer.dashboard.controls;
         let caption = Caption {
-            status: head.status().unwrap_or(viewer.controls.speed_in_words()),
-            bindings: &bindings(head.what_if.is_some() && viewer.controls.shows_alignment),
+            status: head.status().unwrap_or(controls.speed_in_words()),
+            bindings: &bindings(head.what_if.is_some() && controls.shows_alignment),
             flag: reward.flag(),
             what_if: head.what_if.as_ref(),
             selected: Some(head.selected),
@@ -52,7 +49,7 @@ pub async fn watch_recording(
         if let Some(leaving) = viewer.tick(|key, controls| head.takes(key, controls)).await? {
             return Ok((leaving, head.what_if.and_then(|it| it.tried)));
         }
-        head.frame = (head.frame + viewer.controls.frames_due()).min(head.frames);
+        head.frame = (head.frame + viewer.dashboard.controls.frames_due()).min(head.frames);
     }
 }
 
@@ -104,19 +101,23 @@ impl<'a> Playhead<'a> {
     /// Acts on `key` if it is one for a recording, and says whether it was.
     fn takes(&mut self, key: KeyCode, controls: &mut Controls) -> bool {
         self.not_found = None;
-        let leap = self.frames.div_ceil(20);
+        let (from, leap) = (self.frame, self.frames.div_ceil(20));
         let choices = PARAMETERS.len();
         match key {
-            _ if let Some(typed) = self.typed.take() => self.take_digit(typed, key),
+            Char(digit @ '0'..='9') if let Some(typed) = &mut self.typed => typed.push(digit),
+            Backspace if let Some(typed) = &mut self.typed => _ = typed.pop(),
+            Enter => self.frame = self.typed.take().and_then(|it| it.parse().ok()).unwrap_or(from),
+            // Any other key closes the prompt, and does no more.
+            _ if self.typed.take().is_some() => {}
             Char('g') => self.typed = Some(String::new()),
-            Char('.') => self.frame += 1,
-            Char(',') => self.frame -= 1,
-            Right => self.frame += leap,
-            Left => self.frame = self.frame.saturating_sub(leap),
+            Char('.') => self.frame = from + 1,
+            Char(',') => self.frame = from - 1,
+            Right => self.frame = from + leap,
+            Left => self.frame = from.saturating_sub(leap),
             Char(digit @ '0'..='9') => self.frame = self.frames * (digit as u64 - '0' as u64) / 10,
             Home => self.frame = 1,
             End => self.frame = self.frames,
-            Char(letter) if LANDMARK_KEYS.contains(letter) => self.go_to_landmark(letter),
+            Char(letter) if "dDeEnpaAfFcC".contains(letter) => self.seek(letter, controls),
             Tab => self.selected = (self.selected + 1) % choices,
             BackTab => self.selected = (self.selected + choices - 1) % choices,
             Char('[') => self.step_parameter(-1.0),
@@ -128,26 +129,14 @@ impl<'a> Playhead<'a> {
             }
             _ => return false,
         }
-        let is_among = |letters: &str| key.as_char().is_some_and(|it| letters.contains(it));
-        controls.is_paused |= is_among(".,g") || is_among(LANDMARK_KEYS);
-        controls.shows_alignment |= key == Tab || is_among("[]afcAFC");
+        controls.is_paused |= matches!(key, Char('.' | ',' | 'g'));
+        controls.shows_alignment |= matches!(key, Tab | Char('[' | ']' | 'a' | 'f' | 'c'));
         self.frame = self.frame.clamp(1, self.frames);
         true
     }
 
-    /// Enter goes to the frame that was `typed`, and any key but a digit or Backspace gives up.
-    fn take_digit(&mut self, mut typed: String, key: KeyCode) {
-        match key {
-            Char(digit @ '0'..='9') => typed.push(digit),
-            Backspace => _ = typed.pop(),
-            Enter => return self.frame = typed.parse().unwrap_or(self.frame),
-            _ => return,
-        }
-        typed.truncate(12);
-        self.typed = Some(typed);
-    }
-
-    fn go_to_landmark(&mut self, letter: char) {
+    /// Pauses at the next of the landmarks that `letter` stands for, or at the previous.
+    fn seek(&mut self, letter: char, controls: &mut Controls) {
         let (name, frames) = self.landmarks(letter.to_ascii_lowercase());
         let found = if letter == 'p' || letter.is_uppercase() {
             frames.into_iter().filter(|&frame| frame < self.frame).max()
@@ -156,6 +145,7 @@ impl<'a> Playhead<'a> {
         };
         self.frame = found.unwrap_or(self.frame);
         self.not_found = found.is_none().then_some(name);
+        controls.is_paused = true;
     }
 
     /// What that `letter` steps through, and their frames.
@@ -194,7 +184,7 @@ struct Scenes<'a> {
     rewind: &'a dyn Fn() -> Result<Replay, Fault>,
     replay: Replay,
     /// The frames up to where `replay` stands.
-    recent: VecDeque<Scene>,
+    recent: Vec<Scene>,
 }
 
 impl Scenes<'_> {
@@ -202,12 +192,12 @@ impl Scenes<'_> {
         if frame >= self.last.frame.number {
             return Ok(&self.last);
         }
-        if self.recent.front().is_some_and(|oldest| frame < oldest.frame.number) {
+        if self.recent.first().is_some_and(|oldest| frame < oldest.frame.number) {
             self.replay = (self.rewind)()?;
             self.recent.clear();
         }
         // No scene takes much more memory than the last.
-        let room = ((MOST_BYTES_KEPT / self.last.bytes()) as u64).clamp(1, MOST_SCENES_KEPT);
+        let room = self.last.how_many_to_keep(MOST_SCENES_KEPT) as u64;
         while self.replay.mapper().counters().frames < frame
             && let Some(next) = self.replay.next().transpose()?
         {
@@ -253,12 +243,12 @@ mod tests {
         let whole_run = replay_to_the_end(&output);
         let last = Scene::of(whole_run.mapper(), &whole_run.record().decisions).unwrap();
         let rewind = &|| Ok(replay(&output));
-        let mut scenes = Scenes { last, rewind, replay: replay(&output), recent: VecDeque::new() };
+        let mut scenes = Scenes { last, rewind, replay: replay(&output), recent: Vec::new() };
         let frames = crate::testing::frames(&output);
         for number in [1, 2, 1, 650, 649, 451, 450, 3, 701, 700, 300] {
             let frame = &scenes.at(number).unwrap().frame;
             assert_eq!((frame.number, &*frame.seen), (number, &frames[number as usize - 1]));
-            assert!(scenes.recent.len() as u64 <= MOST_SCENES_KEPT);
+            assert!(scenes.recent.len() <= MOST_SCENES_KEPT);
         }
     }
 }

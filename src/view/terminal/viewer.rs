@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep_until};
 use super::controls::{Controls, TICK, USUAL_LEVEL};
 use super::dashboard::{Caption, Dashboard};
 use crate::transport::signals;
-use crate::view::scene::{Painter, Scene};
+use crate::view::scene::Scene;
 
 /// How a person left a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,7 @@ pub enum Leaving {
 
 /// Draws on stderr, which leaves stdout to the result.
 pub struct Viewer {
-    pub controls: Controls,
-    painter: Painter,
+    pub dashboard: Dashboard,
     /// Dropping it would panic if the terminal has been closed. [`restore`] does its work.
     screen: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stderr>>>>,
     events: Receiver<io::Result<Option<Event>>>,
@@ -48,13 +47,10 @@ impl Viewer {
         // The view is a picture: under NO_COLOR it would be a blank one.
         style::force_color_output(true);
         let whole_frames = BufWriter::with_capacity(1 << 18, io::stderr());
-        let viewer = Self {
-            controls: Controls { shows_alignment, level: USUAL_LEVEL, ..Controls::default() },
-            painter: Painter::default(),
-            screen: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(whole_frames))?),
-            events: listen(),
-            next_tick: Instant::now(),
-        };
+        let screen = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(whole_frames))?);
+        let controls = Controls { shows_alignment, level: USUAL_LEVEL, ..Controls::default() };
+        let dashboard = Dashboard { controls, ..Dashboard::default() };
+        let viewer = Self { dashboard, screen, events: listen(), next_tick: Instant::now() };
         take_over().map(|()| viewer)
     }
 
@@ -71,6 +67,7 @@ impl Viewer {
             let Some(Event::Key(key)) = event? else { continue };
             let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
             let lower = key.code.as_char().map_or(key.code, |it| Char(it.to_ascii_lowercase()));
+            let controls = &mut self.dashboard.controls;
             match lower {
                 _ if key.is_release() => {}
                 // A raw terminal turns neither of these into a signal.
@@ -78,10 +75,10 @@ impl Viewer {
                 #[cfg(unix)]
                 Char('z') if with_control => self.suspend()?,
                 _ if with_control => {}
-                _ if self.controls.shows_help => self.controls.shows_help = false,
-                _ if takes(key.code, &mut self.controls) || takes(lower, &mut self.controls) => {}
+                _ if controls.shows_help => controls.shows_help = false,
+                _ if takes(key.code, controls) || takes(lower, controls) => {}
                 Char('q') | Esc => return Ok(Some(Leaving::Quit)),
-                _ => self.controls.take(lower),
+                _ => controls.take(lower),
             }
         }
         Ok(signals::is_interrupted().then_some(Leaving::Interrupted))
@@ -89,9 +86,7 @@ impl Viewer {
 
     /// Draws at the terminal's current size.
     pub fn show(&mut self, scene: &Scene, caption: &Caption) -> io::Result<()> {
-        let Self { controls, painter, screen, .. } = self;
-        let dashboard = Dashboard { scene, caption, controls, painter };
-        screen.draw(|frame| dashboard.render(frame.buffer_mut()))?;
+        self.screen.draw(|frame| self.dashboard.render(scene, caption, frame.buffer_mut()))?;
         // On a slow terminal the next tick would always be due, and the run would get no turn.
         self.next_tick = (self.next_tick + TICK).max(Instant::now() + TICK / 2);
         Ok(())
