@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Analysis;
+use super::waste::reckons;
+use super::{Analysis, LinkFigures};
 use crate::conversation::Outcome;
-use crate::maze::pilot::PilotKind;
 use crate::recording::Record;
 
 /// A cost below this share of the run is not worth a verdict.
@@ -15,6 +15,8 @@ const LEAST_LATENCY_MS: f64 = 10.0;
 const CELLS_A_WAIT: f64 = 13.0;
 const CELLS_A_WAIT_WITH_BLIND_KEYS: f64 = 24.0;
 const CELLS_A_WAIT_BY_CAMERA: f64 = 4.0;
+/// It sends blind keys where a round trip could carry more than about so many kilobits.
+const KILOBITS_FOR_BLIND_KEYS: f64 = 600.0;
 /// A player that does not adapt to its link pays about so many keys for each that is struck.
 const KEYS_A_FAULT: f64 = 2.5;
 
@@ -87,36 +89,30 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
     let share = |part: Option<f64>| part.zip(whole).map_or(0.0, |(part, whole)| part / whole);
     let (waiting, silent) = (share(time.round_trips), share(time.silences));
     let paused = share(link.paused_seconds);
-    let is_far = link.rtt_ms.is_some_and(|millis| millis >= LEAST_LATENCY_MS);
     let keys = figures.keys.unwrap_or(figures.frames).max(1) as f64;
 
     let [lost, dropped, repeated] = link.faults().map(f64::from);
     let faults = lost + dropped + repeated;
-    let reckons = record.bot().is_some_and(|bot| bot.pilot == PilotKind::Reckon);
     // A drift of 0.3 costs the default pilot about as much as a fault of 0.09 of its keys.
-    let drift = figures.drift.filter(|_| reckons).map_or(0.0, |it| f64::from(it * it));
+    let drift = figures.drift.filter(|_| reckons(record)).map_or(0.0, |it| f64::from(it * it));
     let steering = figures.waste.map_or(0, |waste| waste.steering()) as f64 / keys;
-    let (added_waits, added_keys) = match figures.waste.filter(|_| reckons && faults + drift > 0.0)
-    {
-        Some(waste) => {
-            let to_the_link = waste.link.filter(|&keys| keys > 0);
-            (
-                waits_beyond_need(record, is_far && link.mbits.is_none()),
-                to_the_link.map_or(steering, |it| it as f64 / keys),
-            )
-        }
-        None => ((KEYS_A_FAULT * faults).min(0.9), (KEYS_A_FAULT * faults).min(0.9)),
+    // As shares of all waits, and of all keys.
+    let (added_waits, added_keys) = if reckons(record) && faults + drift > 0.0 {
+        let to_the_link = figures.waste.and_then(|waste| waste.link).filter(|&keys| keys > 0);
+        (waits_beyond_need(record, link), to_the_link.map_or(steering, |it| it as f64 / keys))
+    } else {
+        let share = (KEYS_A_FAULT * faults).min(0.9);
+        (share, share)
     };
     let added = waiting * added_waits + (1.0 - waiting - silent) * added_keys;
-    let by_faults =
-        if faults > 0.0 { silent - paused + added * faults / (faults + drift) } else { 0.0 };
     let by_drift = if drift > 0.0 { added * drift / (faults + drift) } else { 0.0 };
+    let by_faults = if faults > 0.0 { added - by_drift + silent - paused } else { 0.0 };
 
+    let is_far = link.rtt_ms.is_some_and(|millis| millis >= LEAST_LATENCY_MS);
     let latency = if is_far { waiting * (1.0 - added_waits) } else { 0.0 };
     let bandwidth = link.mbits.map_or(0.0, |_| share(time.frames) * (1.0 - added_keys));
     let for_all_keys = (1.0 - silent - added - latency - bandwidth) / (1.0 - added_keys).max(0.01);
-    let trail = record.mapper.trail();
-    let on_detours = trail.frames_on_detours();
+    let on_detours = record.mapper.trail().frames_on_detours();
     let wrong = figures.waste.map_or(on_detours, |waste| waste.wrong_branches) as f64 / keys;
 
     let commonest_fault = match lost.max(dropped).max(repeated) {
@@ -133,7 +129,7 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
         (Cause::WrongBranches, for_all_keys * wrong),
     ];
     // With exact moves, the default pilot's other keys are the price of looking.
-    if !reckons || (faults + drift == 0.0 && !record.mapper.tracker().is_exact()) {
+    if !reckons(record) || (faults + drift == 0.0 && !record.mapper.tracker().is_exact()) {
         let cause = if figures.drift.is_some() { Cause::Drift } else { Cause::Steering };
         prices.push((cause, for_all_keys * (steering - added_keys).max(0.0)));
     }
@@ -141,11 +137,12 @@ fn prices(record: &Record, figures: &Analysis) -> Vec<(Cause, f64)> {
 }
 
 /// The share of the default pilot's round trips that it would not have needed with exact moves.
-fn waits_beyond_need(record: &Record, are_waits_dear: bool) -> f64 {
+fn waits_beyond_need(record: &Record, link: &LinkFigures) -> f64 {
+    let kilobits = link.rtt_ms.unwrap_or(0.0) * link.mbits.unwrap_or(100.0);
     let has_blind_keys = record.bot().is_some_and(|bot| bot.params.most_blind_keys > 0);
     let reach = if record.mapper.goes_by_camera() {
         CELLS_A_WAIT_BY_CAMERA
-    } else if has_blind_keys && are_waits_dear {
+    } else if has_blind_keys && kilobits > KILOBITS_FOR_BLIND_KEYS {
         CELLS_A_WAIT_WITH_BLIND_KEYS
     } else {
         CELLS_A_WAIT

@@ -5,7 +5,11 @@ use serde::Serialize;
 use crate::recording::{Awaited, Record, SHORTEST_PAUSE, Wait};
 
 /// Faster than this, the rate is that of the server's drawing and of the player's reading.
-const WIDEST_MBITS: f64 = 40.0;
+const WIDEST_MBITS: f64 = 30.0;
+/// A rate takes so many waits, since one may be a pause, and so many seconds, since a recording
+/// keeps only milliseconds.
+const FEWEST_FLOWS: usize = 3;
+const SHORTEST_FLOW: f64 = 0.025;
 /// A probed wait that is overdue by less than this, in seconds, was only probed too soon.
 const SHORTEST_SILENCE: f64 = 0.01;
 /// How far from its round trip the answer to a probe may come: in seconds, and as a share of that.
@@ -75,7 +79,11 @@ impl LinkFigures {
         let (ledger, is_exact) = (record.mapper.ledger(), record.mapper.tracker().is_exact());
         let has_keys = ledger.answered() > 0 && !record.is_typed();
         let (keys, faults) = (ledger.answered() as f32, ledger.faults());
-        let all_faults = faults.lost + faults.dropped + faults.repeated;
+        // With no camera the ledger may take a dropped move for an idle key, but its frame is missing.
+        let missing = (ledger.answered() as u64).saturating_sub(record.mapper.counters().frames);
+        let is_whole = record.warnings.is_empty();
+        let dropped = faults.dropped.max(if is_whole { missing as u32 } else { 0 });
+        let all_faults = faults.lost + dropped + faults.repeated;
         // A few faults of one kind are taken for another. Where moves are not exact, more are, and
         // `misread` of all keys: a short step may pass for a lost key, or two keys for one.
         let share = |count: u32, misread: f32| {
@@ -88,15 +96,17 @@ impl LinkFigures {
             (has_keys && is_shown).then_some((count / keys * 1e4).round() / 1e4)
         };
         // Frames can be counted, however moves drift.
-        let is_counted = has_keys && faults.dropped + faults.repeated == 0;
+        let is_counted = has_keys && dropped + faults.repeated == 0;
         let miscounted = |count| if is_counted { Some(0.0) } else { share(count, 0.003) };
+        // Without the GPS, a step into a wall that is not on the map passes for a lost key.
+        let shows_losses = record.has_camera() && !record.mapper.goes_by_camera();
         let pauses = || timing.silences.iter().filter(|silence| silence.is_pause);
         let is_timed = timing.time.silences.is_some();
         Self {
             rtt_ms: timing.round_trip.map(|seconds| (seconds * 1e3).round()),
             mbits: timing.pace.map(|pace| to_thousandths(8e-6 / pace)),
-            lost_keys: share(faults.lost, 0.02).filter(|_| is_exact || record.has_camera()),
-            dropped_keys: miscounted(faults.dropped),
+            lost_keys: share(faults.lost, 0.02).filter(|_| is_exact || shows_losses),
+            dropped_keys: miscounted(dropped),
             repeated_keys: miscounted(faults.repeated),
             pauses: is_timed.then(|| pauses().count() as u64),
             paused_seconds: is_timed.then(|| to_thousandths(pauses().map(|it| it.seconds).sum())),
@@ -125,47 +135,73 @@ impl Timing {
             return Self::default();
         };
         let pace = pace(&waits).filter(|_| !header.is_some_and(|header| header.in_process));
-        let transfer = |wait: &Wait| wait.bytes as f64 * pace.unwrap_or(0.0);
-        let round_trip = round_trip(&waits, transfer);
-        let usual = round_trip.unwrap_or(0.0);
-        // TCP takes a round trip to send a segment again, or to widen its window.
-        let margin = SHORTEST_PAUSE.as_secs_f64().max(1.2 * usual);
-        let jitter = JITTER_SECONDS + JITTER_SHARE * usual;
-        let faults = record.mapper.ledger().faults();
-
-        let (mut round_trips, mut frames, mut silences) = (0.0, 0.0, Vec::new());
+        let mut timing = Self { pace, ..Self::default() };
+        timing.round_trip = timing.usual_round_trip(&waits);
+        let miscounts = record.mapper.ledger().miscounted() > 0.0;
+        let (mut round_trips, mut silent, mut frames) = (0.0, 0.0, 0.0);
         for wait in &waits {
-            let mut seconds = wait.length.as_secs_f64();
-            let latency = if wait.awaited == Awaited::Answer { usual } else { 0.0 };
-            let overdue = seconds - latency - transfer(wait);
-            let tolerated = if wait.after_probe.is_some() { SHORTEST_SILENCE } else { margin };
-            if overdue > tolerated && matches!(wait.awaited, Awaited::Answer | Awaited::LateRead) {
-                let lateness = wait.after_probe.map(|it| it.as_secs_f64() - usual - transfer(wait));
-                let ended_on_probe =
-                    wait.bytes > 0 && lateness.is_some_and(|late| late.abs() < jitter);
-                // A terminal on the way may hold the first keys back, until a probe ends their line.
-                let has_lacked_keys = faults.dropped + faults.repeated > 0 || wait.frame <= 2;
-                let is_pause = overdue > margin && !(ended_on_probe && has_lacked_keys);
-                silences.push(Silence { frame: wait.frame, seconds: overdue, is_pause });
-                seconds -= overdue;
-            }
+            let silence = timing.silence_in(wait, miscounts);
+            let overdue = silence.map_or(0.0, |silence| silence.seconds);
+            let on_time = wait.length.as_secs_f64() - overdue;
             let for_frames = match wait.awaited {
-                Awaited::Greeting | Awaited::Answer => transfer(wait).min(seconds - usual).max(0.0),
-                Awaited::Stream | Awaited::LateRead => seconds,
+                Awaited::Stream | Awaited::LateRead => on_time,
+                _ => timing.transfer(wait).min(on_time - timing.round_trip.unwrap_or(0.0)).max(0.0),
             };
+            round_trips += on_time - for_frames;
+            silent += overdue;
             frames += for_frames;
-            round_trips += seconds - for_frames;
+            timing.silences.extend(silence);
         }
-        let silent: f64 = silences.iter().map(|silence| silence.seconds).sum();
         let thinking = end.as_secs_f64() - round_trips - silent - frames;
-        let [round_trips, silent, frames, bot] =
+        let [round_trips, silences, frames, bot] =
             [round_trips, silent, frames, thinking].map(|seconds| Some(to_thousandths(seconds)));
-        Self {
-            time: Time { round_trips, silences: silent, frames, bot },
-            silences,
-            round_trip,
-            pace,
-        }
+        Self { time: Time { round_trips, silences, frames, bot }, ..timing }
+    }
+
+    /// The time that the bytes of `wait` took to come through.
+    fn transfer(&self, wait: &Wait) -> f64 {
+        wait.bytes as f64 * self.pace.unwrap_or(0.0)
+    }
+
+    /// The lower quartile of the waits for an answer. A busy server or machine only lengthens them.
+    fn usual_round_trip(&self, waits: &[Wait]) -> Option<f64> {
+        let answers = || waits.iter().filter(|it| it.awaited == Awaited::Answer && it.bytes > 0);
+        // A server that draws at its own pace may send the first frame at once.
+        let shortest = answers().map(|wait| wait.length).min()?.as_secs_f64();
+        // Frames that were left over came through while the write was on its way.
+        let transfer = |wait: &Wait| wait.last_read as f64 * self.pace.unwrap_or(0.0);
+        let mut trips: Vec<f64> =
+            answers().map(|it| it.length.as_secs_f64() - transfer(it)).collect();
+        trips.sort_by(f64::total_cmp);
+        Some(trips[(trips.len() - 1) / 4].max(shortest))
+    }
+
+    /// The part of `wait` that was overdue, on a link that `miscounts` keys or on one that does not.
+    fn silence_in(&self, wait: &Wait, miscounts: bool) -> Option<Silence> {
+        let round_trip = self.round_trip.unwrap_or(0.0);
+        let answer = round_trip + self.transfer(wait);
+        let due = match wait.awaited {
+            // Connecting takes a round trip too.
+            Awaited::Greeting => round_trip + answer,
+            Awaited::Answer => answer,
+            Awaited::LateRead => self.transfer(wait),
+            Awaited::Stream => return None,
+        };
+        let seconds = wait.length.as_secs_f64() - due;
+        // TCP takes a round trip to send a segment again, or to widen its window.
+        let is_long = seconds > SHORTEST_PAUSE.as_secs_f64().max(1.2 * round_trip);
+        // If it ends with the probe's answer, the link was up: it had dropped a key, or a terminal
+        // held the keys back until their line ended.
+        let ended_on_the_probe = wait.probe.is_some_and(|probe| {
+            let after = wait.start.saturating_add(wait.length).saturating_sub(probe.time);
+            let is_on_time =
+                (after.as_secs_f64() - answer).abs() < JITTER_SECONDS + JITTER_SHARE * round_trip;
+            is_on_time && wait.bytes > 0 && (miscounts || probe.ends_a_line)
+        });
+        // A greeting may have waited for a program to start, or for a password.
+        let is_pause = is_long && !ended_on_the_probe && wait.awaited != Awaited::Greeting;
+        let is_silence = is_long || (wait.probe.is_some() && seconds > SHORTEST_SILENCE);
+        is_silence.then_some(Silence { frame: wait.frame, seconds, is_pause })
     }
 }
 
@@ -175,27 +211,20 @@ impl Timing {
 /// not move it. A player that is slow to read is busy, and does not wait.
 fn pace(waits: &[Wait]) -> Option<f64> {
     let is_flow = |wait: &&Wait| matches!(wait.awaited, Awaited::Stream | Awaited::LateRead);
-    let mut flows: Vec<&Wait> = waits.iter().filter(is_flow).filter(|it| it.bytes > 0).collect();
+    let mut flows: Vec<&Wait> =
+        waits.iter().filter(is_flow).filter(|it| it.bytes > 0 && it.probe.is_none()).collect();
     let busy = |wait: &Wait| wait.busy.as_secs_f64() / wait.bytes as f64;
     let waited = |wait: &Wait| wait.length.as_secs_f64() / wait.bytes as f64;
     flows.sort_by(|a, b| waited(a).total_cmp(&waited(b)));
     let mut bytes_to_go = flows.iter().map(|wait| wait.bytes).sum::<u64>() / 2;
+    let seconds: f64 = flows.iter().map(|wait| wait.length.as_secs_f64()).sum();
+    let has_enough = flows.len() >= FEWEST_FLOWS && seconds > SHORTEST_FLOW;
     let median = flows.into_iter().find(|wait| {
         bytes_to_go = bytes_to_go.saturating_sub(wait.bytes);
         bytes_to_go == 0
     })?;
-    (waited(median) > 8e-6 / WIDEST_MBITS).then(|| waited(median) + busy(median))
-}
-
-/// The lower quartile of the waits for an answer, less the time that its first bytes took to come
-/// through. A busy server or machine only lengthens them.
-fn round_trip(waits: &[Wait], transfer: impl Fn(&Wait) -> f64) -> Option<f64> {
-    let answers = || waits.iter().filter(|wait| wait.awaited == Awaited::Answer && wait.bytes > 0);
-    // A server that draws at its own pace may send the first frame at once.
-    let shortest = answers().map(|wait| wait.length).min()?.as_secs_f64();
-    let mut trips: Vec<f64> = answers().map(|it| it.length.as_secs_f64() - transfer(it)).collect();
-    trips.sort_by(f64::total_cmp);
-    Some(trips[(trips.len() - 1) / 4].max(shortest))
+    let is_narrow = waited(median) > 8e-6 / WIDEST_MBITS && has_enough;
+    is_narrow.then(|| waited(median) + busy(median))
 }
 
 /// As exact as a recording's times are, and never -0.

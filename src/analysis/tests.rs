@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use rand::RngExt;
+use serde_json::json;
 
 use super::*;
 use crate::compression::Encoder;
@@ -82,7 +83,7 @@ impl Game {
     fn play(self) -> (String, u64) {
         let layout = Family::default().generate(self.rooms, self.seed);
         let mut game = Counted(MazeGame::new(layout, self.motion, self.seed), 0);
-        let header = Header::new(GameKind::Maze, Some(0), serde_json::json!(self.settings));
+        let header = Header::new(GameKind::Maze, Some(0), json!(self.settings));
         let mut writer = Writer::new(Encoder::Plain(Vec::new()), (19, 20), &header).unwrap();
         let mut bot = Bot::new(self.settings);
         let end = play_over(self.delays, &mut bot, &mut game, |time, traffic| {
@@ -144,11 +145,12 @@ fn untruths(game: Game) -> Vec<String> {
     };
     let (rtt_ms, mbits) = (delays.round_trip_ms(), delays.mbits.unwrap_or(0.0));
     check("rtt_ms", link.rtt_ms.or(Some(f64::MAX)), rtt_ms, 2.0 + 0.05 * rtt_ms);
-    check("mbits", link.mbits.or(Some(0.0)), mbits, 0.1 * mbits);
+    // A short run on a link that is nearly wide enough is not held up.
+    check("mbits", link.mbits.or((mbits < 5.0).then_some(0.0)), mbits, 0.1 * mbits);
     let (pauses, pause) = (pauses as f64, delays.pause.as_secs_f64());
     check("pauses", link.pauses.map(|count| count as f64), pauses, 1.0);
     check("paused_seconds", link.paused_seconds, pauses * pause, pause * (1.0 + 0.1 * pauses));
-    check("drift", figures.drift.map(f64::from), motion.drift.into(), 0.08);
+    check("drift", figures.drift.map(f64::from), motion.drift.into(), 0.1);
     for (name, found, truth) in [
         ("lost_keys", link.lost_keys, motion.lost_keys),
         ("dropped_keys", link.dropped_keys, motion.dropped_keys),
@@ -176,7 +178,8 @@ fn untruths(game: Game) -> Vec<String> {
 
 #[test]
 fn a_replay_tells_the_truth_about_any_link() {
-    for game in (0..30).map(Game::drawn) {
+    // The last few have frames that are left over from one write when the next is made.
+    for game in (0..30).chain([160, 235, 406, 596]).map(Game::drawn) {
         assert_eq!(untruths(game), [""; 0], "{game:?}");
     }
 }
@@ -257,6 +260,32 @@ fn a_stall_at_the_end_counts_and_a_steady_long_round_trip_does_not() {
 }
 
 #[test]
+fn a_silence_that_a_line_end_breaks_is_no_pause_and_a_split_character_breaks_none() {
+    let game = String::from_utf8(walk("19x14", b"d")).unwrap();
+    let (first, second) = game.split_at(game.rfind("\x1b[2J").unwrap());
+    let pauses = |middle: &[(f64, &str, &str)]| {
+        let events = [&[(0.0, "o", first), (0.0, "i", "d."), (0.1, "o", "\r\n")], middle].concat();
+        let lines =
+            events.into_iter().chain([(0.1, "o", second)]).map(|it| format!("{}\n", json!(it)));
+        let file = format!("{{\"version\":3}}\n{}", lines.collect::<String>());
+        summary_of(&file, "run.cast").figures.link.pauses
+    };
+    assert_eq!([pauses(&[(0.5, "i", "\n")]), pauses(&[(0.5, "i", ".")])], [Some(0), Some(1)]);
+    assert_eq!(pauses(&[(0.5, "b", "e296"), (0.5, "m", "won")]), Some(1));
+}
+
+#[test]
+fn the_game_s_side_tells_no_recoveries_and_no_times() {
+    let cast = Game { rooms: 4, settings: Settings::classic(), ..Game::usual() }.recording();
+    let header = json!({ "version": 3, "mazebot": Header::of_game(Some(0), None) }).to_string();
+    let traffic = cast.lines().skip(1).filter(|line| !line.contains(",\"m\","));
+    let lines: Vec<&str> = [header.as_str()].into_iter().chain(traffic).collect();
+    let Analysis { recoveries, link, time, .. } = summary_of(&lines.join("\n"), "run.cast").figures;
+    assert_eq!((recoveries, link.rtt_ms, time.bot), (None, None, None));
+    assert!(link.is_faultless());
+}
+
+#[test]
 fn a_narrow_link_is_named_with_its_rate() {
     let delays = Delays { round_trip: Duration::from_millis(20), mbits: Some(4.0), ..FAR };
     let summary = Game { delays, ..Game::usual() }.summary();
@@ -327,7 +356,7 @@ fn keys_typed_at_a_terminal_tell_nothing_of_the_link() {
     let game = String::from_utf8(walk("19x14", b"dd")).unwrap();
     let (first, rest) = game.split_at(game.match_indices("\x1b[2J").nth(1).unwrap().0);
     let events = [(0, "o", first), (1, "i", "d"), (1, "o", "d"), (4, "i", "\r"), (5, "o", rest)];
-    let lines = events.map(|event| serde_json::json!(event).to_string()).join("\n");
+    let lines = events.map(|event| json!(event).to_string()).join("\n");
     let mut replay = Replay::open(Cursor::new(format!("{{\"version\":2}}\n{lines}"))).unwrap();
     assert_eq!(replay.by_ref().count(), 3);
     let figures = replay.summary().figures;

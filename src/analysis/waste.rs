@@ -47,7 +47,10 @@ pub struct Detour {
 impl Waste {
     /// Returns `None` if the keys are unknown, or the run's map has no route to where it has got.
     pub(super) fn of(record: &Record, link: &LinkFigures) -> Option<Self> {
-        let (mapper, keys) = (&record.mapper, record.keys()?);
+        let mapper = &record.mapper;
+        // Keys that a lost run had yet to hear of were not wasted.
+        let answered = mapper.ledger().answered() as u64;
+        let keys = record.keys().map(|sent| if mapper.has_won() { sent } else { answered })?;
         let (trail, stride) = (mapper.trail(), mapper.tracker().motion().stride);
         let best = fewest_keys(mapper.map(), trail.start()?, trail.head()?, stride)? as u64;
         let kept_cells = (trail.kept().count() as u64).max(1);
@@ -64,9 +67,10 @@ impl Waste {
         };
         let Progress { blind_frames, blind_cells, .. } = record.progress;
         let is_wary = is_wary_of_the_link(record, link);
-        // A detour is not charged with the wary or the blind keys that it happens to hold.
+        // Where all goes well the default pilot drives at the best route's keys a cell. So a detour
+        // is not charged with the wary or the blind keys that it happens to hold.
         let at_most = at_best(trail.cells_walked.saturating_sub(kept_cells));
-        let is_capped = is_wary || blind_frames > 0;
+        let is_capped = reckons(record) && (!link.is_faultless() || blind_frames > 0);
         let wrong_branches = take(if is_capped { on_detours.min(at_most) } else { on_detours });
         let blind = take(blind_frames.saturating_sub(at_best(blind_cells)));
         // On a clean link it would have had no bumps and no recoveries, so those are the link's too.
@@ -86,12 +90,18 @@ impl Waste {
     }
 }
 
+/// Whether the default pilot drove.
+pub(super) fn reckons(record: &Record) -> bool {
+    record.bot().is_some_and(|bot| bot.pilot == PilotKind::Reckon)
+}
+
 /// Whether the link's faults, and nothing else, kept the default pilot from the best keys.
 fn is_wary_of_the_link(record: &Record, link: &LinkFigures) -> bool {
     let faults = f64::from(link.faults().iter().sum::<f32>());
-    let bot = record.bot().filter(|bot| bot.pilot == PilotKind::Reckon);
     let could_be_exact = record.mapper.tracker().is_exact() && !record.mapper.goes_by_camera();
-    could_be_exact && bot.is_some_and(|bot| faults > bot.params.ignored_loss)
+    could_be_exact
+        && reckons(record)
+        && record.bot().is_some_and(|bot| faults > bot.params.ignored_loss)
 }
 
 /// The run's detours, the longest first. One within another is not listed.

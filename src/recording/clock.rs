@@ -69,9 +69,25 @@ pub struct Wait {
     pub busy: Duration,
     /// How many bytes came. None did if the run ended first.
     pub bytes: u64,
-    /// If the player probed meanwhile, how long the wait went on after the first probe.
-    pub after_probe: Option<Duration>,
-    start: Duration,
+    /// How many of them came in the read that ended it.
+    pub last_read: u64,
+    /// The first probe meanwhile.
+    pub probe: Option<Probe>,
+    /// When it began, since the start of the run.
+    pub start: Duration,
+}
+
+/// A write that was made while an answer was still due.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub time: Duration,
+    pub ends_a_line: bool,
+}
+
+impl Probe {
+    fn at(time: Duration) -> Self {
+        Self { time, ends_a_line: false }
+    }
 }
 
 /// Notes when the player waited. All other time is the player's own.
@@ -91,7 +107,7 @@ pub struct Clock {
     /// Whether the last of the `waits` goes on, if the next is for the same.
     is_open: bool,
     busy: Duration,
-    probed_at: Option<Duration>,
+    probe: Option<Probe>,
 }
 
 impl Clock {
@@ -110,10 +126,13 @@ impl Clock {
     /// Takes note of `traffic` at `time` since the start, before `mapper` is told of it.
     pub(super) fn note(&mut self, time: Duration, traffic: Traffic, mapper: &Mapper) {
         match traffic {
+            // The start of a split character is written late, just before the next marker or write.
+            Traffic::Received(bytes) if bytes.len() < 4 && str::from_utf8(bytes).is_err() => {}
             Traffic::Received(bytes) => self.end_wait(time, bytes.len() as u64, mapper),
-            Traffic::Sent(_) if self.probed_at.is_some() => {}
-            Traffic::Sent(_) if mapper.ledger().has_moves_in_flight() => {
-                self.probed_at = Some(time)
+            Traffic::Sent(keys)
+                if self.probe.is_some() || mapper.ledger().has_moves_in_flight() =>
+            {
+                self.probe.get_or_insert(Probe::at(time)).ends_a_line |= keys.contains(&b'\n');
             }
             Traffic::Sent(_) => {
                 self.lap(time);
@@ -122,10 +141,12 @@ impl Clock {
                 self.is_open = false;
                 self.busy = Duration::ZERO;
             }
-            Traffic::Marked(Marker::Quiet) => self.probed_at = self.probed_at.or(Some(time)),
+            Traffic::Marked(Marker::Quiet) => self.probe = self.probe.or(Some(Probe::at(time))),
+            // The bot's keys so far were moves, whatever was in flight. Its probe is yet to come.
+            Traffic::Marked(Marker::Holding) => self.probe = None,
             Traffic::Marked(Marker::Busy) => {
                 self.busy = self.busy.saturating_add(self.lap(time));
-                self.probed_at = None;
+                self.probe = None;
                 if self.awaited == Awaited::Answer {
                     self.awaited = Awaited::Stream;
                 }
@@ -141,7 +162,7 @@ impl Clock {
 
     /// Ends a run that was not won at `time`, with the wait that it ended in.
     pub(super) fn stop(&mut self, time: Duration, mapper: &Mapper) {
-        let is_probing = self.probed_at.is_some();
+        let is_probing = self.probe.is_some();
         if is_probing || self.awaited == Awaited::Answer || mapper.ledger().has_moves_in_flight() {
             self.end_wait(time, 0, mapper);
         }
@@ -156,10 +177,11 @@ impl Clock {
 
     fn end_wait(&mut self, time: Duration, bytes: u64, mapper: &Mapper) {
         let length = self.lap(time);
-        let after_probe = self.probed_at.take().map(|probe| time.saturating_sub(probe));
-        let is_late = length > SHORTEST_PAUSE || after_probe.is_some();
+        let probe = self.probe.take();
+        let is_late = length > SHORTEST_PAUSE || probe.is_some();
         let awaited = match self.awaited {
             Awaited::Stream if is_late => Awaited::LateRead,
+            Awaited::Answer if self.is_open && probe.is_some() => Awaited::LateRead,
             awaited => awaited,
         };
         let goes_on = self.is_open && self.waits.last().is_some_and(|it| it.awaited == awaited);
@@ -171,11 +193,23 @@ impl Clock {
             wait.length = wait.length.saturating_add(length);
             wait.busy = wait.busy.saturating_add(mem::take(&mut self.busy));
             wait.bytes += bytes;
-            wait.after_probe = wait.after_probe.or(after_probe);
+            wait.last_read = bytes;
+            wait.probe = probe;
         }
         self.is_open = awaited != Awaited::LateRead;
-        if awaited == Awaited::Answer && mapper.ledger().answered() >= self.keys_before {
+        if self.awaited == Awaited::Answer && (probe.is_some() || !self.is_straggler(mapper)) {
             self.awaited = Awaited::Stream;
         }
+    }
+
+    /// Whether the latest read is left over from the write before: keys of that one have yet to draw
+    /// their frames, or keys get doubled and the read came far sooner than the handshake's did.
+    fn is_straggler(&self, mapper: &Mapper) -> bool {
+        let answers = self.waits.iter().filter(|wait| wait.awaited == Awaited::Answer);
+        let handshake = answers.take(HANDSHAKE_WRITES as usize).map(|wait| wait.length).min();
+        let waited = self.waits.last().map(|wait| wait.length);
+        let is_too_soon = waited < handshake.map(|length| length / 2);
+        let ledger = mapper.ledger();
+        ledger.answered() < self.keys_before || (is_too_soon && ledger.miscounted() > 0.0)
     }
 }

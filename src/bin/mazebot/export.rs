@@ -56,6 +56,8 @@ pub struct Exports<'a> {
     files: Vec<Export<'a>>,
     atlas: Option<&'a AtlasFolder>,
     inputs: Vec<&'a Path>,
+    /// Encoded only when it is saved, since that is slow and the flag comes first.
+    animation: Animation,
 }
 
 struct Export<'a> {
@@ -109,7 +111,7 @@ impl<'a> Exports<'a> {
         }
         places.check()?;
         atlas.map_or(Ok(()), AtlasFolder::create)?;
-        Ok(Self { files, atlas, inputs })
+        Ok(Self { files, atlas, inputs, animation: Animation::default() })
     }
 
     /// Goes through a whole game, writes the files that hold all of it, and takes its snapshot.
@@ -139,9 +141,7 @@ impl<'a> Exports<'a> {
         }
         let record = replay.record();
         self.write(Content::Table, |file| table.finish_row(record, file));
-        if let Some(last) = Scene::of(&record.mapper, &record.decisions) {
-            self.write(Content::Animation, |file| Ok(file.write_all(&animation.gif(&last)?)?));
-        }
+        self.animation = animation;
         let at_the_end = || so_far.map(|so_far| Snapshot::of(record, so_far, shot.source));
         let mut snapshot = snapshot.or_else(at_the_end).expect("it is taken once");
         snapshot.summary.warnings.clone_from(&record.warnings);
@@ -172,6 +172,10 @@ impl<'a> Exports<'a> {
             self.write(Content::FramePicture, |file| {
                 Ok(file.write_all(&screenshot::frame_png(&frame.seen.camera)?)?)
             });
+        }
+        if let Some(last) = Scene::of(&record.mapper, &record.decisions) {
+            let animation = std::mem::take(&mut self.animation);
+            self.write(Content::Animation, |file| Ok(file.write_all(&animation.gif(&last)?)?));
         }
         if let Some(maze) = &run.maze {
             self.write(Content::SavedMap, |file| Ok(write!(file, "{maze}")?));

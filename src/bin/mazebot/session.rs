@@ -54,7 +54,6 @@ impl Session {
             let record = |traffic: Traffic<'_>| recorder.note(traffic);
             transport::carry(target, timeouts, gate, player, observer, record).await
         })?;
-        transport::signals::release();
         Ok(Self { link, recorder })
     }
 
@@ -63,6 +62,8 @@ impl Session {
         let GameResult { report, seed, outcome, is_won, flag, summary, reason, details } = result;
         let (bytes_received, seconds) = (self.link.bytes_received, self.link.elapsed.as_secs_f64());
         self.recorder.close(&outcome, reason);
+        // No sooner, so that Ctrl-C cannot cost the flag while a live replay catches up.
+        transport::signals::release();
         summary.iter().for_each(|sentence| streams::remark(sentence));
         streams::print_flag_or_json(
             flag,

@@ -167,13 +167,13 @@ impl Trail {
         }
         let is_recovery = frame.reason.is_some_and(Reason::is_recovery);
         let is_off_course = is_recovery && self.moving_batch != frame.batch;
-        // Blind keys are expected to meet walls.
+        // Blind keys are expected to meet walls, and to go nowhere.
         let is_blind = frame.reason == Some(Reason::Blind);
         self.frames += 1;
         self.tally_without_detours.frames += 1;
         self.tally_without_detours.bumps += u64::from(frame.bumped && !is_blind);
         self.tally_without_detours.recovery += u64::from(is_off_course && !frame.bumped);
-        if let Some(place) = self.head() {
+        if let Some(place) = self.head().filter(|_| !is_blind) {
             self.circling.count(frame.number, place, has_moved);
         }
     }

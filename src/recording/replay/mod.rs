@@ -1,19 +1,18 @@
 //! Takes a recording's events into a record, one frame at a time.
 
-mod games;
+mod output;
 mod verifier;
 
-use std::fmt;
 use std::io::Read;
 use std::time::Duration;
+use std::{fmt, mem};
 
 use super::{Event, Fault, Record, Recording};
 use crate::conversation::Outcome;
 use crate::maze::bot::Settings;
 use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::maze::perception::ScreenEvent;
-pub use games::Choice;
-use games::Output;
+use output::Output;
 pub use verifier::Verification;
 use verifier::Verifier;
 
@@ -207,6 +206,79 @@ impl Replay {
             let frames = self.mapper().counters().frames;
             self.record.warnings.push(format!("{what} (after frame {frames})"));
         }
+    }
+}
+
+/// The game of a file that was chosen.
+pub struct Choice<T> {
+    /// That game and what came of it, or `None` if the file has none of the wanted number.
+    pub game: Option<(Replay, T)>,
+    /// How many games the file holds. One with no frame does not count.
+    pub games: u64,
+}
+
+/// Several games in one file, as appending and `cat` make.
+impl Replay {
+    /// Skips what is left of this game, and returns the next one in the file if there is one.
+    ///
+    /// The last may turn out to have no frames.
+    pub fn next_game(&mut self) -> Result<Option<Self>, Fault> {
+        if !self.record.has_ended {
+            self.verifier = None;
+            self.record.mapper.chart.tracker.needs_pose = false;
+            while self.advance()? {}
+        }
+        let Some(mut recording) = self.recording.take() else { return Ok(None) };
+        let mut next = if self.output.is_at_another_game() {
+            // A header says nothing of what was appended to its recording.
+            recording.header = None;
+            let origin = recording.time().unwrap_or_default();
+            let mut next =
+                Self { origin, output: mem::take(&mut self.output), ..Self::new(recording) };
+            next.record.mapper.reader.take_screen_from(&mut self.record.mapper.reader);
+            next.health.clears = next.mapper().reader.screen.clears();
+            next.output.look_for_another_game(&next.record);
+            next
+        } else {
+            Self::new(recording)
+        };
+        next.record.game = self.record.game + u64::from(self.mapper().frame().is_some());
+        Ok(Some(next))
+    }
+
+    /// Goes on to the game with that number, or else to the last.
+    pub fn skip_to_game(mut self, number: u64) -> Result<Self, Fault> {
+        while self.record.game < number
+            && let Some(next) = self.next_game()?
+        {
+            self = next;
+        }
+        Ok(self)
+    }
+
+    /// Chooses the `wanted` game, or else the first won one, or else the last. The file is read only
+    /// once, so each game that may be the one is given to `go_through`.
+    pub fn choose<T, E: From<Fault>>(
+        self,
+        wanted: Option<u64>,
+        mut go_through: impl FnMut(&mut Self) -> Result<T, E>,
+    ) -> Result<Choice<T>, E> {
+        let mut choice: Choice<T> = Choice { game: None, games: 0 };
+        let mut next = Some(self);
+        while let Some(mut replay) = next {
+            let has_a_win = choice.game.as_ref().is_some_and(|(it, _)| it.mapper().has_won());
+            let may_be_it = wanted.map_or(!has_a_win, |number| number == replay.record.game);
+            let result = may_be_it.then(|| go_through(&mut replay)).transpose()?;
+            next = replay.next_game()?;
+            let has_frames = replay.mapper().frame().is_some();
+            choice.games += u64::from(has_frames);
+            // With no frame at all, the first part is what tells what the file holds.
+            let is_all_there_is = choice.games == 0 && choice.game.is_none();
+            if let Some(result) = result.filter(|_| has_frames || is_all_there_is) {
+                choice.game = Some((replay, result));
+            }
+        }
+        Ok(choice)
     }
 }
 

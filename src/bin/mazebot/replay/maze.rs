@@ -11,10 +11,9 @@ use crate::flags::server::block_on;
 use crate::status::{BadInput, Ending, Status};
 use crate::{streams, table};
 use mazebot::maze::bot::Settings;
-use mazebot::maze::decisions::Decision;
 use mazebot::maze::pilot::{Params, PilotKind};
 use mazebot::recording::{Choice, Fault, Format, Record, Recording, Replay, Verification};
-use mazebot::summary::{Comparison, Source, Summary};
+use mazebot::summary::{Comparison, Source, Summary, Verdict};
 use mazebot::text::counted;
 use mazebot::transport::signals;
 use mazebot::view::terminal::{Leaving, watch_recording};
@@ -46,6 +45,9 @@ struct Changes {
     /// How many of them were followed by a move that missed its cell.
     #[serde(skip)]
     missed: usize,
+    /// The flags that give those parameters.
+    #[serde(skip)]
+    flags: String,
 }
 
 pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
@@ -87,18 +89,16 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         likeness: run.footprints.compare(&rival.footprints),
         up_to: args.frame,
     });
+    let watched = args.show.watch.then(|| watch(file, record, args.frame, tried)).transpose();
+    // A person may have changed the parameters in the view.
+    let tried = watched.as_ref().map_or(tried, |left| left.map_or(tried, |(_, params)| params));
     let findings = Findings {
         summary: &run.summary,
         decisions: DecisionCounts::of(record, tried.as_ref(), last),
         verification: replay.verification(),
         comparison: comparison.as_ref(),
     };
-
-    let watched = args.show.watch.then(|| watch(file, record, args.frame, tried)).transpose();
     let printed = findings.print(args, record, source);
-    if let Ok(Some((_, Some(params)))) = &watched {
-        tell_the_flags(params, record, source);
-    }
     let saved = exports.save(record, &run, rival.as_ref().zip(findings.comparison), tried);
     let was_interrupted = matches!(watched?, Some((Leaving::Interrupted, _)));
     printed?;
@@ -143,7 +143,7 @@ fn rival(path: &Path, shot: Shot) -> Result<Snapshot, BadInput> {
     let (replay, mut rival) = game.expect("with no number given, some game is chosen");
     check_for_frames(path, replay.record())?;
     if games > 1 {
-        let (name, game) = (path.display(), replay.game());
+        let (name, game) = (path.display(), replay.record().game);
         streams::remark(&format!("{name} holds {games} games. The second run is game {game}."));
     }
     warn(path, replay.warnings());
@@ -186,8 +186,10 @@ impl Findings<'_> {
         if table.is_none() {
             streams::remark(&self.summary.to_string());
         }
-        if let Some(words) =
-            self.decisions.as_ref().and_then(|it| it.in_words(args, record, source))
+        if let Some(words) = self
+            .decisions
+            .as_ref()
+            .and_then(|it| it.in_words(record, source, &self.summary.verdict))
         {
             streams::remark(&words);
         }
@@ -203,46 +205,51 @@ impl Findings<'_> {
 impl DecisionCounts {
     /// Up to `last_frame`. Returns `None` unless mazebot played.
     fn of(record: &Record, tried: Option<&Params>, last_frame: u64) -> Option<Self> {
-        record.bot()?;
+        let recorded = record.bot()?.params;
         let decisions = || record.decisions.list(tried).filter(|it| it.frame <= last_frame);
         let changes = tried.map(|params| {
-            let changed: Vec<&Decision> =
-                decisions().filter(|it| it.is_changed_by(params)).collect();
+            let changed = || decisions().filter(|decision| decision.is_changed_by(params));
+            let flags = params.changes_from(&recorded).into_iter().map(|it| format!("--set {it}"));
             Changes {
-                changed: changed.len(),
-                first_changed: changed.first().map(|decision| decision.frame),
-                missed: changed.iter().filter(|decision| decision.arrived == Some(false)).count(),
+                changed: changed().count(),
+                first_changed: changed().next().map(|decision| decision.frame),
+                missed: changed().filter(|decision| decision.arrived == Some(false)).count(),
+                flags: flags.collect::<Vec<_>>().join(" "),
             }
         });
         Some(Self { total: decisions().count(), changes })
     }
 
     /// What the parameters that are tried would change, or else where a drunk pilot's user goes on.
-    fn in_words(&self, args: &Args, record: &Record, source: Source) -> Option<String> {
+    fn in_words(&self, record: &Record, source: Source, verdict: &Verdict) -> Option<String> {
         let total = counted(self.total as u64, "alignment decision");
-        let next = |what: &str, command: Option<String>| {
-            command.map_or(String::new(), |command| format!("\n{what}:\n  {command}"))
+        let step = |what: &str, command: Option<String>| {
+            let command = command.filter(|it| verdict.command.as_ref() != Some(it));
+            command.map_or(String::new(), |command| format!(" {what}:\n  {command}\n"))
         };
-        let is_drunk = record.bot()?.pilot == PilotKind::Drunk;
-        let Some(Changes { changed, first_changed, missed }) = self.changes else {
-            let see = next("See each one, and try other values", source.replay("--watch"));
-            let tune = next("Search for better values", source.tune());
-            return is_drunk.then(|| format!("The drunk pilot made {total}.{see}{tune}"));
+        let words = match &self.changes {
+            None if record.bot()?.pilot != PilotKind::Drunk => return None,
+            None => {
+                let see = step("See them, and try other values", source.replay("--watch"));
+                let tune = step("Or search for better ones", source.tune());
+                format!("The drunk pilot made {total}.{see}{}", tune.trim_start())
+            }
+            Some(Changes { flags, .. }) if flags.is_empty() => {
+                "Those are the run's own parameters.".into()
+            }
+            Some(Changes { changed, first_changed, missed, flags }) => {
+                let detail = first_changed.map_or(String::new(), |frame| {
+                    format!(", the first at frame {frame}; {missed} of those had led to a miss")
+                });
+                let bench =
+                    step("`bench` tells what the whole run would cost", source.bench(flags));
+                format!(
+                    "With {flags}, {changed} of {total} would change{detail}.\n\
+                     That is about the recorded frames only.{bench}"
+                )
+            }
         };
-        let detail = first_changed.map_or(String::new(), |frame| {
-            format!(
-                ", the first at frame {frame}; after {missed} of those, the move missed its cell"
-            )
-        });
-        let file = args.params.iter().map(|path| ["--params".into(), path.display().to_string()]);
-        let set = args.set.iter().map(|assignment| ["--set".into(), assignment.to_string()]);
-        let words: Vec<String> = file.chain(set).flatten().collect();
-        let flags = shlex::try_join(words.iter().map(String::as_str)).ok();
-        let bench = flags.and_then(|flags| source.bench(&flags));
-        Some(format!(
-            "{changed} of {total} would change{detail}.\nThat is about the recorded frames only.{}",
-            next("`bench` tells what the whole run would cost", bench)
-        ))
+        Some(words.trim_end().to_owned())
     }
 }
 
@@ -260,14 +267,4 @@ fn watch(
     let watched = block_on(watch_recording(run, &rewind, paused_at, tried));
     signals::release();
     watched?
-}
-
-/// Says how to go on with the `params` that a person chose in the view.
-fn tell_the_flags(params: &Params, record: &Record, source: Source) {
-    let changes = record.bot().map_or(Vec::new(), |bot| params.changes_from(&bot.params));
-    let flags: Vec<String> = changes.iter().map(|change| format!("--set {change}")).collect();
-    streams::remark(&format!("You left the view with {}", flags.join(" ")));
-    if let Some(bench) = source.bench(&flags.join(" ")) {
-        streams::remark(&format!("`bench` tells what the whole run would cost:\n  {bench}"));
-    }
 }
