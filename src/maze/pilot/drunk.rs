@@ -9,7 +9,8 @@ use std::iter::repeat_n;
 
 use rand::RngExt;
 
-use super::{Batch, Params, Pilot};
+use super::batch::{Batch, Pilot};
+use super::params::Params;
 use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::{Cell, Key};

@@ -1,4 +1,5 @@
-//! The pilots' parameters: their names, meanings and ranges, each stated once.
+//! The pilots' parameters: their names, meanings and ranges, each stated once, and their forms as
+//! a flag, a TOML file and JSON.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,13 +8,15 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
+use toml::{Spanned, Value};
 
 use crate::maze::perception::RowWeights;
-use crate::text::excerpt;
+use crate::text::{excerpt, printable};
 
 /// What a user writes for a parameter that the bot is to work out itself.
 const AUTO: &str = "auto";
+/// Of parameter files: 2 added the reckon pilot's, and 3 `"auto"` and `most_blind_keys`.
+const VERSION: i64 = 3;
 
 /// How to drive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,7 +113,7 @@ pub struct Assignment {
 
 impl Assignment {
     /// Reads a `value` for the parameter called `name`. Quotes round `auto` may be left out.
-    pub(super) fn parse(name: &str, value: &str) -> Result<Self, String> {
+    fn parse(name: &str, value: &str) -> Result<Self, String> {
         let spec = ParamSpec::named(name)?;
         if spec.is_optional && value.trim_matches('"') == AUTO {
             return Ok(Self { spec, value: None });
@@ -277,6 +280,43 @@ impl Params {
         Ok(self)
     }
 
+    /// These parameters, with those that the TOML `text` names replaced.
+    ///
+    /// ```
+    /// let params = mazebot::Params::PUBLISHED.with_toml("presses_per_turn = 7")?;
+    /// assert!(params.to_toml().contains("presses_per_turn = 7"));
+    /// # Ok::<(), mazebot::BadParams>(())
+    /// ```
+    pub fn with_toml(self, text: &str) -> Result<Self, BadParams> {
+        let fault = |offset: usize, cause| {
+            let line_ends = text.bytes().take(offset).filter(|&byte| byte == b'\n');
+            BadParams { line: line_ends.count() + 1, cause }
+        };
+        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+            fault(error.span().map_or(0, |span| span.start), printable(error.message()))
+        })?;
+        let mut entries: Vec<_> = table.into_iter().collect();
+        // A newer version explains any other fault, so it comes first.
+        entries.sort_by_key(|(key, _)| (key.get_ref() != "version", key.span().start));
+        let mut assignments = Vec::new();
+        for (key, value) in &entries {
+            let checked = match key.get_ref().as_str() {
+                "version" => check_version(value),
+                name => Assignment::parse(name, &value.to_string()).map(|it| assignments.push(it)),
+            };
+            checked.map_err(|cause| fault(key.span().start, cause))?;
+        }
+        self.with(&assignments).map_err(|cause| {
+            let culprit = entries.iter().rfind(|(key, _)| cause.contains(key.get_ref()));
+            fault(culprit.map_or(0, |(key, _)| key.span().start), cause)
+        })
+    }
+
+    /// A parameter file that names every parameter, with its meaning and range.
+    pub fn to_toml(&self) -> String {
+        file_of(self, PARAM_SPECS.iter())
+    }
+
     /// The assignments that turn `base` into these parameters.
     pub fn changes_from(&self, base: &Self) -> Vec<Assignment> {
         let changed = PARAM_SPECS.iter().filter(|spec| (spec.get)(self) != (spec.get)(base));
@@ -335,63 +375,43 @@ pub struct PilotParams {
 
 impl Serialize for PilotParams {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let all: Value = serde_json::json!(self.params);
+        let all = serde_json::json!(self.params);
         serializer.collect_map(ParamSpec::of(self.pilot).map(|spec| (spec.name, &all[spec.name])))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn set(params: Params, texts: &[&str]) -> Result<Params, String> {
-        params.with(&texts.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?)
-    }
-
-    #[test]
-    fn the_last_assignment_wins_and_auto_undoes_a_price() {
-        let priced = set(Params::PUBLISHED, &["nudge=3", " nudge = 2.0 ", "keys_per_wait=57"]);
-        let expected = Params { nudge: 2, keys_per_wait: Some(57.0), ..Params::PUBLISHED };
-        assert_eq!(priced, Ok(expected));
-        assert_eq!(set(expected, &["keys_per_wait=auto"]).unwrap().keys_per_wait, None);
-    }
-
-    #[test]
-    fn a_bad_assignment_is_refused_with_its_cause() {
-        for (text, cause) in [
-            ("nudge", "expected NAME=VALUE"),
-            ("nudge=", "`nudge` is empty, but must be a whole number from 1 to 4"),
-            ("nudge=auto", "`nudge` is auto, but must be a whole number from 1 to 4"),
-            ("dead_band=0,3", "`dead_band` is 0,3, but must be a number from 0 to 0.9"),
-            ("keys_per_wait=0", "a number from 1 to 10000, or \"auto\""),
-            ("nuge=1", "unknown parameter `nuge`; the parameters are presses_per_cell,"),
-            ("random_turn_min=5", "`random_turn_min` (5) exceeds `random_turn_max` (2)"),
-        ] {
-            let refusal = set(Params::PUBLISHED, &[text]).unwrap_err();
-            assert!(refusal.contains(cause), "{refusal}");
-        }
-    }
-
-    #[test]
-    fn changes_are_written_as_they_are_read() {
-        let base = Params { keys_per_wait: Some(16.0), ..Params::PUBLISHED };
-        let changed = Params { dead_band: 0.3, ..Params::PUBLISHED };
-        let texts: Vec<_> = changed.changes_from(&base).iter().map(|it| it.to_string()).collect();
-        assert_eq!(texts, ["dead_band=0.3", "keys_per_wait=auto"]);
-        assert_eq!(set(base, &[&texts[0], &texts[1]]), Ok(changed));
-    }
-
-    #[test]
-    fn parameters_stored_as_json_are_checked_too() {
-        let json = serde_json::to_string(&Params::default()).unwrap();
-        assert_eq!(serde_json::from_str::<Params>(&json).unwrap(), Params::default());
-        let refusal = serde_json::from_str::<Params>(&json.replace(":4,", ":-4,")).unwrap_err();
-        assert!(refusal.to_string().starts_with("`presses_per_cell` is -4, but must be a whole"));
-    }
-
-    #[test]
-    fn a_header_from_before_blind_keys_keeps_its_price_and_sends_none() {
-        let params: Params = serde_json::from_str(r#"{"keys_per_wait":200.0}"#).unwrap();
-        assert_eq!((params.keys_per_wait, params.most_blind_keys), (Some(200.0), 0));
+impl PilotParams {
+    /// A parameter file that names just this pilot's parameters.
+    pub fn to_toml(self) -> String {
+        file_of(&self.params, ParamSpec::of(self.pilot))
     }
 }
+
+fn check_version(value: &Value) -> Result<(), String> {
+    if let Some(1..=VERSION) = value.as_integer() {
+        return Ok(());
+    }
+    let written = excerpt(&value.to_string());
+    Err(format!("`version` is {written}, but this release reads 1 to {VERSION}"))
+}
+
+fn file_of(params: &Params, specs: impl Iterator<Item = &'static ParamSpec>) -> String {
+    let mut file = format!("version = {VERSION}\n");
+    for spec @ ParamSpec { name, meaning, get, .. } in specs {
+        let text = spec.text(params);
+        let value = if get(params).is_some() { text } else { format!("{text:?}") };
+        file += &format!("\n# {meaning}\n# Allowed: {}.\n{name} = {value}\n", spec.allowed());
+    }
+    file
+}
+
+/// A fault in a parameter file.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct BadParams {
+    line: usize,
+    cause: String,
+}
+
+#[cfg(test)]
+mod tests;

@@ -8,9 +8,10 @@
 use std::cmp::Reverse;
 use std::f32::consts::PI;
 
+use super::batch::{Batch, Pilot, USUAL_PRICE};
 use super::drunk::DrunkPilot;
 use super::key_search::{Costs, KeySearch, blind_keys, steps_per_push, whole_way};
-use super::{Batch, Params, Pilot, USUAL_PRICE};
+use super::params::Params;
 use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};

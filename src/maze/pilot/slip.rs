@@ -3,7 +3,7 @@
 //! The player sweeps from side to side across the gap while pressing on. The two walls funnel it
 //! into their corner, and from there some heading of the sweep ends a step on the far side.
 
-use super::Batch;
+use super::batch::Batch;
 use crate::maze::geometry::{Cell, Direction, Key};
 
 /// Several sweeps, even with the smallest turn.
@@ -11,13 +11,15 @@ const MOST_BATCHES: usize = 400;
 
 #[derive(Default)]
 pub struct Slip {
+    /// The cells on either side of the present gap.
     gap: [Cell; 2],
     batches: usize,
     turns_left: bool,
 }
 
 impl Slip {
-    /// The next keys from `here` towards the cell `beyond` a gap, unless it has tried long enough.
+    /// The next keys from `here` towards the cell `beyond` a gap. Returns `None` once it has
+    /// tried long enough.
     pub fn steer(&mut self, here: Cell, beyond: Cell, arrow: Direction) -> Option<Batch> {
         if self.gap != [here, beyond] {
             *self = Self { gap: [here, beyond], ..Self::default() };

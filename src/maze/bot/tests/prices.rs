@@ -51,6 +51,7 @@ fn play_on(delays: Delays, settings: Settings, layout: Layout) -> Played {
         _ => {}
     });
     assert!(bot.report().flag.is_some(), "{:?}", bot.report());
+    assert_eq!(bot.mapper().trail().circles(), None);
     Played { report: bot.report().clone(), seconds: time.as_secs_f64(), ..played }
 }
 
