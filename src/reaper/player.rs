@@ -5,9 +5,11 @@
 //!
 //! - has the words `flag is:`, in which case the reward is what follows them;
 //! - is the server's last, and has a word of the form `NAME{…}`; or
-//! - is the server's last, follows the original's last round, and is more than the usual praise.
+//! - is the server's last, follows the original's last round, and has whole lines after the praise
+//!   with which the server accepted the answer before.
 //!
-//! In the last two cases it must not be a known refusal.
+//! In the last two cases it must not be a known refusal. Other words after the last round may be a
+//! reward or a refusal, so they get neither verdict.
 
 use std::time::Duration;
 use std::{fmt, mem};
@@ -61,8 +63,8 @@ pub struct Player {
     last_puzzle: Option<Puzzle>,
     last_answer: i64,
     response: Reward,
-    /// The [`opening`] of the response to the last answer that the server accepted.
-    praise: Option<String>,
+    /// The [`letters`] of each line with which the server last accepted an answer.
+    praise: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -117,11 +119,13 @@ impl Player {
                 self.stage = Stage::Puzzle;
             }
             (Some(PuzzleLine), Stage::Response) => {
-                self.praise = mem::take(&mut self.response).text().map(opening);
+                self.praise = praise_in(mem::take(&mut self.response).text().unwrap_or_default());
                 self.stage = Stage::Puzzle;
             }
             (Some(Question(Some(puzzle))), _) => self.solve(puzzle)?,
-            (Some(Question(None)), Stage::Response) => self.end(Outcome::Rejected, self.refusal()),
+            (Some(Question(None)), Stage::Response) => {
+                self.end(Outcome::Rejected, self.quoted_response())
+            }
             (Some(Question(None)), _) => return Err("no puzzle came before the question".into()),
             (Some(Victory), Stage::Response) => self.win(""),
             _ => {}
@@ -151,21 +155,28 @@ impl Player {
     /// beyond the usual praise.
     fn judge_response(&mut self, why: Hangup) {
         let said = self.response.text().unwrap_or_default();
-        let (opening, praise) = (opening(said), self.praise.as_deref().unwrap_or("correct"));
-        // The close may cut the praise short.
-        let is_praised = praise.starts_with(&opening) || opening.starts_with(praise);
-        let news: String =
-            said.split_inclusive('\n').skip(usize::from(opening == praise)).collect();
+        let after_praise = after_praise(said, &self.praise);
+        let is_praised = after_praise.is_some();
+        let news = after_praise.unwrap_or_else(|| said.to_owned());
         let words = news.split('{').next().unwrap_or_default().to_lowercase();
         let promises_more = news.is_empty() || news.ends_with(':');
         let is_whole = !promises_more && self.decoder.last_text().ends_with('\n');
-        let is_refused = words.contains("wrong") || words.contains("incorrect");
+        let was_the_last = self.report.rounds == ROUNDS;
+        // The close may cut the praise short.
+        let (heard, usual) = (letters(said), self.praise.first().map_or("correct", |line| line));
+        let is_unusual = !promises_more && !usual.starts_with(&heard) && !heard.starts_with(usual);
+
         if words.contains("time over") {
-            self.end(Outcome::Timeout, self.refusal());
-        } else if !is_refused && (has_a_flag(&news) || (self.report.rounds == ROUNDS && is_whole)) {
+            self.end(Outcome::Timeout, self.quoted_response());
+        } else if words.contains("wrong") || words.contains("incorrect") {
+            self.end(Outcome::Rejected, self.quoted_response());
+        } else if has_a_flag(&news) || (was_the_last && is_praised && is_whole) {
             self.win(&news);
-        } else if is_refused || (why == Hangup::Closed && !is_praised && !promises_more) {
-            self.end(Outcome::Rejected, self.refusal());
+        } else if was_the_last && !news.is_empty() {
+            let doubt = |quote| format!("{quote}, which shows neither a win nor a refusal");
+            self.end(why.into(), self.quoted_response().map(doubt));
+        } else if is_unusual && why == Hangup::Closed {
+            self.end(Outcome::Rejected, self.quoted_response());
         }
     }
 
@@ -188,16 +199,31 @@ impl Player {
         Some(format!("round {}: {cause}", self.report.rounds + 1))
     }
 
-    fn refusal(&self) -> Option<String> {
+    fn quoted_response(&self) -> Option<String> {
         let words: Vec<_> = self.response.text()?.split_whitespace().collect();
         let (round, answer, words) = (self.report.rounds, self.last_answer, words.join(" "));
         Some(format!("round {round}: to the answer {answer} the server said `{}`", excerpt(&words)))
     }
 }
 
-/// The letters of the first line of `text`, in lower case. Praise may count the rounds.
-fn opening(text: &str) -> String {
-    text.lines().next().unwrap_or_default().to_lowercase().matches(char::is_alphabetic).collect()
+/// The letters of `line`, in lower case. Praise may count the rounds, or follow an echoed answer.
+fn letters(line: &str) -> String {
+    line.to_lowercase().matches(char::is_alphabetic).collect()
+}
+
+/// The lines of a `response` that have words, up to the next round's heading.
+fn praise_in(response: &str) -> Vec<String> {
+    let mut lines: Vec<_> = response.lines().map(letters).filter(|line| !line.is_empty()).collect();
+    lines.truncate(lines.iter().rposition(|line| line.contains("challenge")).unwrap_or(0));
+    lines
+}
+
+/// The rest of `response`. Returns `None` unless it begins with all the lines of some `praise`.
+fn after_praise(response: &str, praise: &[String]) -> Option<String> {
+    let mut lines = response.split_inclusive('\n');
+    let mut worded = lines.by_ref().map(letters).filter(|line| !line.is_empty());
+    let is_praised = praise.iter().all(|line| worded.next().as_ref() == Some(line));
+    (is_praised && !praise.is_empty()).then(|| lines.collect())
 }
 
 impl Conversation for Player {

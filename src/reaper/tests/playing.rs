@@ -59,7 +59,8 @@ fn the_whole_reward_is_kept_and_the_usual_praise_is_no_part_of_it() {
         (2, " Good\nThe flag is:\nWell done!\nabc\n", None, "Well done!\nabc"),
         (2, " Good 2\nTake F{not_wrong}\nBye\n", Some("F{not_wrong}"), "Take F{not_wrong}\nBye"),
         (50, " Good 50\n\nabc\n", Some("abc"), "abc"),
-        (50, "Hurrah\nabc\n", None, "Hurrah\nabc"),
+        (50, "3\n Good 50\nHurrah\nabc\n", None, "Hurrah\nabc"),
+        (50, "Hurrah\nF{1}\n", Some("F{1}"), "Hurrah\nF{1}"),
     ] {
         let report = ending(rounds, last_words);
         assert_eq!(report.outcome, Some(Outcome::Won), "{last_words:?}");
@@ -75,6 +76,9 @@ fn last_words_that_prove_no_win_are_none() {
         (50, " Go", Closed),
         (50, " Good\nHere is your prize:\n", Closed),
         (50, " Good\nHere is your pr", Closed),
+        (50, " Nope\n", Closed),
+        (50, " Goodbye\nloser\n", Closed),
+        (50, "Hurrah\nabc\n", Closed),
         (50, " Wrong! No F{1} for you\n", Rejected),
         (50, " Good\n [-] Whops! Time over...\n", Timeout),
         (7, " Good\nShutting down\n", Closed),
@@ -86,6 +90,16 @@ fn last_words_that_prove_no_win_are_none() {
     ] {
         let report = ending(rounds, last_words);
         assert_eq!((report.outcome, report.reward), (Some(outcome), None), "{last_words:?}");
+    }
+}
+
+#[test]
+fn what_praise_and_a_refusal_have_in_common_is_no_praise() {
+    for (common, praise) in [("", ""), ("3\n", "Yes\n"), ("-----\n", "Yes\n"), ("Hm\n", "Yes\n")] {
+        let rounds = format!("{ROUND}{common}{praise}").repeat(49);
+        let report = hear([format!("{BANNER}{rounds}{ROUND}{common}Nope\n").as_bytes()]).1;
+        assert_eq!((report.outcome, report.reward), (Some(Outcome::Closed), None), "{common:?}");
+        assert!(report.reason.unwrap().ends_with("Nope`, which shows neither a win nor a refusal"));
     }
 }
 
