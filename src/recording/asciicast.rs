@@ -4,14 +4,14 @@
 //! and from the event before in v3. Version 1 is one JSON object, whose `stdout` lists each output
 //! after its delay. That list is read an entry at a time, so that memory does not grow with it.
 
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read, Take};
 use std::time::Duration;
 
 use memchr::memmem;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
+use super::event::{Event, Events, Format, LONGEST_RECORD, Source, Timed, until_fault};
 use super::fault::Fault;
 use super::header::Header;
 use super::label;
@@ -26,14 +26,12 @@ pub(super) const BINARY_OUTPUT: char = 'b';
 pub(super) const OUTCOME_PREFIX: &str = "outcome: ";
 
 /// Reads the header of a file that begins with `head`.
-pub(super) fn open(
-    head: &[u8],
-    mut source: impl BufRead + Send + 'static,
-) -> Result<(Format, Option<Header>, Events), Fault> {
+pub fn open(head: &[u8], mut source: Source) -> Result<(Format, Option<Header>, Events), Fault> {
     if let Some(start) = start_of_v1_list(head) {
         source.read_exact(&mut vec![0; start])?;
         return Ok((Format::Asciicast { version: 1 }, None, v1_events(source)));
     }
+    let source = source.take(LONGEST_RECORD + 1);
     let mut cast = Cast { source, line: Vec::new(), line_number: 0, elapsed: None };
     cast.read_line()?;
     let Some((format, header)) = cast.parse_header(0)? else {
@@ -50,28 +48,26 @@ pub(super) fn open(
 type Line = (f64, String, String);
 
 /// A file of version 2 or 3, and the line that was read last.
-struct Cast<R> {
-    source: R,
+struct Cast {
+    /// Lines that are passed over count towards the limit of the next event's, so that endless
+    /// padding is refused quickly.
+    source: Take<Source>,
     line: Vec<u8>,
     line_number: u64,
     /// The sum of the intervals so far, if times are intervals.
     elapsed: Option<Duration>,
 }
 
-impl<R: BufRead> Cast<R> {
+impl Cast {
     /// Reads the next line that is neither blank nor a comment. Returns false at the end.
-    ///
-    /// Skipped lines count towards the limit, so that endless padding is refused quickly.
     fn read_line(&mut self) -> Result<bool, Fault> {
-        let mut source = (&mut self.source).take(LONGEST_RECORD + 1);
         loop {
             self.line.clear();
             self.line_number += 1;
-            let place = format_args!("line {}", self.line_number);
-            let read = source.read_until(b'\n', &mut self.line);
-            let length = read.map_err(|error| Fault::unreadable(place, error))?;
-            if source.limit() == 0 {
-                let limit = LONGEST_RECORD >> 20;
+            let read = self.source.read_until(b'\n', &mut self.line);
+            let length = read.map_err(|error| Fault::unreadable(self.place(), error))?;
+            if self.source.limit() == 0 {
+                let (place, limit) = (self.place(), LONGEST_RECORD >> 20);
                 return Err(Fault::Refused(format!("{place} is past the limit of {limit} MiB")));
             }
             if length == 0 || !matches!(self.line.trim_ascii_start(), [] | [b'#', ..]) {
@@ -102,12 +98,13 @@ impl<R: BufRead> Cast<R> {
             Ok(OUTPUT) => Event::Output(data.into()),
             Ok(INPUT) => Event::Input(data.into()),
             Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(not_hex)?),
-            Ok(MARKER) if let Some(it) = data.strip_prefix(OUTCOME_PREFIX) => {
-                Event::Outcome(it.into())
+            Ok(MARKER) if let Some(name) = data.strip_prefix(OUTCOME_PREFIX) => {
+                Event::Outcome(name.into())
             }
             Ok(MARKER) if let Some(marker) = label::parse(&data) => Event::Marker(marker),
             _ => return Ok(None),
         };
+        self.source.set_limit(LONGEST_RECORD + 1);
         Ok(Some((Some(time), event)))
     }
 
@@ -142,7 +139,7 @@ fn start_of_v1_list(text: &[u8]) -> Option<usize> {
 }
 
 /// `source` stands at the start of the list.
-fn v1_events(mut source: impl BufRead + Send + 'static) -> Events {
+fn v1_events(mut source: Source) -> Events {
     let (mut elapsed, mut count) = (Duration::ZERO, 0);
     Box::new(until_fault(move || {
         count += 1;

@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, Read};
 use std::time::Duration;
 
-use super::event::{Event, Events, Format, LONGEST_RECORD, Timed, until_fault};
+use super::event::{Event, Events, Format, LONGEST_RECORD, Source, Timed, until_fault};
 use super::fault::Fault;
 use crate::text::excerpt;
 
@@ -19,7 +19,7 @@ const LONGEST_AFTER_A_BYTE_ORDER_MARK: u64 = 1 << 19;
 
 /// The format of text that begins with `head`, and its lines. Those that `script` adds are left
 /// out, since its footer would join the reward.
-pub(super) fn open(head: &[u8], source: impl BufRead + Send + 'static) -> (Format, Events) {
+pub(super) fn open(head: &[u8], source: Source) -> (Format, Events) {
     let first_line = head.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
     let has_crlf = first_line.ends_with(b"\r\n");
     let is_a_typescript = has_a_script_phrase(first_line) || is_a_time_stamp(first_line);
@@ -72,7 +72,7 @@ pub(super) fn is_ttyrec(mut head: &[u8]) -> bool {
 }
 
 /// Times are summed from intervals, since an older file may have been joined to a newer one.
-pub(super) fn ttyrec_events(source: impl BufRead + Send + 'static) -> Events {
+pub(super) fn ttyrec_events(source: Source) -> Events {
     let (mut latest, mut elapsed) = (Duration::MAX, Duration::ZERO);
     events(source, move |source| {
         let (time, length) = read_heading(source)?;
@@ -97,7 +97,7 @@ fn read_heading(source: &mut (impl Read + ?Sized)) -> io::Result<(Duration, u64)
 /// Calls `read_event` until the file ends. Nothing marks where an event begins, so the first fault
 /// ends the file too.
 fn events(
-    mut source: impl BufRead + Send + 'static,
+    mut source: Source,
     mut read_event: impl FnMut(&mut dyn BufRead) -> io::Result<Timed> + Send + 'static,
 ) -> Events {
     const MOST_BYTES: u64 = LONGEST_RECORD + size_of::<Heading>() as u64;

@@ -1,5 +1,6 @@
 //! What every format decodes to.
 
+use std::io::BufRead;
 use std::time::Duration;
 use std::{fmt, iter};
 
@@ -9,6 +10,8 @@ use crate::conversation::Marker;
 
 /// The longest line, record or packet. Each is read whole, so this bounds a reader's memory.
 pub(super) const LONGEST_RECORD: u64 = 16 << 20;
+/// About what a reader sets up for each game, before it knows whether there is one.
+const GAME_SIZE: usize = 4 << 10;
 
 /// Something that happened in a recorded run.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +26,21 @@ pub enum Event {
     Outcome(String),
     /// Another recording follows in the same file, or another connection in the same capture.
     Restart(Format, Option<Box<Header>>),
+}
+
+impl Event {
+    /// About the memory that it takes. An empty one counts too, so that no flood is free.
+    pub(super) fn size(&self) -> usize {
+        let data = match self {
+            Self::Output(bytes) | Self::Input(bytes) => bytes.len(),
+            Self::Marker(Marker::Atlas(text) | Marker::Defeat(text)) | Self::Outcome(text) => {
+                text.len()
+            }
+            Self::Marker(_) => 0,
+            Self::Restart(..) => GAME_SIZE,
+        };
+        size_of::<Self>() + data
+    }
 }
 
 /// What kind of file a recording is.
@@ -60,6 +78,9 @@ impl fmt::Display for Format {
 
 /// An event, after its time since the start if the format has times.
 pub(super) type Timed = (Option<Duration>, Event);
+
+/// What a format's reader is given.
+pub(super) type Source = Box<dyn BufRead + Send>;
 
 /// What a format's reader returns.
 pub(super) type Events = Box<dyn Iterator<Item = Result<Timed, Fault>> + Send>;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::*;
 use crate::compression::Encoder;
-use crate::conversation::Traffic;
+use crate::conversation::{Marker, Traffic};
 use crate::testing::seeded;
 
 /// All that a recording holds, however it was split into events.
@@ -116,6 +116,23 @@ fn reading_stops_when_the_faults_do_not() {
 }
 
 #[test]
+fn reading_stops_after_events_of_any_kind_that_lead_nowhere() {
+    let keys = Event::Input(vec![b'w'; 1 << 20]);
+    let (won, restart) = (Event::Marker(Marker::Won), Event::Restart(Format::Ttyrec, None));
+    for event in [keys.clone(), won, restart, Event::Output(Vec::new())] {
+        let events = Box::new(std::iter::repeat_n(Ok((None, event)), 2_000_000));
+        let last = Recording::new(Format::Ttyrec, None, events).last().unwrap();
+        assert!(last.unwrap_err().to_string().contains("limit of 32 MiB with no frame"));
+    }
+    let events = Box::new(std::iter::repeat_n(Ok((None, keys)), 40));
+    let mut recording = Recording::new(Format::Ttyrec, None, events);
+    while let Some(event) = recording.next() {
+        assert!(event.is_ok());
+        recording.note_progress();
+    }
+}
+
+#[test]
 fn a_typescript_loses_its_first_and_last_line() {
     let contents = read(b"Script started on Monday\nyour reward:\r\n\nScript done on Monday\n");
     assert_eq!(contents.output, b"your reward:\r\n\n");
@@ -170,12 +187,15 @@ fn what_we_cannot_read_is_refused_by_name() {
     let endless_line = [&b"{\"version\":3}\n"[..], &vec![b'['; 17 << 20]].concat();
     let pack = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
     let comments = pack(&format!("#{:999}\n", "").repeat(1000));
+    let resizes = pack(&format!("[0,\"r\",\"{:999}\"]\n", "").repeat(1000));
+    let endless_resizes = [pack("{\"version\":3}\n"), resizes.repeat(10_000)].concat();
     let endless_padding = [pack("{\"version\":3}\n"), comments.repeat(10_000)].concat();
     for (file, words) in [
         (&br#"{"version":4}"#[..], "line 1 is no asciicast header"),
         (br#"{"version":3,"mazebot":{"format":2}}"#, "format 2 by a newer mazebot"),
         (&endless_line, "line 2 is past the limit of 16 MiB"),
         (&endless_padding, "is past the limit of 16 MiB"),
+        (&endless_resizes, "is past the limit of 16 MiB"),
         (b"\xfd7zXZ\0", "found xz data"),
     ] {
         let fault = open(file).and_then(|mut events| events.try_for_each(|event| event.map(drop)));

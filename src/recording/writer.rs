@@ -138,13 +138,8 @@ impl Feed {
     /// A feed, and the recording that it fills. That ends when the feed is dropped.
     pub fn new(header: Header) -> (Self, Recording) {
         let (sender, receiver) = mpsc::sync_channel(MOST_EVENTS_BEHIND);
-        let recording = Recording {
-            format: Format::Asciicast { version: 3 },
-            header: Some(header),
-            events: Box::new(receiver.into_iter().map(Ok)),
-            time: None,
-            faults: 0,
-        };
+        let events = Box::new(receiver.into_iter().map(Ok));
+        let recording = Recording::new(Format::Asciicast { version: 3 }, Some(header), events);
         (Self { sender, scribe: Scribe::default() }, recording)
     }
 

@@ -3,13 +3,12 @@
 mod packets;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io::Read;
 use std::mem;
 use std::time::Duration;
 
 use memchr::memmem;
 
-use super::event::{Event, Events, Format, Timed};
+use super::event::{Event, Events, Format, Source, Timed};
 use super::fault::Fault;
 pub(super) use packets::is_capture;
 use packets::{Flow, Segment, Segments};
@@ -27,7 +26,7 @@ const LOOK_AHEAD: usize = 64;
 const MOST_WAITING_BYTES: usize = 8 << 20;
 
 /// The events of each connection that draws a frame, with a restart between two of them.
-pub(super) fn events(source: impl Read + Send + 'static) -> Events {
+pub(super) fn events(source: Source) -> Events {
     let (mut segments, mut others) = (Segments::new(source), OtherTraffic::default());
     while others.next_game.is_none()
         && let Some(segment) = segments.next()

@@ -11,7 +11,7 @@ use pcap_parser::nom::{self, Needed};
 use pcap_parser::traits::PcapNGPacketBlock;
 use pcap_parser::{self as pcap, Block, Linktype, PcapBlockOwned, PcapError, PcapHeader};
 
-use crate::recording::event::LONGEST_RECORD;
+use crate::recording::event::{LONGEST_RECORD, Source};
 use crate::recording::fault::Fault;
 
 /// With microseconds, with nanoseconds, and in Kuznetzov's longer form.
@@ -66,40 +66,18 @@ impl Segment {
     }
 }
 
-/// What the latest header says of the blocks after it.
-#[derive(Default)]
-struct Section {
-    /// `None` in a pcapng file.
-    pcap: Option<PcapHeader>,
-    is_big_endian: bool,
-    /// Each interface's link type, and its time stamps' ticks a second.
-    interfaces: Vec<(Linktype, u64)>,
-}
-
-impl Section {
-    /// A header may come anywhere, since files may have been joined.
-    fn parse<'a>(
-        &self,
-        bytes: &'a [u8],
-    ) -> Result<PcapBlockOwned<'a>, nom::Err<PcapError<&'a [u8]>>> {
-        Ok(match &self.pcap {
-            _ if is_pcap(bytes) => pcap::parse_pcap_header(bytes)?.1.into(),
-            _ if is_capture(bytes) => pcap::parse_block_le(bytes)?.1.into(),
-            Some(it) if it.is_modified_format() => pcap::parse_pcap_frame_modified(bytes)?.1.into(),
-            Some(_) if self.is_big_endian => pcap::parse_pcap_frame_be(bytes)?.1.into(),
-            Some(_) => pcap::parse_pcap_frame(bytes)?.1.into(),
-            None if self.is_big_endian => pcap::parse_block_be(bytes)?.1.into(),
-            None => pcap::parse_block_le(bytes)?.1.into(),
-        })
-    }
-}
+type Parsed<'a> = Result<PcapBlockOwned<'a>, nom::Err<PcapError<&'a [u8]>>>;
 
 /// An iterator over a file's segments. It ends at the first block that cannot be read.
 #[derive(Default)]
 pub(super) struct Segments {
     /// `None` once the file has ended.
-    source: Option<Box<dyn Read + Send>>,
-    section: Section,
+    source: Option<Source>,
+    /// The latest header if it is pcap's, and whether its numbers are big-endian.
+    pcap: Option<PcapHeader>,
+    is_big_endian: bool,
+    /// The link type of each interface since that header, and its time stamps' ticks a second.
+    interfaces: Vec<(Linktype, u64)>,
     /// For each pair of addresses, the [`Flow::opening`] of their latest connection.
     openings: HashMap<[SocketAddr; 2], u32>,
     packets_read: u64,
@@ -108,15 +86,15 @@ pub(super) struct Segments {
 }
 
 impl Segments {
-    pub fn new(source: impl Read + Send + 'static) -> Self {
-        Self { source: Some(Box::new(source)), ..Self::default() }
+    pub fn new(source: Source) -> Self {
+        Self { source: Some(source), ..Self::default() }
     }
 
     /// Reads exactly one block, as its parser asks for it, and returns any segment that it holds.
     fn read_block(&mut self) -> io::Result<Option<Segment>> {
         let mut bytes = Vec::new();
         for _ in 0..MOST_READS_A_BLOCK {
-            let wanted = match self.section.parse(&bytes) {
+            let wanted = match self.parse(&bytes) {
                 Ok(block) => return Ok(self.follow(&block)),
                 Err(nom::Err::Incomplete(Needed::Size(wanted))) => wanted.get() as u64,
                 Err(_) => break,
@@ -132,13 +110,25 @@ impl Segments {
         Err(io::Error::other("it is garbled"))
     }
 
+    /// A header may come anywhere, since files may have been joined.
+    fn parse<'a>(&self, bytes: &'a [u8]) -> Parsed<'a> {
+        Ok(match &self.pcap {
+            _ if is_pcap(bytes) => pcap::parse_pcap_header(bytes)?.1.into(),
+            _ if is_capture(bytes) => pcap::parse_block_le(bytes)?.1.into(),
+            Some(it) if it.is_modified_format() => pcap::parse_pcap_frame_modified(bytes)?.1.into(),
+            Some(_) if self.is_big_endian => pcap::parse_pcap_frame_be(bytes)?.1.into(),
+            Some(_) => pcap::parse_pcap_frame(bytes)?.1.into(),
+            None if self.is_big_endian => pcap::parse_block_be(bytes)?.1.into(),
+            None => pcap::parse_block_le(bytes)?.1.into(),
+        })
+    }
+
     /// A block holds a packet, or says how later ones are to be read.
     fn follow(&mut self, block: &PcapBlockOwned) -> Option<Segment> {
         use PcapBlockOwned::{Legacy, LegacyHeader, NG};
-        let interfaces = &mut self.section.interfaces;
         match block {
             Legacy(packet) => {
-                let seconds = u64::from(packet.ts_sec) * interfaces.first()?.1;
+                let seconds = u64::from(packet.ts_sec) * self.interfaces.first()?.1;
                 return self.dissect(0, Some(seconds + u64::from(packet.ts_usec)), packet.data);
             }
             NG(Block::SimplePacket(packet)) => return self.dissect(0, None, packet.packet_data()),
@@ -148,15 +138,17 @@ impl Segments {
             }
             LegacyHeader(header) => {
                 let digits = if header.is_nanosecond_precision() { 9 } else { 6 };
-                let interfaces = vec![(header.network, ticks_per_second(digits))];
-                let is_big_endian = header.is_bigendian();
-                self.section = Section { pcap: Some(header.clone()), is_big_endian, interfaces };
+                self.interfaces = vec![(header.network, ticks_per_second(digits))];
+                self.is_big_endian = header.is_bigendian();
+                self.pcap = Some(header.clone());
             }
             NG(Block::SectionHeader(header)) => {
-                self.section = Section { is_big_endian: header.big_endian(), ..Section::default() };
+                self.interfaces.clear();
+                self.is_big_endian = header.big_endian();
+                self.pcap = None;
             }
-            NG(Block::InterfaceDescription(it)) if interfaces.len() < MOST_REMEMBERED => {
-                interfaces.push((it.linktype, ticks_per_second(it.if_tsresol)));
+            NG(Block::InterfaceDescription(it)) if self.interfaces.len() < MOST_REMEMBERED => {
+                self.interfaces.push((it.linktype, ticks_per_second(it.if_tsresol)));
             }
             NG(_) => {}
         }
@@ -166,7 +158,7 @@ impl Segments {
     /// Returns `None` if `packet` says nothing about the bytes of a TCP connection.
     fn dissect(&mut self, interface: u32, ticks: Option<u64>, packet: &[u8]) -> Option<Segment> {
         self.packets_read += 1;
-        let &(link, ticks_per_second) = self.section.interfaces.get(interface as usize)?;
+        let &(link, ticks_per_second) = self.interfaces.get(interface as usize)?;
         let layers = self.unwrap_link(link, packet)?;
         let network = layers.net?;
         let [from, to] = match &network {

@@ -16,8 +16,6 @@ use output::Output;
 pub use verifier::Verification;
 use verifier::Verifier;
 
-/// Hundreds of times the largest frame, and room for whatever else a terminal session showed.
-const MOST_BYTES_BETWEEN_FRAMES: usize = 32 << 20;
 const MOST_FAULTS_LISTED: u64 = 10;
 
 /// A recorded run of "Lost in Maze", as an iterator over its frames.
@@ -50,7 +48,6 @@ pub struct Replay {
 #[derive(Default)]
 struct Health {
     faults: u64,
-    bytes_since_frame: usize,
     /// How often the screen had been cleared when the game last showed something. Each frame
     /// begins so.
     clears: u64,
@@ -122,11 +119,6 @@ impl Replay {
                 if shown == ScreenEvent::Won {
                     self.output.look_for_another_game(&self.record);
                 }
-            } else if self.health.bytes_since_frame > MOST_BYTES_BETWEEN_FRAMES {
-                let limit = MOST_BYTES_BETWEEN_FRAMES >> 20;
-                self.warn(format!("reading stops at the limit of {limit} MiB with no frame"));
-                self.recording = None;
-                self.finish();
             } else if self.output.is_at_another_game() && frames > 0 {
                 self.finish();
             } else if self.output.is_at_another_game() {
@@ -135,8 +127,11 @@ impl Replay {
                 self.take_next_event()?;
             }
         }
-        self.health.bytes_since_frame = 0;
-        Ok(self.mapper().counters().frames > frames)
+        let has_moved = self.mapper().counters().frames > frames;
+        if let Some(recording) = self.recording.as_mut().filter(|_| has_moved) {
+            recording.note_progress();
+        }
+        Ok(has_moved)
     }
 
     fn take_next_event(&mut self) -> Result<(), Fault> {
@@ -149,7 +144,6 @@ impl Replay {
                 let time = self.recording.as_ref().and_then(Recording::time);
                 self.record.note(time.map(|time| time.saturating_sub(self.origin)), &event);
                 if let Event::Output(bytes) = event {
-                    self.health.bytes_since_frame += bytes.len();
                     self.output.push(&bytes, &self.record);
                 }
             }

@@ -163,17 +163,21 @@ fn for_each_puzzle(
         Ok(recording) => recording,
     };
     let mut decoder = Decoder::default();
-    recording.try_for_each(|event| match event {
-        Ok(Event::Output(bytes)) => bytes.iter().try_for_each(|&byte| match decoder.feed(byte) {
-            Ok(Some(Message::Question(Some(puzzle)))) => take(Ok(puzzle)),
-            Ok(_) => Ok(()),
-            Err(cause) => take(Err(format!("the next puzzle: {cause}"))),
-        }),
-        Ok(Event::Restart(..)) => {
-            decoder = Decoder::default();
-            Ok(())
+    while let Some(event) = recording.next() {
+        // One puzzle may be longer than any frame, and the file's own size is limited.
+        recording.note_progress();
+        match event {
+            Ok(Event::Output(bytes)) => {
+                bytes.iter().try_for_each(|&byte| match decoder.feed(byte) {
+                    Ok(Some(Message::Question(Some(puzzle)))) => take(Ok(puzzle)),
+                    Ok(_) => Ok(()),
+                    Err(cause) => take(Err(format!("the next puzzle: {cause}"))),
+                })?
+            }
+            Ok(Event::Restart(..)) => decoder = Decoder::default(),
+            Ok(_) => {}
+            Err(fault) => take(Err(fault.to_string()))?,
         }
-        Ok(_) => Ok(()),
-        Err(fault) => take(Err(fault.to_string())),
-    })
+    }
+    Ok(())
 }

@@ -93,9 +93,10 @@ impl Audit {
                 }
                 Some(Ok(Event::Output(bytes))) => {
                     player.receive(&bytes);
-                    due.extend(
-                        String::from_utf8_lossy(&player.take_reply()).lines().map(String::from),
-                    );
+                    for reply in String::from_utf8_lossy(&player.take_reply()).lines() {
+                        due.push_back(reply.to_owned());
+                        recording.note_progress();
+                    }
                 }
                 Some(Ok(Event::Input(bytes))) => {
                     for reply in String::from_utf8_lossy(&bytes).split_whitespace() {
