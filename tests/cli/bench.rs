@@ -237,7 +237,7 @@ mod exec {
     fn the_end_of_stderr_is_shown_once_for_each_distinct_failure() {
         let said = |last: &str| bench("", &format!("(seq 9999; echo {last}) >&2; exit 3")).stderr;
         let same = said("KeyError: {port}");
-        assert!(same.contains("seed 0 and 1 more") && same.contains("(exit status: 3)"), "{same}");
+        assert!(same.contains("exec lost 2: ") && same.contains("(exit status: 3)"), "{same}");
         assert_eq!(same.matches("KeyError").count(), 1, "{same}");
         let distinct = said("$(echo {seed} | tr 01 AB)Error {port}");
         assert!(distinct.contains("AError") && distinct.contains("BError"), "{distinct}");

@@ -128,7 +128,7 @@ fn a_journals_results_count_for_their_own_link_only_and_for_any_objective() {
     let study = |flags| format!("{SMALL} --trials 2 --journal j.jsonl.zst {flags}");
     desk.json(&study(""));
     desk.fails(&study("--objective keys"), 0, "Resuming with 2 trials");
-    desk.fails(&study("--mbits 4"), 0, "2 trials are of another release or study");
+    desk.fails(&study("--mbits 4"), 0, "0 trials, and 2 older ones to try again");
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn an_older_journal_stays_whole_and_its_trials_are_played_again() {
     let old = include_str!("../fixtures/journal-v1.jsonl");
     desk.write("j.jsonl", old);
     let study = format!("{SMALL} --trials 5 --journal j.jsonl");
-    desk.fails(&study, 0, "The journal's 4 trials are of another release or study");
+    desk.fails(&study, 0, "0 trials, and 4 older ones to try again");
     let journal = desk.text("j.jsonl");
     let added = journal.strip_prefix(&old.replace("journal\":1", "journal\":4")).unwrap();
     assert!(added.contains("\"dead_band\":0.5") && added.contains("\"nudge\":2"), "{added}");

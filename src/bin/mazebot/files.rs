@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::status::BadInput;
+use crate::streams;
 use mazebot::compression::decoder;
 use mazebot::eval::scenario::Calibration;
 
@@ -16,7 +17,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, BadInput> {
     Ok(Box::new(File::open(path).map_err(|error| BadInput::in_file(path, error))?))
 }
 
-/// Reads what the recordings at `paths` tell of their runs, which must be of one server.
+/// Reads and says what the recordings at `paths` tell of their runs, which must be of one server.
 pub fn calibrate(paths: &[PathBuf]) -> Result<Vec<Calibration>, BadInput> {
     let mut recordings: Vec<Calibration> = Vec::new();
     for path in paths {
@@ -27,6 +28,7 @@ pub fn calibrate(paths: &[PathBuf]) -> Result<Vec<Calibration>, BadInput> {
                 "these are recordings of different servers:\n{other}\n{read}"
             )));
         }
+        streams::remark(&read.to_string());
         recordings.push(read);
     }
     Ok(recordings)

@@ -9,7 +9,6 @@ use super::search::Trial;
 use super::space::Axis;
 use super::{Findings, Objective, Verdict};
 use crate::eval::Paired;
-use crate::eval::scenario::Calibration;
 use crate::maze::pilot::ParamSpec;
 use crate::view::page::BASE_STYLE;
 
@@ -28,10 +27,12 @@ impl Findings<'_> {
     ///
     /// `steps` are what to do next, each a purpose and its command. The page is made to be passed
     /// round, so they must name no folder.
-    pub fn report(&self, recordings: &[Calibration], steps: &[(&str, String)]) -> Option<String> {
+    pub fn report(&self, steps: &[(&str, String)]) -> Option<String> {
         let (headline, evidence) = (self.headline(), self.evidence());
         let mut setting = self.study.in_words().join("<br>");
-        setting.extend(recordings.iter().map(|it| format!("<br>{}", escaped(&it.to_string()))));
+        for recording in &self.study.recordings {
+            setting += &format!("<br>{}", escaped(&recording.to_string()));
+        }
         let step =
             |(purpose, command): &(_, String)| format!("{purpose}:<pre>{}</pre>", escaped(command));
         let steps: String = steps.iter().map(step).collect();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::space::Space;
 use crate::eval::meter::ration;
-use crate::eval::scenario::Scenario;
+use crate::eval::scenario::{Calibration, Scenario};
 use crate::eval::{Harness, Paired, Run};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
@@ -77,6 +77,8 @@ pub(super) struct Sample {
 pub struct Study {
     /// Its bot's parameters are the start, and lie within `space`.
     pub scenario: Scenario,
+    /// The runs that the scenario follows.
+    pub recordings: Vec<Calibration>,
     /// Mazes to play in place of generated ones. A seed picks among them, and decides the noise.
     pub maps: Vec<Layout>,
     /// What to save.
@@ -199,6 +201,7 @@ pub(super) mod tests {
         let bot = Settings { params, size: Settings::default().size, ..Settings::classic() };
         Study {
             scenario: Scenario { rooms: 4, ..Scenario::of(bot) },
+            recordings: Vec::new(),
             maps: Vec::new(),
             objective: Objective::Keys,
             space: space(PilotKind::Drunk, &[]).unwrap(),

@@ -91,23 +91,19 @@ impl Mazes {
     pub fn problems(&self) -> Vec<Problem> {
         let stride = self.world.motion_from(mazebot::Motion::EXACT).stride;
         let problem = |&seed: &u64| {
-            let name =
-                self.file(seed).map_or(format!("seed {seed}"), |it| it.display().to_string());
-            Problem::new(name, seed, &self.layout(seed), stride)
+            let file = self.file(seed).map(|path| path.display().to_string());
+            Problem::new(file.unwrap_or(format!("seed {seed}")), seed, &self.layout(seed), stride)
         };
         self.seeds.par_iter().map(problem).collect()
     }
 
     pub fn title(&self) -> String {
-        let count = self.seeds.len() as u64;
-        let mazes = match self.original {
-            Some(_) => counted(count, "layout") + " on the original",
-            None if self.files.is_empty() => {
-                counted(count, &format!("{} maze", self.world.family_name()))
-            }
-            None => counted(count, "given maze"),
+        let noun = match self.original {
+            Some(_) => "original layout".to_owned(),
+            None if self.files.is_empty() => format!("{} maze", self.world.family_name()),
+            None => "given maze".to_owned(),
         };
-        format!("{mazes}, from seed {}", self.seeds[0])
+        format!("{}, from seed {}", counted(self.seeds.len() as u64, &noun), self.seeds[0])
     }
 
     fn index(&self, seed: u64) -> usize {
@@ -119,9 +115,7 @@ impl Mazes {
     }
 
     fn layout(&self, seed: u64) -> Layout {
-        self.layouts
-            .get(self.index(seed))
-            .cloned()
-            .unwrap_or_else(|| self.world.generator.generate(seed))
+        let given = self.layouts.get(self.index(seed)).cloned();
+        given.unwrap_or_else(|| self.world.generator.generate(seed))
     }
 }

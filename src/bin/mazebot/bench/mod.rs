@@ -4,9 +4,10 @@ mod mazes;
 mod player;
 mod table;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -28,7 +29,6 @@ use player::{Player, PlayerArgs};
 #[command(after_help = "Examples:
   mazebot bench                          the default bot on 100 generated mazes
   mazebot bench --original DIR           and on each layout of the original program
-  mazebot bench --classic --mazes 20     the write-up's bot beside the default
   mazebot bench --like run.cast --params tuned.toml    do these parameters help that run's bot?
   mazebot bench --drift 0.1 maps/*.map   your own maps, with drunk moves
   mazebot bench --exec './bot {addr}'    a bot of your own beside the default
@@ -68,29 +68,26 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let recordings = files::calibrate(self.like.as_slice())?;
-        recordings.iter().for_each(|recording| streams::remark(&recording.to_string()));
-        let base = Scenario::of(Settings::default()).like(&recordings);
+        let base = Scenario::of(Settings::default()).like(&files::calibrate(self.like.as_slice())?);
         let link = self.link.over(base.link);
         let players = self.players(base.bot)?;
         let has_a_command = players.iter().any(|player| player.exec.is_some());
         if self.timeout.or(self.idle_timeout).is_some() && !has_a_command {
-            anyhow::bail!(BadInput("--timeout and --idle-timeout apply only to --exec".into()));
+            bail!(BadInput("--timeout and --idle-timeout apply only to --exec".into()));
         } else if link.pause_every.is_some() && has_a_command {
             let why = "a link's pauses need the simulated clock, and --exec runs on the real one";
-            anyhow::bail!(BadInput(why.into()));
+            bail!(BadInput(why.into()));
         }
         let mazes = self.mazes.over(base)?;
-        let folders = self.check_outputs(&players, &mazes)?;
+        self.check_outputs(&players, &mazes)?;
 
         let problems = &mazes.problems();
         let progress = streams::progress(Some((problems.len() * players.len()) as u64));
         let harness = Harness::of_mazes(|seed| mazes.game(seed)).with_delays(link);
         let mut results = Vec::new();
-        for (index, player) in players.iter().enumerate() {
+        for player in &players {
             let seeds = mazes.seeds.par_iter().filter(|_| !signals::is_interrupted());
-            let runs =
-                seeds.map(|&seed| self.play(player, &harness, &mazes, seed, folders.get(index)));
+            let runs = seeds.map(|&seed| self.play(player, &harness, &mazes, seed));
             let runs = runs.inspect(|_| progress.inc(1)).collect::<Result<_, _>>()?;
             results.push(Results { bot: player.name, problems, runs });
         }
@@ -102,9 +99,11 @@ impl Args {
     }
 
     /// The chosen bot and then its baseline, unless that would be the same.
-    fn players(&self, base: Settings) -> anyhow::Result<Vec<Player>> {
-        let chosen = self.player.over(base)?;
-        let mut baseline = self.against.clone().unwrap_or(self.player.baseline()).over(base)?;
+    fn players(&self, base: Settings) -> Result<Vec<Player>> {
+        let chosen = self.player.over(base, self.record.clone())?;
+        let folder = self.record.as_ref().map(|folder| folder.join("baseline"));
+        let flags = self.against.clone().unwrap_or(self.player.baseline());
+        let mut baseline = flags.over(base, folder)?;
         let is_asked_for = self.against.is_some() || self.player.bot.has_params();
         if !is_asked_for && (chosen.name, chosen.settings) == (baseline.name, baseline.settings) {
             return Ok(vec![chosen]);
@@ -115,33 +114,22 @@ impl Args {
         Ok(vec![chosen, baseline])
     }
 
-    /// Returns the folder for each player's recordings.
-    fn check_outputs(&self, players: &[Player], mazes: &Mazes) -> Result<Vec<PathBuf>, BadInput> {
+    fn check_outputs(&self, players: &[Player], mazes: &Mazes) -> Result<(), BadInput> {
         let inputs = players.iter().flat_map(|it| &it.inputs).chain(&mazes.files).chain(&self.like);
         let places = || self.force.places(inputs.clone().map(PathBuf::as_path));
         places().with_outputs(Kind::Table, self.csv.as_deref()).check()?;
-        let folders = self.record.iter().flat_map(|it| [it.clone(), it.join("baseline")]);
-        let folders: Vec<_> = folders.take(players.len()).collect();
-        for folder in &folders {
-            let paths = mazes.seeds.iter().map(|&seed| recording_in(folder, seed));
+        for player in players {
+            let paths = mazes.seeds.iter().filter_map(|&seed| player.recording(seed));
             for path in paths.filter(|path| path.exists()) {
                 places().with_outputs(Kind::Irreplaceable, [path.as_path()]).check()?;
             }
-            output::make_folder(folder)?;
         }
-        Ok(folders)
+        players.iter().flat_map(|it| &it.folder).try_for_each(|it| output::make_folder(it))
     }
 
-    fn play(
-        &self,
-        player: &Player,
-        harness: &Harness,
-        mazes: &Mazes,
-        seed: u64,
-        folder: Option<&PathBuf>,
-    ) -> std::io::Result<Run> {
+    fn play(&self, player: &Player, harness: &Harness, mazes: &Mazes, seed: u64) -> Result<Run> {
         let tape = |header| {
-            let path = recording_in(folder?, seed);
+            let path = player.recording(seed)?;
             let file = output::begin_recording(&path, self.force.force);
             Some(Tape::for_any_screen(&path, file, &header))
         };
@@ -149,7 +137,7 @@ impl Args {
             let whole = self.timeout.unwrap_or(Duration::from_secs(1200));
             let idle = self.idle_timeout.unwrap_or(Duration::from_secs(30));
             let tape = tape(Header::of_game(Some(seed), mazes.noted(seed)));
-            return harness.play_command(seed, command, Timeouts { whole, idle }, tape);
+            return Ok(harness.play_command(seed, command, Timeouts { whole, idle }, tape)?);
         }
         let settings = Settings { seed, ..player.settings };
         let mut header = Header::new(GameKind::Maze, Some(seed), serde_json::to_value(settings)?);
@@ -159,7 +147,10 @@ impl Args {
 
     /// A failure of one output does not cost the others.
     fn deliver(&self, mazes: &Mazes, results: &[Results]) -> Ending {
-        results.iter().flat_map(table::complaints).for_each(|words| streams::remark(&words));
+        let losses: Vec<_> = results.iter().flat_map(table::losses).collect();
+        for (note, said) in losses.iter().filter(|(_, said)| self.json || !said.is_empty()) {
+            streams::remark(&format!("{note}{said}"));
+        }
         let (chosen, baseline) = (&results[0], results.get(1));
         let printed = if self.json {
             let mut json = chosen.to_json();
@@ -173,7 +164,7 @@ impl Args {
         } else {
             let mut paragraphs = vec![mazes.title(), table::figures(results)];
             paragraphs.extend(baseline.map(|baseline| table::comparison(chosen, baseline)));
-            paragraphs.extend(results.iter().flat_map(table::losses));
+            paragraphs.extend(losses.into_iter().map(|(note, _)| note));
             streams::print(&paragraphs.join("\n\n"))
         };
         if let Some(path) = &self.csv {
@@ -181,7 +172,7 @@ impl Args {
         }
         let mut runs = results.iter().flat_map(|player| &player.runs);
         if let Some(failure) = runs.find_map(|run| run.recording.clone()?.err()) {
-            anyhow::bail!(failure);
+            bail!(failure);
         }
         // The default bot's losses count beside another kind of bot, but not beside its own variant.
         let counts =
@@ -189,8 +180,4 @@ impl Args {
         let won_all = results.iter().filter(counts).flat_map(|it| &it.runs).all(|run| run.won);
         printed.map(|()| if won_all { Status::Done } else { Status::Failed })
     }
-}
-
-fn recording_in(folder: &Path, seed: u64) -> PathBuf {
-    folder.join(format!("seed-{seed}.cast.zst"))
 }

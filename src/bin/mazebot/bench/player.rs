@@ -30,6 +30,14 @@ pub struct Player {
     pub exec: Option<String>,
     /// The files that it is made from.
     pub inputs: Vec<PathBuf>,
+    /// Where its recordings go.
+    pub folder: Option<PathBuf>,
+}
+
+impl Player {
+    pub fn recording(&self, seed: u64) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(format!("seed-{seed}.cast.zst")))
+    }
 }
 
 impl PlayerArgs {
@@ -55,7 +63,7 @@ impl PlayerArgs {
     }
 
     /// The player that these flags make of `base`.
-    pub fn over(&self, base: Settings) -> anyhow::Result<Player> {
+    pub fn over(&self, base: Settings, folder: Option<PathBuf>) -> anyhow::Result<Player> {
         let settings = self.bot.over(base)?;
         let name = match self.atlas {
             _ if self.exec.is_some() => "exec",
@@ -64,11 +72,11 @@ impl PlayerArgs {
             None if settings == Settings::default() => "default",
             None => "custom",
         };
-        let folder = self.atlas.as_deref().map(AtlasFolder::read).transpose()?;
-        let entries = folder.iter().flat_map(AtlasFolder::entry_paths).map(PathBuf::from);
+        let stored = self.atlas.as_deref().map(AtlasFolder::read).transpose()?;
+        let entries = stored.iter().flat_map(AtlasFolder::entry_paths).map(PathBuf::from);
         let inputs = entries.chain(self.bot.params.clone()).collect();
-        let atlas = folder.map(|folder| folder.atlas().clone()).unwrap_or_default();
-        Ok(Player { name, settings, atlas, exec: self.exec.clone(), inputs })
+        let atlas = stored.map(|stored| stored.atlas().clone()).unwrap_or_default();
+        Ok(Player { name, settings, atlas, exec: self.exec.clone(), inputs, folder })
     }
 }
 

@@ -47,8 +47,7 @@ pub fn comparison(player: &Results, baseline: &Results) -> String {
         Comparison::of(&player.runs, &baseline.runs);
     let mut title = format!("{} against {}, maze by maze", player.bot, baseline.bot);
     if mazes < player.runs.len() {
-        let runs = player.runs.len();
-        title += &format!("; the change is over the mazes that both escaped, {mazes} of {runs}");
+        title += &format!("; the change is over the {mazes} that both escaped");
     }
     let table = aligned(&[
         row("", ["change", "95% interval", "better", "worse", "tied"]),
@@ -59,32 +58,20 @@ pub fn comparison(player: &Results, baseline: &Results) -> String {
     format!("{title}\n{table}")
 }
 
-/// A paragraph for each way in which `player` lost: why, and where.
-pub fn losses(player: &Results) -> Vec<String> {
+/// For each way in which `player` lost: a note on why and where, and what a command said of it.
+pub fn losses(player: &Results) -> Vec<(String, String)> {
     let note = |(index, Failure { run, mazes })| {
         if index == FAILURES_SHOWN {
-            return "--csv has the other losses.".to_owned();
+            return ("--csv has the other losses.".to_owned(), String::new());
         }
         let named = mazes.iter().take(MAZES_NAMED).map(|(maze, place)| format!("{maze} {place}"));
         let list = printable(&named.collect::<Vec<_>>().join(", "));
         let more = if mazes.len() > MAZES_NAMED { ", …" } else { "" };
         let reason = run.reason.as_deref().unwrap_or_default();
-        format!("{} lost {}: {reason}\n  {list}{more}", player.bot, mazes.len())
+        let said = run.stderr.iter().map(|line| format!("\nthe command said: {line}")).collect();
+        (format!("{} lost {}: {reason}\n  {list}{more}", player.bot, mazes.len()), said)
     };
     player.failures(FAILURES_SHOWN + 1).into_iter().enumerate().map(note).collect()
-}
-
-/// For each way in which a command lost: the first such maze, why, and the end of stderr there.
-pub fn complaints(player: &Results) -> Vec<String> {
-    let complaint = |Failure { run, mazes }| {
-        let others = mazes.len() - 1;
-        let others = if others > 0 { format!(" and {others} more") } else { String::new() };
-        let reason = run.reason.as_deref().unwrap_or_default();
-        let mut words = format!("{} lost {}{others}: {reason}", player.bot, printable(mazes[0].0));
-        words.extend(run.stderr.iter().map(|line| format!("\nthe command said: {line}")));
-        words
-    };
-    player.failures(FAILURES_SHOWN).into_iter().map(complaint).collect()
 }
 
 pub fn csv(player: &Results) -> anyhow::Result<Vec<u8>> {

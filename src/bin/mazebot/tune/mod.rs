@@ -16,7 +16,7 @@ use crate::flags::maze::WorldArgs;
 use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
 use crate::{files, streams};
-use mazebot::eval::scenario::{Calibration, Scenario};
+use mazebot::eval::scenario::Scenario;
 use mazebot::eval::tune::{Axis, Findings, Journal, Objective, Space, Study, Verdict};
 use mazebot::maze::pilot::Assignment;
 use mazebot::text::shell_word;
@@ -29,6 +29,9 @@ use summary::Step;
 const DRUNK_ROOMS: i32 = 11;
 const RECKON_ROOMS: i32 = 21;
 const USUAL_ROUND_TRIP: Duration = Duration::from_millis(50);
+
+/// How a command names a file.
+type Naming = fn(&Path) -> &Path;
 
 /// Search for a pilot's best parameters
 #[derive(clap::Args)]
@@ -99,12 +102,9 @@ impl Args {
     pub fn execute(self) -> Ending {
         self.check_outputs()?;
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global()?;
-        let recordings = files::calibrate(&self.recordings)?;
-        let study = self.study(&recordings)?;
+        let study = self.study()?;
         let mut journal = self.open_journal(&study)?;
-        recordings.iter().for_each(|recording| streams::remark(&recording.to_string()));
-        let (pilot, unit) = (study.scenario.bot.pilot, study.objective.unit());
-        streams::remark(&format!("Tuning the {pilot} pilot for the fewest {unit}."));
+        streams::remark(&format!("Tuning the {} pilot.", study.scenario.bot.pilot));
 
         signals::catch();
         let progress = streams::progress(Some(self.trials as u64));
@@ -124,17 +124,16 @@ impl Args {
         // A failure of one output must not cost the others.
         let saved = self.save(findings);
         let file = saved.as_ref().ok().copied().flatten();
-        let steps = |named| self.next_steps(findings, &recordings, file, named);
+        let steps = |named| self.next_steps(findings, file, named);
         let printed = if self.json {
-            streams::print_json(&summary::json(findings, &recordings, &steps(|path| path)))
+            streams::print_json(&summary::json(findings, &steps(|path| path)))
         } else {
             streams::print(&summary::text(findings, &steps(|path| path)))
         };
         if let Some(path) = self.report.as_ref().filter(|_| !findings.interrupted) {
             streams::remark("Measuring each parameter's effect for the report.");
             let steps = steps(|path| path.file_name().map_or(path, Path::new));
-            let page = findings.report(&recordings, &steps);
-            page.map_or(Ok(()), |page| output::write(path, page.as_bytes()))?;
+            findings.report(&steps).map_or(Ok(()), |page| output::write(path, page.as_bytes()))?;
         }
         saved.and(printed)?;
         journal.failure.map_or(Ok(Status::Done), Err).context("cannot write the journal")
@@ -151,15 +150,16 @@ impl Args {
             .check()
     }
 
-    /// The study that the flags ask for, of the `recordings` where they do not say.
-    fn study(&self, recordings: &[Calibration]) -> Result<Study, BadInput> {
+    /// The study that the flags ask for, of the recordings where they do not say.
+    fn study(&self) -> Result<Study, BadInput> {
         let Self { objective, seed, trials, mazes, .. } = *self;
         let mut usual = Scenario::of(Settings::classic());
         if self.bot.pilot == Some(PilotKind::Reckon) {
             usual.bot = Settings::default();
         }
         usual.link.round_trip = USUAL_ROUND_TRIP;
-        let base = usual.like(recordings);
+        let recordings = files::calibrate(&self.recordings)?;
+        let base = usual.like(&recordings);
 
         let bot = self.bot.over(base.bot)?;
         let space = Space::new(bot.pilot, &self.fix, &self.range).map_err(BadInput)?;
@@ -178,18 +178,17 @@ impl Args {
         };
         let maps =
             self.map.iter().map(|path| self.ends.read_map(path)).collect::<Result<_, _>>()?;
-        Ok(Study { scenario, maps, objective, space, seed, trials, mazes })
+        Ok(Study { scenario, recordings, maps, objective, space, seed, trials, mazes })
     }
 
     fn open_journal(&self, study: &Study) -> Result<Journal, BadInput> {
         let Some(path) = &self.journal else { return Ok(Journal::default()) };
         let journal = Journal::open(path, study).map_err(|fault| BadInput::in_file(path, fault))?;
-        match journal.trials() {
-            (0, 0) => {}
-            (0, leads) => streams::remark(&format!(
-                "The journal's {leads} trials are of another release or study, and are tried again."
-            )),
-            (own, _) => streams::remark(&format!("Resuming with {own} trials from the journal.")),
+        let (own, leads) = journal.trials();
+        if own + leads > 0 {
+            streams::remark(&format!(
+                "Resuming with {own} trials, and {leads} older ones to try again."
+            ));
         }
         Ok(journal)
     }
@@ -209,13 +208,7 @@ impl Args {
     }
 
     /// The commands that use a gain and check it. `file` holds it, and each file is `named` so.
-    fn next_steps(
-        &self,
-        findings: &Findings,
-        recordings: &[Calibration],
-        file: Option<&Path>,
-        named: fn(&Path) -> &Path,
-    ) -> Vec<Step> {
+    fn next_steps(&self, findings: &Findings, file: Option<&Path>, named: Naming) -> Vec<Step> {
         if findings.verdict() == Verdict::NoBetter {
             return Vec::new();
         }
@@ -223,7 +216,7 @@ impl Args {
         let file = file.map(word);
         let bot = summary::bot_flags(findings, None, &file);
         // `--like` takes one recording, and plays mazes of its full size.
-        let like = &recordings[..recordings.len().min(1)];
+        let like = findings.study.recordings.get(..1).unwrap_or_default();
         let base = Scenario::of(Settings::default()).like(like);
         let rooms = self.world.generator.rooms.unwrap_or(base.rooms);
         let recorded = like.first().and_then(|it| it.bot).filter(|_| !self.bot.classic);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::table::{aligned, row};
-use mazebot::eval::scenario::{Calibration, Scenario, joint_link, joint_motion, turn_counts};
+use mazebot::eval::scenario::{Scenario, joint_link, joint_motion, turn_counts};
 use mazebot::eval::tune::{Findings, Objective, Study, Trial};
 use mazebot::maze::pilot::ParamSpec;
 use mazebot::{ExplorerKind, PilotKind, Settings};
@@ -18,10 +18,8 @@ pub fn text(findings: &Findings, steps: &[Step]) -> String {
         rows.push(row(spec.name, both.map(|it| spec.text(&it.params))));
     }
     rows.push(row("mazes won", both.map(Trial::score).map(|(won, of)| format!("{won}/{of}"))));
-    for (figure, decimals) in
-        [(Objective::Keys, 1), (Objective::RoundTrips, 1), (Objective::Time, 2)]
-    {
-        let means = both.map(|it| format!("{:.decimals$}", it.mean(figure)));
+    for figure in [Objective::Keys, Objective::RoundTrips, Objective::Time] {
+        let means = both.map(|it| format!("{:.2}", it.mean(figure)));
         rows.push(row(&format!("mean {}", figure.unit()), means));
     }
     let mut text = format!("{}\n\n{}", aligned(&rows), verdict_in_words(findings));
@@ -45,8 +43,9 @@ fn verdict_in_words(findings: &Findings) -> String {
     format!("{setting}\n{}.\n{}", findings.headline(), findings.evidence())
 }
 
-pub fn json(findings: &Findings, recordings: &[Calibration], steps: &[Step]) -> Value {
+pub fn json(findings: &Findings, steps: &[Step]) -> Value {
     let Study { scenario: Scenario { bot, link, .. }, objective, seed, .. } = findings.study;
+    let recordings = &findings.study.recordings;
     let both = [&findings.start, findings.best()];
     let [start, best] = both.map(|trial| {
         json!({
