@@ -7,13 +7,12 @@ use std::ops::Range;
 
 use vte::{Params, Perform};
 
-use super::terminal::{Cursor, Terminal};
+use super::terminal::Terminal;
 
 /// The columns from one tab stop to the next.
 const TAB: usize = 8;
 
 impl Perform for Terminal {
-    #[inline]
     fn print(&mut self, glyph: char) {
         if !glyph.is_control() {
             self.put(glyph);
@@ -24,7 +23,7 @@ impl Perform for Terminal {
     fn execute(&mut self, control: u8) {
         match control {
             b'\r' => self.cursor.column = 0,
-            b'\x08' => self.cursor.column = self.cursor.settle(self.rows.width).saturating_sub(1),
+            b'\x08' => self.cursor.column = self.settle().saturating_sub(1),
             b'\t' => self.tab_forwards(1),
             b'\x0b' | b'\x0c' => self.next_row_within_text(),
             b'\x0e' | b'\x0f' => self.cursor.pen.uses_g1 = control == b'\x0e',
@@ -52,7 +51,6 @@ impl Perform for Terminal {
         }
     }
 
-    #[inline]
     fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], ignore: bool, action: char) {
         match (intermediates, action) {
             _ if ignore => return,
@@ -67,7 +65,6 @@ impl Perform for Terminal {
         self.only_text = false;
     }
 
-    #[inline]
     fn terminated(&self) -> bool {
         self.stroke.is_some() || self.just_cleared
     }
@@ -76,9 +73,11 @@ impl Perform for Terminal {
 impl Terminal {
     /// Carries out `ESC [ params action`: first the moves, then the edits, then the scrolls.
     fn control_sequence(&mut self, params: &Params, action: char) {
-        let Cursor { row, column, .. } = self.cursor;
+        let row = self.cursor.row;
+        // These three cancel a wrap that is due.
+        let column = if "D@P".contains(action) { self.settle() } else { self.cursor.column };
         let margins = self.margins.clone();
-        let (height, width) = (self.rows.height(), self.rows.width);
+        let (height, width) = (self.rows.len(), self.width);
         let nth = |index| params.iter().nth(index).map_or(0, |param| usize::from(param[0]));
         let count = nth(0).max(1);
         let above =
@@ -92,7 +91,7 @@ impl Terminal {
             'A' => self.move_to(above, column),
             'B' | 'e' => self.move_to(below, column),
             'C' | 'a' => self.move_to(row, column + count),
-            'D' => self.cursor.column = self.cursor.settle(width).saturating_sub(count),
+            'D' => self.move_to(row, column.saturating_sub(count)),
             'E' => self.move_to(below, 0),
             'F' => self.move_to(above, 0),
             'G' | '`' => self.move_to(row, count - 1),
@@ -109,13 +108,13 @@ impl Terminal {
                     _ => (0..0, 0..width),
                 };
                 if action == 'J' {
-                    self.rows.erase_rows(rows);
+                    self.rows[rows].iter_mut().for_each(Vec::clear);
                 }
-                self.rows.erase(row, columns);
+                self.put_blanks(columns.clone(), columns.len());
             }
-            'X' => self.rows.erase(row, column..column + count),
-            '@' => self.rows.insert_blanks(row, self.cursor.settle(width), count),
-            'P' => self.rows.delete(row, self.cursor.settle(width), count),
+            'X' => self.put_blanks(column..column + count, count),
+            '@' => self.put_blanks(column..column, count),
+            'P' => self.put_blanks(column..column + count, 0),
             'b' => (0..count.min(width)).for_each(|_| self.put(self.last_glyph.unwrap_or(' '))),
 
             'L' if margins.contains(&row) => self.scroll(row, count as isize),
@@ -136,7 +135,7 @@ impl Terminal {
             (b"?", 7) => self.cursor.no_wrap = !on,
             (b"?", 69) => {
                 self.modes.side_margins = on;
-                self.side_margins = 0..self.rows.width;
+                self.side_margins = 0..self.width;
             }
             (b"?", 47 | 1047) => self.use_alternate_screen(on),
             (b"?", 1048) if on => self.saved_cursor = self.cursor,

@@ -16,7 +16,6 @@
 
 mod controls;
 mod pixel;
-mod rows;
 mod spans;
 mod terminal;
 
@@ -26,7 +25,7 @@ use std::ops::Range;
 use ndarray::Array2;
 
 pub use pixel::{Pixel, Rgb};
-use spans::{Lookup, RESET, SpanCache};
+use spans::{RESET, SpanCache, first_span};
 pub use terminal::Stroke;
 use terminal::Terminal;
 
@@ -62,7 +61,7 @@ impl Default for Screen {
             parser: vte::Parser::new(),
             is_mid_parse: false,
             is_mid_character: false,
-            spans: SpanCache::new(),
+            spans: SpanCache::default(),
         }
     }
 }
@@ -75,7 +74,6 @@ impl Screen {
 
     /// Consumes `bytes` until the cursor leaves its row or the screen scrolls, and returns what was
     /// printed in that row. Returns `None` if the bytes run out first.
-    #[inline]
     pub fn next_stroke(&mut self, bytes: &mut &[u8]) -> Option<Stroke> {
         while self.terminal.stroke.is_none() && !bytes.is_empty() {
             if let [b'\n', rest @ ..] = bytes {
@@ -116,7 +114,7 @@ impl Screen {
 
     /// A row's pixels. Blanks at its end may be left off.
     pub fn row(&self, row: usize) -> &[Pixel] {
-        self.terminal.rows.get(row)
+        &self.terminal.rows[row]
     }
 
     /// A row's text, without the blanks around it.
@@ -127,17 +125,23 @@ impl Screen {
     /// The whole screen as plain text, free of control characters but for its line ends.
     pub fn text(&self) -> String {
         let line = |row| text_of(self.row(row)).trim_end().to_owned();
-        let lines: Vec<String> = (0..self.terminal.rows.height()).map(line).collect();
+        let lines: Vec<String> = (0..self.terminal.rows.len()).map(line).collect();
         lines.join("\n").trim_matches('\n').to_owned()
     }
 
     /// A copy of a rectangle, indexed by row and then column.
     pub fn pixels(&self, rows: Range<usize>, columns: Range<usize>) -> Array2<Pixel> {
-        self.terminal.rows.copy(rows, columns)
+        let mut pixels = Vec::with_capacity(rows.len() * columns.len());
+        for row in &self.terminal.rows[rows.clone()] {
+            let end = pixels.len() + columns.len();
+            let stored = row.get(columns.start..columns.end.min(row.len()));
+            pixels.extend_from_slice(stored.unwrap_or_default());
+            pixels.resize(end, Pixel::BLANK);
+        }
+        Array2::from_shape_vec((rows.len(), columns.len()), pixels).expect("every row is full")
     }
 
     /// Consumes the known spans up to a line feed, or up to and including something new.
-    #[inline]
     fn draw_spans(&mut self, bytes: &mut &[u8]) {
         loop {
             // A reset does nothing here, and would only spoil the guess at the next span.
@@ -146,23 +150,23 @@ impl Screen {
                 return;
             }
             match self.spans.look_up(bytes) {
-                Lookup::Known { length, pixels } if self.terminal.append(pixels) => {
-                    *bytes = &bytes[length..];
+                Some(span) if self.terminal.append(&span.pixels) => {
+                    *bytes = &bytes[span.bytes.len()..];
                 }
-                Lookup::New { length } => return self.learn_span(bytes, &bytes[..length]),
-                _ => return self.parse(bytes, LONGEST_PIECE),
+                _ => return self.learn_span(bytes),
             }
         }
     }
 
-    /// Parses the `span` that `bytes` start with, and keeps its pixels if it did nothing but print.
-    fn learn_span(&mut self, bytes: &mut &[u8], span: &[u8]) {
+    /// Parses the span that `bytes` start with, and keeps its pixels if it did nothing but print.
+    fn learn_span(&mut self, bytes: &mut &[u8]) {
+        let Some(span) = first_span(bytes) else { return self.parse(bytes, LONGEST_PIECE) };
         let column = self.terminal.cursor.column;
         let length_after = bytes.len() - span.len();
         self.terminal.only_text = true;
         self.parse(bytes, span.len());
         if bytes.len() == length_after && self.terminal.only_text && self.terminal.is_appending() {
-            self.spans.insert(span, &self.terminal.rows.get(self.cursor_row())[column..]);
+            self.spans.insert(span, &self.terminal.rows[self.terminal.cursor.row][column..]);
             self.is_mid_parse = false;
         }
     }

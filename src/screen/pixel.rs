@@ -39,7 +39,6 @@ pub(super) struct Pen {
 }
 
 impl Pen {
-    #[inline]
     pub fn pixel(self, mut glyph: char) -> Pixel {
         if self.draws_lines[usize::from(self.uses_g1)] && glyph >= '`' {
             glyph = LINE_DRAWING.chars().nth(glyph as usize - '`' as usize).unwrap_or(glyph);

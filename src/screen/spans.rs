@@ -3,6 +3,8 @@
 //! A whole game has only a few thousand different spans, and each mostly follows the same one as
 //! the time before, because neighbouring rows and frames look alike.
 
+use std::sync::LazyLock;
+
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
@@ -13,53 +15,36 @@ pub(super) const RESET: &[u8] = b"\x1b[0m";
 const LONGEST_SPAN: usize = 256;
 const MOST_SPANS: usize = 8192;
 
-struct Span {
-    bytes: Box<[u8]>,
-    pixels: Box<[Pixel]>,
+pub(super) struct Span {
+    pub bytes: Box<[u8]>,
+    pub pixels: Box<[Pixel]>,
     /// The span that came next last time. Trying it first saves searching and hashing.
     successor: usize,
 }
 
-pub(super) enum Lookup<'a> {
-    Known { length: usize, pixels: &'a [Pixel] },
-    New { length: usize },
-    NoSpan,
-}
-
+#[derive(Default)]
 pub(super) struct SpanCache {
     spans: Vec<Span>,
     by_bytes: FxHashMap<Box<[u8]>, usize>,
     latest: usize,
-    reset: Finder<'static>,
 }
 
 impl SpanCache {
-    pub fn new() -> Self {
-        let empty = Span { bytes: RESET.into(), pixels: [].into(), successor: 0 };
-        let by_bytes = FxHashMap::from_iter([(RESET.into(), 0)]);
-        Self { spans: vec![empty], by_bytes, latest: 0, reset: Finder::new(RESET) }
-    }
-
-    /// Finds the span that `bytes` start with.
+    /// The span that `bytes` start with. Returns `None` if that is new, or if there is none.
     #[inline]
-    pub fn look_up(&mut self, bytes: &[u8]) -> Lookup<'_> {
-        let mut index = self.spans[self.latest].successor;
+    pub fn look_up(&mut self, bytes: &[u8]) -> Option<&Span> {
+        let mut index = self.spans.get(self.latest)?.successor;
         if !bytes.starts_with(&self.spans[index].bytes) {
-            let end = self.reset.find(&bytes[..bytes.len().min(LONGEST_SPAN)]);
-            let Some(length) = end.map(|end| end + RESET.len()) else { return Lookup::NoSpan };
-            let Some(&known) = self.by_bytes.get(&bytes[..length]) else {
-                return Lookup::New { length };
-            };
-            self.spans[self.latest].successor = known;
-            index = known;
+            index = *self.by_bytes.get(first_span(bytes)?)?;
+            self.spans[self.latest].successor = index;
         }
         self.latest = index;
-        Lookup::Known { length: self.spans[index].bytes.len(), pixels: &self.spans[index].pixels }
+        Some(&self.spans[index])
     }
 
     pub fn insert(&mut self, bytes: &[u8], pixels: &[Pixel]) {
         if self.spans.len() == MOST_SPANS {
-            *self = Self::new();
+            *self = Self::default();
         }
         let index = self.spans.len();
         self.spans.push(Span { bytes: bytes.into(), pixels: pixels.into(), successor: 0 });
@@ -67,4 +52,11 @@ impl SpanCache {
         self.spans[self.latest].successor = index;
         self.latest = index;
     }
+}
+
+/// The bytes up to and including the first reset, if one comes soon enough.
+pub(super) fn first_span(bytes: &[u8]) -> Option<&[u8]> {
+    static RESETS: LazyLock<Finder> = LazyLock::new(|| Finder::new(RESET));
+    let end = RESETS.find(&bytes[..bytes.len().min(LONGEST_SPAN)])?;
+    Some(&bytes[..end + RESET.len()])
 }

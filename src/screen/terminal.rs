@@ -1,10 +1,12 @@
 //! The terminal's state, and how printing, cursor movement and scrolling change it.
 
-use std::mem;
 use std::ops::Range;
+use std::{iter, mem};
 
 use super::pixel::{Pen, Pixel};
-use super::rows::Rows;
+
+/// A row is blank beyond its stored length, so that clearing it costs nothing.
+type Row = Vec<Pixel>;
 
 /// What was printed in a row between the cursor's coming and going.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,14 +26,6 @@ pub(super) struct Cursor {
     pub no_wrap: bool,
 }
 
-impl Cursor {
-    /// Cancels a wrap that is due, and returns the column.
-    pub fn settle(&mut self, width: usize) -> usize {
-        self.column = self.column.min(width - 1);
-        self.column
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Modes {
     pub insert: bool,
@@ -43,9 +37,10 @@ pub(super) struct Modes {
 
 #[derive(Default)]
 pub(super) struct Terminal {
-    pub rows: Rows,
+    pub rows: Vec<Row>,
+    pub width: usize,
     /// The primary screen, while the alternate one shows.
-    primary: Option<Rows>,
+    primary: Option<Vec<Row>>,
     pub cursor: Cursor,
     pub saved_cursor: Cursor,
     pub modes: Modes,
@@ -67,33 +62,32 @@ pub(super) struct Terminal {
 
 impl Terminal {
     pub fn new(height: usize, width: usize) -> Self {
-        let rows = Rows::new(height, width);
-        Self { rows, margins: 0..height, side_margins: 0..width, ..Self::default() }
+        let rows = vec![Row::new(); height];
+        Self { rows, width, margins: 0..height, side_margins: 0..width, ..Self::default() }
     }
 
-    #[inline]
     pub fn put(&mut self, glyph: char) {
-        if self.cursor.column == self.rows.width || self.modes.insert {
+        if self.cursor.column == self.width || self.modes.insert {
             self.make_room();
         }
         let Cursor { row, column, pen, .. } = self.cursor;
-        self.rows.put(row, column, pen.pixel(glyph));
+        let row = &mut self.rows[row];
+        row.resize(row.len().max(column + 1), Pixel::BLANK);
+        row[column] = pen.pixel(glyph);
         self.advance(1, glyph);
     }
 
     /// Whether text from here on would give the same pixels as at the start of a fresh screen.
-    #[inline]
     pub fn is_appending(&self) -> bool {
         let Cursor { row, column, pen, .. } = self.cursor;
-        pen == Pen::default() && column == self.rows.get(row).len()
+        pen == Pen::default() && column == self.rows[row].len()
     }
 
     /// Prints ready-made pixels while [`is_appending`](Self::is_appending), if they fit the row.
-    #[inline]
     pub fn append(&mut self, pixels: &[Pixel]) -> bool {
-        let fits = self.cursor.column + pixels.len() <= self.rows.width;
+        let fits = self.cursor.column + pixels.len() <= self.width;
         if fits && let Some(last) = pixels.last() {
-            self.rows.append(self.cursor.row, pixels);
+            self.rows[self.cursor.row].extend_from_slice(pixels);
             self.advance(pixels.len(), last.glyph);
         }
         fits
@@ -103,19 +97,36 @@ impl Terminal {
     #[cold]
     fn make_room(&mut self) {
         self.only_text = false;
-        if self.cursor.column == self.rows.width && self.cursor.no_wrap {
+        if self.cursor.column == self.width && self.cursor.no_wrap {
             self.cursor.column -= 1;
-        } else if self.cursor.column == self.rows.width {
+        } else if self.cursor.column == self.width {
             self.cursor.column = 0;
             self.next_row_within_text();
         }
         if self.modes.insert {
-            self.rows.insert_blanks(self.cursor.row, self.cursor.column, 1);
+            self.put_blanks(self.cursor.column..self.cursor.column, 1);
         }
     }
 
+    /// Puts `count` blanks in place of some `columns` of the cursor's row, and moves the rest of the
+    /// row to suit. That is how to erase, to insert and to delete.
+    pub fn put_blanks(&mut self, columns: Range<usize>, count: usize) {
+        let row = &mut self.rows[self.cursor.row];
+        if columns.end < row.len() {
+            row.splice(columns, iter::repeat_n(Pixel::BLANK, count.min(self.width)));
+            row.truncate(self.width);
+        } else {
+            row.truncate(columns.start);
+        }
+    }
+
+    /// Cancels a wrap that is due, and returns the cursor's column.
+    pub fn settle(&mut self) -> usize {
+        self.cursor.column = self.cursor.column.min(self.width - 1);
+        self.cursor.column
+    }
+
     /// Moves the cursor past the `count` pixels that have just been printed.
-    #[inline]
     fn advance(&mut self, count: usize, last_glyph: char) {
         let start = self.cursor.column;
         self.cursor.column += count;
@@ -124,21 +135,19 @@ impl Terminal {
         *written = written.start.min(start)..written.end.max(start + count);
     }
 
-    #[inline]
     fn end_stroke(&mut self) {
         let columns = self.written.take().unwrap_or_default();
         self.stroke.get_or_insert(Stroke { row: self.cursor.row, columns });
     }
 
     pub fn move_to(&mut self, row: usize, column: usize) {
-        let row = row.min(self.rows.height() - 1);
+        let row = row.min(self.rows.len() - 1);
         if row != self.cursor.row {
             self.end_stroke();
         }
-        self.cursor = Cursor { row, column: column.min(self.rows.width - 1), ..self.cursor };
+        self.cursor = Cursor { row, column: column.min(self.width - 1), ..self.cursor };
     }
 
-    #[inline]
     pub fn line_feed(&mut self) {
         if !self.modes.full_screen {
             self.cursor.column = 0;
@@ -147,11 +156,10 @@ impl Terminal {
     }
 
     /// Moves down a row, or scrolls at the bottom margin.
-    #[inline]
     pub fn next_row(&mut self) {
         if self.cursor.row + 1 == self.margins.end {
             self.scroll(self.margins.start, -1);
-        } else if self.cursor.row + 1 < self.rows.height() {
+        } else if self.cursor.row + 1 < self.rows.len() {
             self.move_to(self.cursor.row + 1, self.cursor.column);
         }
     }
@@ -175,7 +183,8 @@ impl Terminal {
     /// Moves the rows from `top` to the bottom margin down, or up if `distance` is negative.
     pub fn scroll(&mut self, top: usize, distance: isize) {
         let rows = top..self.margins.end;
-        self.rows.scroll(rows.clone(), self.side_margins.clone(), distance);
+        let pane = Some(&self.side_margins).filter(|columns| columns.len() < self.width);
+        shift_rows(&mut self.rows[rows.clone()], pane, distance);
         self.end_stroke();
         if let Some(stroke) = &mut self.stroke
             && rows.contains(&stroke.row)
@@ -195,22 +204,22 @@ impl Terminal {
             self.soft_reset();
             self.cursor = Cursor::default();
         }
-        self.rows.erase_rows(0..self.rows.height());
+        self.rows.iter_mut().for_each(Row::clear);
         self.clears += u64::from(!self.modes.full_screen);
         self.written = None;
         self.just_cleared = true;
     }
 
     pub fn reset(&mut self) {
-        *self = Self { clears: self.clears, ..Self::new(self.rows.height(), self.rows.width) };
+        *self = Self { clears: self.clears, ..Self::new(self.rows.len(), self.width) };
     }
 
     pub fn soft_reset(&mut self) {
         self.modes = Modes::default();
         self.cursor = Cursor { pen: Pen::default(), no_wrap: false, ..self.cursor };
         self.saved_cursor = Cursor::default();
-        self.margins = 0..self.rows.height();
-        self.side_margins = 0..self.rows.width;
+        self.margins = 0..self.rows.len();
+        self.side_margins = 0..self.width;
     }
 
     pub fn restore_cursor(&mut self) {
@@ -219,14 +228,35 @@ impl Terminal {
     }
 
     pub fn use_alternate_screen(&mut self, on: bool) {
-        let (height, width) = (self.rows.height(), self.rows.width);
+        let height = self.rows.len();
         if on && self.primary.is_none() {
-            self.primary = Some(mem::replace(&mut self.rows, Rows::new(height, width)));
+            self.primary = Some(mem::replace(&mut self.rows, vec![Row::new(); height]));
         } else if !on && let Some(primary) = self.primary.take() {
             self.rows = primary;
             self.margins = 0..height;
         }
         self.modes.full_screen = on;
         self.written = None;
+    }
+}
+
+/// Moves the contents of `rows` down by `distance`, or up if that is negative. If there is a `pane`,
+/// only its columns move.
+fn shift_rows(rows: &mut [Row], pane: Option<&Range<usize>>, distance: isize) {
+    let unmoved = pane.map(|columns| (columns, rows.to_vec()));
+    let count = distance.unsigned_abs().min(rows.len());
+    if distance < 0 {
+        rows[..count].iter_mut().for_each(Row::clear);
+        rows.rotate_left(count);
+    } else {
+        rows.rotate_right(count);
+        rows[..count].iter_mut().for_each(Row::clear);
+    }
+    let Some((columns, unmoved)) = unmoved else { return };
+    for (row, before) in rows.iter_mut().zip(&unmoved) {
+        row.resize(row.len().max(before.len()), Pixel::BLANK);
+        for column in (0..row.len()).filter(|column| !columns.contains(column)) {
+            row[column] = before.get(column).copied().unwrap_or(Pixel::BLANK);
+        }
     }
 }

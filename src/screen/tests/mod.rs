@@ -64,6 +64,13 @@ fn side_margins_scroll_one_pane() {
 }
 
 #[test]
+fn scrolling_a_pane_on_the_left_leaves_longer_and_shorter_rows_beside_it() {
+    let panes = "ab|cdef\r\ng\r\nij|k\x1b[?69h\x1b[1;3r\x1b[1;2s";
+    assert_eq!(showing(format!("{panes}\x1b[S")).text(), "g |cdef\nij\n  |k");
+    assert_eq!(showing(format!("{panes}\x1b[99T")).text(), "  |cdef\n\n  |k");
+}
+
+#[test]
 fn a_stroke_follows_its_row_when_it_scrolls() {
     let mut bytes = &b"\x1b[1;3r\x1b[3;5Habc\x1b[2Srest"[..];
     let mut screen = Screen::default();
