@@ -57,9 +57,9 @@ fn trace(view: &Projection, depth: Depth, map: &Map, findings: &mut Vec<Finding>
     let (mut walls, mut floors) = ((0, None), (0, None));
     for (cell, point) in view.crossings(depth.column) {
         let inverse_depth = view.inverse_depth(point);
-        if !depth.allows_before(inverse_depth) {
+        if inverse_depth > depth.most {
             findings.push((cell, Terrain::Floor));
-        } else if depth.allows_beyond(inverse_depth) && walls.0 < 2 {
+        } else if inverse_depth >= depth.least && walls.0 < 2 {
             let kind = if map.is_floor(cell) { &mut floors } else { &mut walls };
             *kind = (kind.0 + 1, Some(cell));
         } else {

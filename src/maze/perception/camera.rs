@@ -128,8 +128,10 @@ pub struct Depth {
     pub column: usize,
     /// Which of red (1), green (2) and blue (4) the wall holds, if one shows. No tint changes that.
     pub hue: Option<u8>,
-    least: f32,
-    most: f32,
+    /// The far end of the range.
+    pub least: f32,
+    /// Its near end, which is infinite if the wall may touch the camera.
+    pub most: f32,
 }
 
 impl Depth {
@@ -181,21 +183,11 @@ impl Depth {
         (self.least - inverse_depth).max(inverse_depth - self.most).max(0.0)
     }
 
-    /// Whether the wall may be nearer than `inverse_depth`.
-    pub fn allows_before(self, inverse_depth: f32) -> bool {
-        inverse_depth <= self.most
-    }
-
     /// The range for a camera that may stand up to `cells` nearer or further than is thought.
     pub fn widened(self, cells: f32) -> Self {
         let moved = |n: f32, by: f32| 1.0 / (1.0 / n + by / projection::DEPTH_SCALE).max(0.0);
         let (least, most) = (moved(self.least, cells), moved(self.most, -cells));
         Self { least: least - Self::ROUNDING, most: most + Self::ROUNDING, ..self }
-    }
-
-    /// Whether the wall may be further off than `inverse_depth`.
-    pub fn allows_beyond(self, inverse_depth: f32) -> bool {
-        self.least <= inverse_depth
     }
 }
 

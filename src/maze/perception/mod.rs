@@ -139,13 +139,11 @@ impl Area {
 }
 
 /// The column at which `pixels` last show the ASCII `text`.
-#[inline]
 fn find(pixels: &[Pixel], text: &str) -> Option<usize> {
     pixels.windows(text.len()).rposition(|window| spells(window, text))
 }
 
 /// Whether `pixels` start with the ASCII `text`.
-#[inline]
 fn spells(pixels: &[Pixel], text: &str) -> bool {
     pixels.len() >= text.len()
         && pixels.iter().zip(text.bytes()).all(|(pixel, byte)| pixel.glyph == char::from(byte))

@@ -79,20 +79,17 @@ impl Reader {
 
     /// Consumes `bytes` up to the end of the next event, or all of them if there is none.
     pub fn next_event(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
-        while !bytes.is_empty() {
-            let event = match self.area {
-                Some(_) if self.has_won => {
-                    self.read_reward(bytes);
-                    None
-                }
+        while self.has_won && !bytes.is_empty() {
+            self.read_reward(bytes);
+        }
+        let mut event = None;
+        while event.is_none() && !bytes.is_empty() {
+            event = match self.area {
                 Some(_) => self.screen.next_stroke(bytes).and_then(|stroke| self.look_at(&stroke)),
                 None => self.read_greeting(bytes),
             };
-            if event.is_some() {
-                return event;
-            }
         }
-        None
+        event
     }
 
     /// Says that no more bytes will come, which makes a last line without a line end count.
@@ -149,7 +146,6 @@ impl Reader {
     }
 
     /// Sees whether `stroke` has completed an event.
-    #[inline]
     fn look_at(&mut self, stroke: &Stroke) -> Option<ScreenEvent> {
         let was_cleared = mem::replace(&mut self.clears, self.screen.clears()) != self.clears;
         let is_cut_short = was_cleared && self.stage != Stage::BetweenFrames;

@@ -53,8 +53,6 @@ struct Node {
 /// One of the last few frames, and the best account of it so far.
 struct Frame {
     measurement: Option<Measurement>,
-    /// The key that drew it, by the ledger.
-    key: Option<u8>,
     /// How likely the ledger thought each action, if it knows the keys.
     forecast: Option<Weights>,
     /// Whether it repeats the frame before. A step into an unknown cell has then met a wall.
@@ -109,23 +107,16 @@ impl Reckoning {
             || count(|it| it.is_fault) > most_faults
     }
 
-    /// The pose before the last few frames, and those with their keys, for another method to go
-    /// through.
-    pub fn into_history(self) -> (Pose, impl Iterator<Item = (Option<u8>, Option<Measurement>)>) {
-        (self.origin.pose, self.window.into_iter().map(|frame| (frame.key, frame.measurement)))
+    /// The pose before the last few frames, and their number, for another method to go through.
+    pub fn window(&self) -> (Pose, usize) {
+        (self.origin.pose, self.window.len())
     }
 
-    /// Takes in a frame, and lets `ledger` know what it shows. Returns the key that drew it.
-    pub fn follow(
-        &mut self,
-        measurement: Option<Measurement>,
-        plain_signs: Weights,
-        ledger: &mut Ledger,
-        map: &Map,
-    ) -> Option<u8> {
+    /// Takes in a frame that `ledger` has yet to hear of. Returns its likelihood under each action.
+    pub fn follow(&mut self, seen: Option<Measurement>, ledger: &Ledger, map: &Map) -> Weights {
         let (account, forecast) = (self.latest(), ledger.forecast());
-        let is_unchanged = self.window.back().is_some_and(|last| last.measurement == measurement);
-        let mut frame = Frame { measurement, key: None, forecast, is_unchanged, account };
+        let is_unchanged = self.window.back().is_some_and(|last| last.measurement == seen);
+        let mut frame = Frame { measurement: seen, forecast, is_unchanged, account };
         let expected = forecast.map_or(account.action, |forecast| forecast.heaviest());
         frame.account = frame.account_of(expected, account, self.stride, map);
         let is_routine = frame.account.mismatches == 0 && ledger.faults() == Faults::default();
@@ -138,12 +129,10 @@ impl Reckoning {
             }
         }
         let by_pose = if is_routine { Weights::EVEN } else { self.likelihoods(map) };
-        let key = ledger.answer(plain_signs.times(by_pose));
-        self.window.back_mut().expect("the frame is in the window").key = key;
         if let Some(oldest) = self.window.pop_front_if(|_| self.frames > WINDOW) {
             self.origin = oldest.account;
         }
-        key
+        by_pose
     }
 
     /// The latest frame's likelihood under each action. It says nothing unless one fits exactly.

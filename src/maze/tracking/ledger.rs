@@ -42,7 +42,7 @@ pub struct Ledger {
     last_move: Option<usize>,
     /// After how many keys the next write goes on for [`Reason::Blind`].
     pub blind_after: Option<usize>,
-    pairing: Pairing,
+    pub(super) pairing: Pairing,
 }
 
 impl Ledger {
@@ -118,18 +118,13 @@ impl Ledger {
     }
 
     /// The share of the answered keys that `count` is.
-    pub fn share(&self, count: u32) -> f32 {
+    pub(super) fn share(&self, count: u32) -> f32 {
         count as f32 / self.answered().max(1) as f32
     }
 
     /// The share of keys that have not drawn exactly one frame.
     pub fn miscounted(&self) -> f32 {
         self.share(self.faults().dropped + self.faults().repeated)
-    }
-
-    /// Clears the count of lost keys, for when the frames were judged by the wrong stride.
-    pub(super) fn forget_lost_keys(&mut self) {
-        self.pairing.forget_lost_keys();
     }
 
     /// How likely the next frame is to show each action, if the keys are known.

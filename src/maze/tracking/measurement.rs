@@ -43,8 +43,6 @@ pub(super) struct Measurement {
     pub fix: Option<(Cell, Direction)>,
     size: ScreenSize,
     depths: Vec<Depth>,
-    /// Every so many of `depths` are weighed. All of them tell whether two frames are the same.
-    spacing: usize,
     /// Without the GPS, only these tell how far along a corridor the player is.
     edges: Vec<Edge>,
 }
@@ -99,15 +97,11 @@ impl Edge {
 impl Measurement {
     pub fn of(seen: &Observation) -> Self {
         let fix = seen.gps.as_ref().map(|gps| (gps.position, gps.arrow));
-        let size = seen.camera.size;
-        if fix.is_some() {
-            let depths = seen.camera.depths(COLUMNS).collect();
-            return Self { fix, size, depths, spacing: 1, edges: Vec::new() };
-        }
-        let depths: Vec<Depth> = seen.camera.depths(COLUMNS_FOR_EDGES).collect();
-        let edges = depths.array_windows().filter_map(Edge::between).collect();
-        let spacing = depths.len().div_ceil(COLUMNS_WITHOUT_GPS).max(1);
-        Self { fix, size, depths, spacing, edges }
+        let columns = if fix.is_some() { COLUMNS } else { COLUMNS_FOR_EDGES };
+        let depths: Vec<Depth> = seen.camera.depths(columns).collect();
+        let edges = depths.array_windows().filter_map(Edge::between);
+        let edges = if fix.is_some() { Vec::new() } else { edges.collect() };
+        Self { fix, size: seen.camera.size, depths, edges }
     }
 
     /// The misfit of `pose`, which is 0 for a perfect fit.
@@ -175,8 +169,9 @@ impl Measurement {
         self.depths.is_empty()
     }
 
+    /// Only some columns are weighed, though all of them tell whether two frames are the same.
     fn weighed(&self) -> impl Iterator<Item = &Depth> {
-        self.depths.iter().step_by(self.spacing)
+        self.depths.iter().step_by(self.depths.len().div_ceil(COLUMNS_WITHOUT_GPS).max(1))
     }
 
     /// In how many of the cell and the arrow `pose` differs from the fix.
@@ -199,7 +194,7 @@ fn residual(depth: Depth, projection: &Projection, map: &Map) -> f32 {
         if !map.is_floor(cell) {
             let inverse_depth = projection.inverse_depth(point);
             least = least.min(depth.residual(inverse_depth));
-            if map.is_wall(cell) || depth.allows_before(inverse_depth) {
+            if map.is_wall(cell) || inverse_depth <= depth.most {
                 break;
             }
         }

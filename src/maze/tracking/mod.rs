@@ -19,8 +19,6 @@ mod pairing;
 mod particle_filter;
 mod stride_fit;
 
-use std::mem;
-
 use tracing::{debug, info};
 
 use crate::maze::geometry::{Cell, Motion, Pose, Shift, Stride};
@@ -32,7 +30,10 @@ use measurement::{HOPELESS, Measurement};
 pub use pairing::Faults;
 use pairing::Weights;
 use particle_filter::ParticleFilter;
-use stride_fit::Opening;
+use stride_fit::History;
+
+/// Bounds the time of a stride's fit. So many frames tell each number to about five digits.
+const FRAMES_KEPT: usize = 1000;
 
 #[derive(Default)]
 enum Belief {
@@ -53,9 +54,9 @@ pub struct Tracker {
     /// Whether the pose is worth a particle filter's time, where reckoning cannot give it.
     pub needs_pose: bool,
     belief: Belief,
-    opening: Option<Opening>,
-    /// The latest frame, if it could be trusted.
-    last: Option<Measurement>,
+    history: History,
+    /// The pose before that history, while it reaches back to the start.
+    start: Option<Pose>,
 }
 
 impl Tracker {
@@ -114,7 +115,7 @@ impl Tracker {
 
     /// Moves the pose by whole cells, which no single frame can tell.
     pub(super) fn shift(&mut self, by: Shift) {
-        self.opening.iter_mut().for_each(|opening| opening.start = opening.start.shifted(by));
+        self.start = self.start.map(|start| start.shifted(by));
         match &mut self.belief {
             Belief::Absent => {}
             Belief::Exact(exact) => exact.shift(by),
@@ -136,71 +137,80 @@ impl Tracker {
     pub(super) fn follow(&mut self, seen: Option<&Observation>, map: &Map) -> Option<u8> {
         // Without the GPS, the pose is all that there is to go by.
         self.needs_pose |= seen.is_some_and(|seen| seen.gps.is_none());
+        let needs_pose = self.needs_pose;
+        let now = seen.map(Measurement::of);
+        let both = now.as_ref().zip(last_of(&self.history));
+        let signs = both.map_or(Weights::EVEN, |(now, before)| now.plain_signs(before));
         match (&self.belief, seen) {
-            (Belief::Absent, None) => return self.ledger.answer(Weights::EVEN),
             // Every game begins in the middle of a cell, facing east.
             (Belief::Absent, Some(seen)) => {
                 let cell = seen.gps.as_ref().map_or(Cell::START, |gps| gps.position);
                 let start = Pose::starting_in(cell);
                 self.belief = Belief::Exact(Reckoning::starting_at(start, Stride::ORIGINAL));
-                self.opening = self.needs_pose.then(|| Opening { start, frames: Vec::new() });
+                self.start = needs_pose.then_some(start);
+                self.history.clear();
             }
             // With no keys to match and no pose to find, a frame needs no closer look.
-            _ if self.ledger.sent() == 0 && !self.needs_pose => self.belief = Belief::Absent,
+            _ if self.ledger.sent() == 0 && !needs_pose => self.belief = Belief::Absent,
             _ => {}
         }
-        let now = seen.map(Measurement::of);
-        let both = now.as_ref().zip(self.last.as_ref());
-        let signs = both.map_or(Weights::EVEN, |(now, before)| now.plain_signs(before));
-        let Belief::Exact(exact) = &mut self.belief else {
-            let by_pose = now.as_ref().and_then(|now| self.likelihoods(now, map));
-            let key = self.ledger.answer(signs.times(by_pose.unwrap_or(Weights::EVEN)));
-            self.filter(key, now, map);
-            return key;
+        let by_pose = match &mut self.belief {
+            Belief::Exact(exact) => exact.follow(now.clone(), &self.ledger, map),
+            _ => self.likelihoods(now.as_ref(), map).unwrap_or(Weights::EVEN),
         };
-        let key = exact.follow(now.clone(), signs, &mut self.ledger, map);
-        self.opening = self.opening.take().and_then(|opening| opening.with(key, now.clone()));
-        self.last = now;
-        if exact.is_refuted() {
-            self.revise(map);
+        let key = self.ledger.answer(signs.times(by_pose));
+        if needs_pose && let Belief::Uncertain(filter) = &mut self.belief {
+            filter.follow(key, [last_of(&self.history), now.as_ref()], map);
         }
+        self.history.push_back((key, now));
+        if self.history.len() > FRAMES_KEPT {
+            self.history.pop_front();
+            self.start = None;
+        }
+        self.revise(map);
         key
     }
 
     /// What the particle filter makes of each action. Returns `None` if it has nothing to add, as
     /// when the expected key fits.
-    fn likelihoods(&self, seen: &Measurement, map: &Map) -> Option<Weights> {
-        let Belief::Uncertain(filter) = &self.belief else { return None };
+    fn likelihoods(&self, seen: Option<&Measurement>, map: &Map) -> Option<Weights> {
+        let (Belief::Uncertain(filter), Some(seen)) = (&self.belief, seen) else { return None };
         let expected = self.ledger.forecast().filter(|_| self.fits() && !seen.is_blind())?;
         let is_routine =
             self.ledger.miscounted() == 0.0 && filter.expects(expected.heaviest(), seen, map);
         (!is_routine).then(|| filter.likelihoods(seen, map))
     }
 
-    /// Tries another stride, and failing that gives up exact reckoning.
+    /// If the frames refute the reckoning, tries another stride, and failing that a particle filter.
     fn revise(&mut self, map: &Map) {
-        let Belief::Exact(exact) = mem::take(&mut self.belief) else { return };
-        let opening = self.opening.as_ref().filter(|_| self.ledger.sent() > 0);
-        if let Some((stride, pose)) = opening.and_then(|opening| opening.fit(exact.stride, map)) {
+        let Belief::Exact(exact) = &self.belief else { return };
+        if !exact.is_refuted() {
+            return;
+        }
+        if let Some(start) = self.start.filter(|_| self.ledger.sent() > 0)
+            && let Some((stride, pose)) = stride_fit::fit(start, &self.history, exact.stride, map)
+        {
             debug!(stride.step, stride.turn, "another stride explains the frames");
-            self.ledger.forget_lost_keys();
+            // The wrong stride made keys look lost.
+            self.ledger.pairing.forget_lost_keys();
             self.belief = Belief::Exact(Reckoning::starting_at(pose, stride));
             return;
         }
-        let (pose, frames) = exact.into_history();
+        let (pose, frames) = exact.window();
         info!(cell = %pose.cell(), "moves are not exact: steering by the camera");
-        self.belief = Belief::Uncertain(ParticleFilter::around(pose, self.seed));
-        self.last = None;
-        frames.for_each(|(key, seen)| self.filter(key, seen, map));
-    }
-
-    /// Takes a frame through the particle filter, if there is one and the pose is needed.
-    fn filter(&mut self, key: Option<u8>, seen: Option<Measurement>, map: &Map) {
-        if let (Belief::Uncertain(filter), true) = (&mut self.belief, self.needs_pose) {
-            filter.follow(key, [self.last.as_ref(), seen.as_ref()], map);
+        let (mut filter, mut last) = (ParticleFilter::around(pose, self.seed), None);
+        let window = self.history.range(self.history.len() - frames..);
+        for (key, seen) in window.filter(|_| self.needs_pose) {
+            filter.follow(*key, [last, seen.as_ref()], map);
+            last = seen.as_ref();
         }
-        self.last = seen;
+        self.belief = Belief::Uncertain(filter);
     }
+}
+
+/// The latest frame, if it could be trusted.
+fn last_of(history: &History) -> Option<&Measurement> {
+    history.back()?.1.as_ref()
 }
 
 #[cfg(test)]
