@@ -69,8 +69,9 @@ fn a_win_that_the_pose_cannot_explain_adds_no_walk_and_no_position() {
 
 #[test]
 fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_position() {
-    let link = Motion { dropped_keys: 0.02, repeated_keys: 0.02, ..Motion::EXACT };
-    let motion = Motion { drift: 0.2, lost_keys: 0.1, ..link };
+    // No key is repeated. A bot may decide between that key's two frames, and a recording, which has
+    // them in one read, cannot show so.
+    let motion = Motion { drift: 0.2, lost_keys: 0.1, dropped_keys: 0.02, ..Motion::EXACT };
     let doubting_run = |seed| {
         let settings = Settings { seed, ..Settings::default().by_camera() };
         let header = Header::new(GameKind::Maze, Some(seed), serde_json::json!(settings));
@@ -83,8 +84,8 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
         let file = writer.finish(end, "won", None).unwrap();
         (bot.mapper().has_won() && bot.mapper().counters().reopenings > 0).then_some((bot, file))
     };
-    // About one run in seven reopens a wall.
-    let (bot, file) = (31..60).find_map(doubting_run).unwrap();
+    // About one run in twenty reopens a wall.
+    let (bot, file) = (18..80).find_map(doubting_run).unwrap();
     let replay = replay_to_the_end(&file);
     let (live, replayed) = (bot.mapper(), replay.mapper());
     assert_eq!(replayed.counters(), live.counters());
@@ -104,4 +105,9 @@ fn only_a_capture_that_begins_with_keys_has_any_before_its_first_frame() {
     assert_eq!(keys_after(b"", b"wwdd"), 4);
     assert_eq!(keys_after(b"", b"19\n"), 0);
     assert_eq!(keys_after(b"$ ", b"ssh ada\r"), 0);
+}
+
+#[test]
+fn a_mapper_with_no_map_has_no_wall_to_reopen() {
+    assert!(!Mapper::default().reopen_the_way());
 }
