@@ -81,40 +81,33 @@ impl AtlasExplorer {
         let known = known_cells(map.grid());
         self.candidates.retain(|entry| entry.overlap(&known).is_some());
         loop {
-            if self.followed.is_none() {
-                self.choose(here, map);
-            }
-            let Followed { entry, map: assumed } = self.followed.as_mut()?;
+            let mut followed = self.followed.take().or_else(|| self.choose(here, map))?;
+            let Followed { entry, map: assumed } = &mut followed;
             if let Some(overlap) = entry.overlap(&known) {
                 assumed.extend(known.iter().copied());
                 let route = assumed.route(here, assumed.exit()).map(Leg::along);
                 if let Some(leg) = route.or_else(|| self.inner.next_leg(here, assumed)) {
                     map.fill_dead_ends(here);
+                    self.followed = Some(followed);
                     return Some(self.shorten(leg, overlap, map));
                 }
             }
             // Only the screen can show that there is no route.
-            self.abandon(here, map);
+            info!(entry = entry.name, %here, "the atlas entry does not fit");
+            self.candidates.retain(|candidate| !Arc::ptr_eq(candidate, entry));
+            map.unseal();
+            self.inner.restart(here);
         }
     }
 
-    fn choose(&mut self, here: Cell, map: &Map) {
+    /// Begins to follow the best candidate. Returns `None` if none has a [rank].
+    fn choose(&mut self, here: Cell, map: &Map) -> Option<Followed> {
         let ranked = self.candidates.iter().filter_map(|e| Some((rank(e, here, map)?, &e.name, e)));
-        let best = ranked.min_by_key(|&(rank, name, _)| (rank, name));
-        let Some(entry) = best.map(|(.., entry)| entry.clone()) else { return };
+        let entry = ranked.min_by_key(|&(rank, name, _)| (rank, name))?.2.clone();
         info!(entry = entry.name, candidates = self.candidates.len(), "following the atlas");
         self.mark_as_used(&entry);
         self.inner.restart(here);
-        let map = Map::revealed(&entry.maze.terrain, map.exit());
-        self.followed = Some(Followed { entry, map });
-    }
-
-    fn abandon(&mut self, here: Cell, map: &mut Map) {
-        let Some(Followed { entry, .. }) = self.followed.take() else { return };
-        info!(entry = entry.name, %here, "the atlas entry does not fit");
-        self.candidates.retain(|candidate| !Arc::ptr_eq(candidate, &entry));
-        map.unseal();
-        self.inner.restart(here);
+        Some(Followed { map: Map::revealed(&entry.maze.terrain, map.exit()), entry })
     }
 
     /// Ends `leg` where the evidence runs out, or before a wall that another candidate has on it.

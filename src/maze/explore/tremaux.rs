@@ -75,7 +75,7 @@ mod tests {
              #.....#E
              ########",
         );
-        let visited = std::collections::HashSet::<_>::from_iter(&walk);
+        let visited = walk.iter().collect::<std::collections::HashSet<_>>();
         assert_eq!((visited.len(), walk.len()), (14, 2 * 13));
     }
 }

@@ -78,9 +78,7 @@ impl<T: Copy> Grid<T> {
             *self = Self::from_fn(width, height, |cell| self.get(cell).unwrap_or(fill));
         }
     }
-}
 
-impl<T> Grid<T> {
     fn slot(&self, Cell { x, y }: Cell) -> Option<usize> {
         // Negative coordinates wrap to huge ones, and so fall outside too.
         let is_inside = (x as u32) < self.width as u32 && (y as u32) < self.height as u32;
@@ -88,7 +86,7 @@ impl<T> Grid<T> {
     }
 }
 
-impl<T> Index<Cell> for Grid<T> {
+impl<T: Copy> Index<Cell> for Grid<T> {
     type Output = T;
 
     fn index(&self, cell: Cell) -> &T {
@@ -96,7 +94,7 @@ impl<T> Index<Cell> for Grid<T> {
     }
 }
 
-impl<T> IndexMut<Cell> for Grid<T> {
+impl<T: Copy> IndexMut<Cell> for Grid<T> {
     fn index_mut(&mut self, cell: Cell) -> &mut T {
         let slot = self.slot(cell).expect("the cell lies inside the grid");
         &mut self.values[slot]

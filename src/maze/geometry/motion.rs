@@ -37,11 +37,6 @@ impl Key {
         b"wsad"[self as usize]
     }
 
-    /// The key that undoes this one.
-    pub fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-
     /// Whether it changes the heading, and not the position.
     pub fn is_turn(self) -> bool {
         matches!(self, Self::Left | Self::Right)
@@ -170,7 +165,7 @@ impl Motion {
     pub const LINK_FAULTS: RangeInclusive<f32> = 0.0..=0.1;
 
     /// How many times a key arrives this time.
-    pub fn arrivals(self, rng: &mut Rng) -> usize {
+    pub(crate) fn arrivals(self, rng: &mut Rng) -> usize {
         match rng.random::<f32>() {
             roll if roll < self.dropped_keys => 0,
             roll if roll < self.dropped_keys + self.repeated_keys => 2,
@@ -179,7 +174,7 @@ impl Motion {
     }
 
     /// How far one press of `key` goes this time.
-    pub fn amount(self, key: Key, rng: &mut Rng) -> f32 {
+    pub(crate) fn amount(self, key: Key, rng: &mut Rng) -> f32 {
         let wobble = rng.sample::<f32, _>(StandardNormal).clamp(-3.0, 3.0);
         let amount = self.stride.of(key) * (1.0 + self.drift * wobble);
         if rng.random::<f32>() < self.lost_keys { 0.0 } else { amount }

@@ -120,11 +120,7 @@ impl Map {
 
     /// Sets each of `cells`, and leaves the virtual walls standing.
     pub fn extend(&mut self, cells: impl Iterator<Item = (Cell, Terrain)>) {
-        for (cell, seen) in cells {
-            if self.terrain(cell) != seen {
-                self.learn(cell, seen);
-            }
-        }
+        cells.for_each(|(cell, seen)| self.learn(cell, seen));
     }
 
     pub(crate) fn set_exit(&mut self, exit: Cell) {
@@ -134,12 +130,10 @@ impl Map {
 
     /// Sets one cell. If that overturns what was known, the virtual walls go: they may rest on it.
     pub(crate) fn set(&mut self, cell: Cell, seen: Terrain) {
-        let known = self.terrain(cell);
-        if known != seen {
-            self.learn(cell, seen);
-            if known != Terrain::Unknown {
-                self.unseal();
-            }
+        let overturns = ![Terrain::Unknown, seen].contains(&self.terrain(cell));
+        self.learn(cell, seen);
+        if overturns {
+            self.unseal();
         }
     }
 
@@ -152,6 +146,9 @@ impl Map {
     }
 
     fn learn(&mut self, cell: Cell, seen: Terrain) {
+        if self.terrain(cell) == seen {
+            return;
+        }
         self.make_room_for(cell);
         self.terrain[cell] = seen;
         self.revision += 1;

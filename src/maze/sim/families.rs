@@ -62,13 +62,7 @@ impl Family {
 
     /// The name that `--family` takes.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::HuntAndKill => "hunt-and-kill",
-            Self::Transposed => "transposed",
-            Self::Backtracker => "backtracker",
-            Self::Braided => "braided",
-            Self::Halls => "halls",
-        }
+        ["hunt-and-kill", "transposed", "backtracker", "braided", "halls"][self as usize]
     }
 }
 
@@ -177,6 +171,13 @@ mod tests {
             (1..8).map(row).collect::<Vec<_>>().join(" "),
             "100000001 103065301 103040001 106750281 100040501 157040501 100080001"
         );
+    }
+
+    #[test]
+    fn a_family_has_one_name() {
+        for family in Family::ALL {
+            assert_eq!(serde_json::to_value(family).unwrap(), family.name());
+        }
     }
 
     #[test]

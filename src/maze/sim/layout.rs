@@ -75,7 +75,7 @@ impl Layout {
 
     /// What a bot would know if it had seen it all, for measuring the real bot against.
     pub fn as_map(&self) -> Map {
-        Map::revealed(&self.terrain(), self.exit)
+        Map::revealed(&self.as_file().terrain, self.exit)
     }
 
     /// The maze in the original's format, which has no way to mark the start or the exit.
@@ -88,11 +88,8 @@ impl Layout {
 
     /// The maze as it is saved, without its colours.
     pub fn as_file(&self) -> MazeFile {
-        MazeFile { terrain: self.terrain(), colours: None, start: self.start, exit: self.exit }
-    }
-
-    fn terrain(&self) -> Grid<Terrain> {
-        self.cells.map(|colour| if colour == FLOOR { Terrain::Floor } else { Terrain::Wall })
+        let terrain = self.cells.map(|it| if it == FLOOR { Terrain::Floor } else { Terrain::Wall });
+        MazeFile { terrain, colours: None, start: self.start, exit: self.exit }
     }
 }
 

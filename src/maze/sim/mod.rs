@@ -4,7 +4,6 @@ mod families;
 mod layout;
 mod render;
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,6 +41,7 @@ pub trait Maze: Game {
     }
 }
 
+#[derive(Debug)]
 enum Stage {
     AskedWidth,
     AskedHeight { width: usize },
@@ -63,6 +63,7 @@ enum Stage {
 /// assert!(String::from_utf8_lossy(&screen).contains("pos: 01 01"));
 /// assert_eq!(game.pose().heading, 0.25);
 /// ```
+#[derive(Debug)]
 pub struct MazeGame {
     layout: Arc<Layout>,
     motion: Motion,
@@ -74,12 +75,6 @@ pub struct MazeGame {
     gps_frames: Option<u64>,
     pose: Pose,
     stage: Stage,
-}
-
-impl fmt::Debug for MazeGame {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("MazeGame").field("pose", &self.pose).finish_non_exhaustive()
-    }
 }
 
 impl MazeGame {

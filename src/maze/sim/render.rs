@@ -26,10 +26,8 @@ struct Ink {
 static INKS: LazyLock<[[Ink; TINTS.len()]; WALL_COLOURS.len()]> = LazyLock::new(|| {
     let ink = |wall_colour: u32, tint: u8| {
         let [_, red, green, blue] = wall_colour.to_be_bytes().map(|channel| channel & tint);
-        Ink {
-            colour: [red, green, blue],
-            escape: format!("\x1b[0m\x1b[38;2;{red};{green};{blue}m"),
-        }
+        let escape = format!("\x1b[0m\x1b[38;2;{red};{green};{blue}m");
+        Ink { colour: [red, green, blue], escape }
     };
     WALL_COLOURS.map(|wall_colour| TINTS.map(|tint| ink(wall_colour, tint)))
 });
@@ -42,6 +40,7 @@ struct Stripe {
 }
 
 /// Draws the frames of one game.
+#[derive(Debug)]
 pub(super) struct Renderer {
     size: ScreenSize,
     /// The GPS box's rows as they were last drawn. Most keys leave them as they are.
@@ -146,14 +145,14 @@ fn draw_row(stripes: &[Stripe], row: usize, output: &mut Vec<u8>) {
 
 /// What the GPS map shows for `cell`.
 fn glyph(layout: &Layout, cell: Cell) -> char {
-    match layout.is_wall(cell) {
-        false if cell == layout.start() => 's',
-        false if cell == layout.exit() => 'e',
-        false => ' ',
-        true if cell.y == layout.size().1 - 1 => '▀',
-        true if !layout.is_wall(cell.step(Direction::North)) => '▄',
-        true if !layout.is_wall(cell.step(Direction::South)) => '▀',
-        true => '█',
+    match cell {
+        _ if cell == layout.start() => 's',
+        _ if cell == layout.exit() => 'e',
+        _ if !layout.is_wall(cell) => ' ',
+        _ if cell.y == layout.size().1 - 1 => '▀',
+        _ if !layout.is_wall(cell.step(Direction::North)) => '▄',
+        _ if !layout.is_wall(cell.step(Direction::South)) => '▀',
+        _ => '█',
     }
 }
 
