@@ -63,7 +63,7 @@ pub fn counters(scene: &Scene) -> Text<'static> {
     let Scene { frame, position, .. } = scene;
     let arrow = ['→', '↓', '←', '↑'][frame.arrow as usize];
     let key = key_in_words(frame).map_or("-".into(), |(key, does)| format!("{key} {does}"));
-    let row = |left, right| Line::from_iter([left, right].concat());
+    let row = |left, right| Line::from([left, right].concat());
     Text::from(vec![
         row(counter("at", format!("{position} {arrow}")), counter("frame", frame.number)),
         row(counter("walked", scene.cells_walked), counter("round trips", scene.round_trips)),

@@ -227,10 +227,16 @@ mod tests {
             head.takes(key, controls);
             assert_eq!(head.frame, frame, "after {key}");
         }
-        for (keys, frame) in [("g42\n", 42), ("g7x", 42), ("g0\n", 1), ("g999\n", 100), ("D", 100)]
-        {
+        // In these, `<` stands for Backspace. A `q` closes the prompt, and not the view.
+        let typed = [("g42\n", 42), ("g7q", 42), ("g\n", 42), ("g78<\n", 7), ("g0\n", 1)];
+        for (keys, frame) in typed.into_iter().chain([("g999\n", 100), ("D", 100)]) {
             for key in keys.chars() {
-                head.takes(if key == '\n' { Enter } else { Char(key) }, controls);
+                let key = match key {
+                    '\n' => Enter,
+                    '<' => Backspace,
+                    _ => Char(key),
+                };
+                assert!(head.takes(key, controls), "{key} of {keys}");
             }
             assert_eq!(head.frame, frame, "after {keys}");
         }

@@ -66,6 +66,14 @@ fn keys_try_other_parameters_and_leaving_prints_their_flags() {
 }
 
 #[test]
+fn a_key_that_comes_together_with_q_still_counts() {
+    let (desk, _) = Desk::with_a_run();
+    let mut session = Session::start(&desk, "replay run.cast --watch --frame 1");
+    session.sees("paused").press("]q").wait_for("--set dead_band=");
+    assert_eq!(session.end_after_the_view().status, 0);
+}
+
+#[test]
 fn a_watched_run_steps_from_decision_to_decision() {
     let desk = Desk::new();
     let mut session = Session::start(&desk, "run --classic --rooms 14 --seed 3 --watch");
