@@ -186,6 +186,16 @@ test("an address with no such frame shows the nearest, or the first", async (t) 
   }
 });
 
+test("a new address wins over a late write of the one before", async (t) => {
+  const page = await open(t, "run.cast.html", "#frame=5");
+  await page.evaluate(() => {
+    location.hash = "frame=9";
+    history.replaceState(null, "", "#frame=5");
+  });
+  await page.waitForURL(/#frame=9$/);
+  assert.equal(await frameOf(page), 9);
+});
+
 test("with --frame, the page opens and ends there, and says so", async (t) => {
   mazebot("replay run.cast --frame 50 --html cut.html");
   const page = await open(t, "cut.html");

@@ -31,7 +31,8 @@ export function connectControls(playhead) {
     if (key === "Escape") typed.value = `${playhead.frame}`;
     if (key === "Escape" || key === "Enter") typed.blur();
   };
-  addEventListener("hashchange", () => playhead.stopAt(frameInAddress()));
+  // By the time of this event, `writeAddress` may have put the frame before back.
+  addEventListener("hashchange", ({ newURL }) => playhead.stopAt(frameInAddress(newURL)));
 
   const remark = find("#remark", HTMLElement);
   let [timer, speedShown] = [0, -1];
@@ -47,8 +48,8 @@ export function connectControls(playhead) {
 }
 
 /** The frame that the address names, or else the one that the page opens at. */
-export function frameInAddress() {
-  return Number(/^#frame=(\d+)$/.exec(location.hash)?.[1] ?? page.firstShown);
+export function frameInAddress(address = location.href) {
+  return Number(/#frame=(\d+)$/.exec(address)?.[1] ?? page.firstShown);
 }
 
 /** @param {Playhead} playhead */
