@@ -34,11 +34,8 @@ fn from_rows(rows: &[Row]) -> Result<Puzzle, ParseError> {
     let mut start = None;
     for (y, &(line, row)) in (0_u32..).zip(rows) {
         if let Some((column, found)) = (1..).zip(row.chars()).find(|&(_, cell)| !is_cell(cell)) {
-            let (found, cells) = (found.escape_debug(), "`#`, `.`, `@` and letters");
-            return fail(
-                line,
-                format!("column {column} has `{found}`, but a grid has only {cells}"),
-            );
+            let found = format!("column {column} has `{}`", found.escape_debug());
+            return fail(line, format!("{found}, but a grid has only `#`, `.`, `@` and letters"));
         }
         let (length, width) = (row.len(), rows[0].1.len());
         if length != width {
@@ -46,13 +43,10 @@ fn from_rows(rows: &[Row]) -> Result<Puzzle, ParseError> {
         }
         for (x, cell) in (0_u32..).zip(row.bytes()).filter(|&(_, cell)| cell != b'#') {
             let room = cells.len() as Room;
+            if room == MOST_ROOMS {
+                return fail(line, format!("there are more open cells than the limit of {room}"));
+            }
             match cell {
-                _ if room == MOST_ROOMS => {
-                    return fail(
-                        line,
-                        format!("there are more open cells than the limit of {room}"),
-                    );
-                }
                 b'@' if start.is_some() => return fail(line, SECOND_START.into()),
                 b'@' => start = Some(room),
                 b'a'..=b'z' => keys.push((room, letter(cell))),

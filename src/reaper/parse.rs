@@ -1,5 +1,7 @@
 //! Finds the puzzles in a text, a line at a time, and passes over the talk around them.
 
+use std::mem;
+
 use super::puzzle::{Puzzle, Room, letter};
 use crate::text::excerpt;
 
@@ -23,8 +25,7 @@ pub struct ParseError {
 /// Rooms may be numbered from 0 or from 1. Blank lines, stray spaces and the kind of line end make
 /// no difference.
 pub fn parse(text: &str) -> impl Iterator<Item = Result<Puzzle, ParseError>> {
-    let mut lines = lines(text);
-    let mut reader = PuzzleReader::default();
+    let (mut lines, mut reader) = (lines(text), PuzzleReader::default());
     let mut has_failed = false;
     std::iter::from_fn(move || {
         if has_failed {
@@ -43,53 +44,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     lines.map(|line| line.trim_start_matches('\u{feff}').trim())
 }
 
-/// Puts puzzles together from lines.
-#[derive(Default)]
-pub(super) struct PuzzleReader {
-    lines_read: usize,
-    draft: Option<Draft>,
-}
-
-impl PuzzleReader {
-    /// Takes the next line, trimmed, and returns the puzzle that it completes.
-    pub fn read(&mut self, line: &str) -> Result<Option<Puzzle>, ParseError> {
-        self.lines_read += 1;
-        let at_line = |cause| ParseError { line: self.lines_read, cause };
-        match &mut self.draft {
-            Some(draft) if !line.is_empty() => draft.add(line).map_err(at_line)?,
-            None if looks_like_data(line) => {
-                self.draft = Some(Draft::begin(line, self.lines_read).map_err(at_line)?);
-            }
-            _ => {}
-        }
-        Ok(self.draft.take_if(|draft| draft.due().is_none()).map(|draft| draft.puzzle))
-    }
-
-    pub fn is_in_a_puzzle(&self) -> bool {
-        self.draft.is_some()
-    }
-
-    /// Fails if a puzzle has begun and not ended.
-    pub fn expect_no_more(&self) -> Result<(), ParseError> {
-        let Some(draft) = &self.draft else { return Ok(()) };
-        let cause = format!("the puzzle ends before {}", draft.expectation());
-        Err(ParseError { line: self.lines_read, cause })
-    }
-}
-
-/// Whether a line outside a puzzle is meant as part of one. A lone number is a typed answer.
-fn looks_like_data(line: &str) -> bool {
-    let is_number = |word: &&str| word.parse().is_ok_and(f64::is_finite);
-    let words: Vec<_> = line.split_whitespace().take(5).collect();
-    match &words[..] {
-        [] | [_] => false,
-        [room, item] => is_number(room) && (is_number(item) || item.chars().count() == 1),
-        [first, ..] => {
-            is_number(first) && 2 * words.iter().copied().filter(is_number).count() > words.len()
-        }
-    }
-}
-
+/// What a puzzle has after its counts, in order.
 #[derive(Clone, Copy)]
 enum Part {
     Ends,
@@ -98,41 +53,42 @@ enum Part {
     Door,
 }
 
-/// A puzzle that has not had all its lines yet.
-struct Draft {
+/// Puts puzzles together from lines.
+#[derive(Default)]
+pub(super) struct PuzzleReader {
+    lines_read: usize,
+    /// The latest puzzle as far as it has come, and the line of its counts.
     puzzle: Puzzle,
     first_line: usize,
-    /// How many lines of each [`Part`] are promised, and how many have come.
+    /// How many lines of each [`Part`] it promises, and how many have come.
     promised: [u32; 4],
     seen: [u32; 4],
     /// Room 0 or the room numbered as the count, whichever has shown how rooms are numbered.
     numbering: Option<Room>,
 }
 
-impl Draft {
-    fn begin(line: &str, first_line: usize) -> Result<Self, String> {
-        let words: Vec<_> = line.split_whitespace().take(5).collect();
-        let found = excerpt(line);
-        if words.len() == 2 {
-            return Err(format!("`{found}` is outside any puzzle: a count is too low or missing"));
-        }
-        if words.len() != 4 || !words.iter().all(|word| is_digits(word)) {
-            let expected = "the counts of rooms, corridors, keys and doors";
-            return Err(format!("expected {expected}, found `{found}`"));
-        }
-        let mut counts = [0; 4];
-        for ((count, word), (what, limit)) in counts.iter_mut().zip(words).zip(LIMITS) {
-            *count = word.parse().unwrap_or(u32::MAX);
-            if *count > limit {
-                return Err(format!("{} {what} are more than the limit of {limit}", excerpt(word)));
-            }
-        }
-        let [rooms @ (1..), corridors, keys, doors] = counts else {
-            return Err("a puzzle needs at least one room".into());
+impl PuzzleReader {
+    /// Takes the next line, trimmed, and returns the puzzle that it completes.
+    pub fn read(&mut self, line: &str) -> Result<Option<Puzzle>, ParseError> {
+        self.lines_read += 1;
+        let read = match self.due() {
+            Some(part) if !line.is_empty() => self.add(part, line),
+            None if looks_like_data(line) => self.begin(line),
+            _ => return Ok(None),
         };
-        let puzzle = Puzzle { rooms, ..Puzzle::default() };
-        let promised = [1, corridors, keys, doors];
-        Ok(Self { puzzle, first_line, promised, seen: [0; 4], numbering: None })
+        read.map_err(|cause| ParseError { line: self.lines_read, cause })?;
+        Ok(self.due().is_none().then(|| mem::take(&mut self.puzzle)))
+    }
+
+    pub fn is_in_a_puzzle(&self) -> bool {
+        self.due().is_some()
+    }
+
+    /// Fails if a puzzle has begun and not ended.
+    pub fn expect_no_more(&self) -> Result<(), ParseError> {
+        let Some(part) = self.due() else { return Ok(()) };
+        let cause = format!("the puzzle ends before {}", self.describe(part));
+        Err(ParseError { line: self.lines_read, cause })
     }
 
     fn due(&self) -> Option<Part> {
@@ -140,18 +96,29 @@ impl Draft {
         parts.into_iter().find(|&part| self.seen[part as usize] < self.promised[part as usize])
     }
 
-    fn add(&mut self, line: &str) -> Result<(), String> {
+    fn begin(&mut self, line: &str) -> Result<(), String> {
+        let [rooms @ (1..), corridors, keys, doors] = counts(line)? else {
+            return Err("a puzzle needs at least one room".into());
+        };
+        let (lines_read, promised) = (self.lines_read, [1, corridors, keys, doors]);
+        *self = Self { lines_read, first_line: lines_read, promised, ..Self::default() };
+        self.puzzle.rooms = rooms;
+        Ok(())
+    }
+
+    fn add(&mut self, part: Part, line: &str) -> Result<(), String> {
         let (first, second) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let second = second.trim_start();
         let (room, other) = (self.room(first)?, self.room(second)?);
-        let part = self.due().expect("a draft that is complete is taken away");
         let Puzzle { start, exit, corridors, keys, doors, .. } = &mut self.puzzle;
         match (part, room, other, second.as_bytes()) {
             (Part::Ends, Some(a), Some(b), _) => (*start, *exit) = (a, b),
             (Part::Corridor, Some(a), Some(b), _) => corridors.push((a, b)),
             (Part::Key, Some(room), _, &[key @ b'a'..=b'z']) => keys.push((room, letter(key))),
             (Part::Door, Some(room), _, &[door @ b'A'..=b'Z']) => doors.push((room, letter(door))),
-            _ => return Err(format!("expected {}, found `{}`", self.expectation(), excerpt(line))),
+            _ => {
+                return Err(format!("expected {}, found `{}`", self.describe(part), excerpt(line)));
+            }
         }
         self.seen[part as usize] += 1;
         Ok(())
@@ -173,15 +140,50 @@ impl Draft {
         Ok(Some(room))
     }
 
-    fn expectation(&self) -> String {
-        let (part, name, form) = match self.due() {
-            Some(part @ Part::Corridor) => (part, "corridor", "two rooms"),
-            Some(part @ Part::Key) => (part, "key", "a room and a letter from a to z"),
-            Some(part @ Part::Door) => (part, "door", "a room and a letter from A to Z"),
-            _ => return "the start and exit rooms".into(),
+    /// The next line of `part`, in words.
+    fn describe(&self, part: Part) -> String {
+        let (name, form) = match part {
+            Part::Ends => return "the start and exit rooms".into(),
+            Part::Corridor => ("corridor", "two rooms"),
+            Part::Key => ("key", "a room and a letter from a to z"),
+            Part::Door => ("door", "a room and a letter from A to Z"),
         };
         let (number, count) = (self.seen[part as usize] + 1, self.promised[part as usize]);
         format!("{name} {number} of the {count} counted on line {} ({form})", self.first_line)
+    }
+}
+
+/// The numbers in a puzzle's first line.
+fn counts(line: &str) -> Result<[u32; 4], String> {
+    let words: Vec<_> = line.split_whitespace().take(5).collect();
+    let found = excerpt(line);
+    if words.len() == 2 {
+        return Err(format!("`{found}` is outside any puzzle: a count is too low or missing"));
+    }
+    if words.len() != 4 || !words.iter().all(|word| is_digits(word)) {
+        let expected = "the counts of rooms, corridors, keys and doors";
+        return Err(format!("expected {expected}, found `{found}`"));
+    }
+    let mut counts = [0; 4];
+    for ((count, word), (what, limit)) in counts.iter_mut().zip(words).zip(LIMITS) {
+        *count = word.parse().unwrap_or(u32::MAX);
+        if *count > limit {
+            return Err(format!("{} {what} are more than the limit of {limit}", excerpt(word)));
+        }
+    }
+    Ok(counts)
+}
+
+/// Whether a line outside a puzzle is meant as part of one. A lone number is a typed answer.
+fn looks_like_data(line: &str) -> bool {
+    let is_number = |word: &&str| word.parse().is_ok_and(f64::is_finite);
+    let words: Vec<_> = line.split_whitespace().take(5).collect();
+    match &words[..] {
+        [] | [_] => false,
+        [room, item] => is_number(room) && (is_number(item) || item.chars().count() == 1),
+        [first, ..] => {
+            is_number(first) && 2 * words.iter().copied().filter(is_number).count() > words.len()
+        }
     }
 }
 

@@ -102,7 +102,7 @@ impl Puzzle {
     }
 
     /// A count of a route's moves, less the one to the exit that was added to a grid.
-    pub fn moves_as_asked(&self, moves: u32) -> u32 {
+    pub(super) fn moves_as_asked(&self, moves: u32) -> u32 {
         if self.cells.is_empty() { moves } else { moves.saturating_sub(1) }
     }
 

@@ -101,10 +101,11 @@ impl Obstacles {
         }
         for key in shut.iter().map(|&(_, doors)| doors).collect::<Keys>().letters() {
             let rooms = maze.nodes().filter(|&room| maze.keys[room].has(key));
-            let mut copies = rooms.map(|room| item(key_name(key), room));
-            let first =
-                copies.next().unwrap_or(Item { letter: key_name(key), room: None, step: None });
-            obstacles.unreachable_keys.extend([first].into_iter().chain(copies));
+            let mut copies: Vec<_> = rooms.map(|room| item(key_name(key), room)).collect();
+            if copies.is_empty() {
+                copies.push(Item { letter: key_name(key), room: None, step: None });
+            }
+            obstacles.unreachable_keys.extend(copies);
         }
         obstacles
     }

@@ -10,11 +10,7 @@ use super::graph::{Graph, State, Walk};
 /// A shortest walk to the exit, if it takes no more than `most_states` to find.
 ///
 /// Every edge must be one move long.
-pub(super) fn shortest_walk(
-    maze: &Graph,
-    most_states: u32,
-    budget: Budget,
-) -> Result<Option<Walk>> {
+pub fn shortest_walk(maze: &Graph, most_states: u32, budget: Budget) -> Result<Option<Walk>> {
     let mut seen = FxHashSet::from_iter([maze.first_state()]);
     // Every state in the order found, with the index of the one before it. The tail is the queue.
     let mut found = vec![(maze.first_state(), 0)];

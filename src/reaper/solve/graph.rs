@@ -146,8 +146,8 @@ impl Graph {
                 let new_keys = self.keys[node] - keys - banned;
                 keys |= new_keys;
                 new_keys.letters().for_each(|key| pending.append(&mut waiting_for[key]));
-                pending
-                    .extend(self.neighbours(node).filter(|&to| !mem::replace(&mut seen[to], true)));
+                let is_new = |&next: &NodeId| !mem::replace(&mut seen[next], true);
+                pending.extend(self.neighbours(node).filter(is_new));
             }
         }
         Reachable { reached, keys }

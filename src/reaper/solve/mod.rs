@@ -34,22 +34,16 @@ pub struct Search {
     pub error: Option<SolveError>,
     /// The shortest route that it came across.
     pub best: Option<Route>,
-    /// No route has fewer moves.
+    /// No answer is less.
     pub lower_bound: u32,
 }
 
 /// Finds shortest routes. It gives the exact answer or none.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Solver {
     method: Method,
-    memory_mib: u32,
+    memory_mib: Option<u32>,
     cancelled: Arc<AtomicBool>,
-}
-
-impl Default for Solver {
-    fn default() -> Self {
-        Self::new(Method::default())
-    }
 }
 
 impl Solver {
@@ -58,12 +52,12 @@ impl Solver {
 
     /// A solver that may use 1,024 MiB.
     pub fn new(method: Method) -> Self {
-        Self { method, memory_mib: Self::DEFAULT_MEMORY_MIB, cancelled: Arc::default() }
+        Self { method, ..Self::default() }
     }
 
     /// Sets how much the search may use, on top of what the puzzle itself takes.
     pub fn memory_limit_mib(self, memory_mib: u32) -> Self {
-        Self { memory_mib, ..self }
+        Self { memory_mib: Some(memory_mib), ..self }
     }
 
     /// Lets another thread end a search by raising `flag`.
@@ -78,15 +72,15 @@ impl Solver {
     }
 
     /// The same, but it gives up with what it has found. Meanwhile it tells `observer` of each
-    /// lower bound, and of the moves of the best route so far.
+    /// lower bound on the answer, and of the best route's so far.
     pub fn search(&self, puzzle: &Puzzle, observer: impl Fn(u32, Option<u32>)) -> Search {
         let lower_bound = Cell::new(0);
         let report = &|lower: u32, best: u32| {
-            lower_bound.update(|known| known.max(lower));
-            observer(lower_bound.get(), (best < u32::MAX).then_some(best));
+            lower_bound.update(|known| known.max(puzzle.moves_as_asked(lower)));
+            observer(lower_bound.get(), (best < u32::MAX).then(|| puzzle.moves_as_asked(best)));
         };
-        let budget =
-            Budget { limit_mib: self.memory_mib, used: 0, cancelled: &self.cancelled, report };
+        let limit_mib = self.memory_mib.unwrap_or(Self::DEFAULT_MEMORY_MIB);
+        let budget = Budget { limit_mib, used: 0, cancelled: &self.cancelled, report };
         let graph_bytes = Graph::bytes_for(puzzle.rooms as usize, puzzle.corridors.len());
         let mut walk = None;
         let ending = budget.less(graph_bytes).and_then(|budget| {

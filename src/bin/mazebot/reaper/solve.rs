@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::SolverArgs;
@@ -86,7 +86,7 @@ impl Args {
     }
 
     /// A terminal or a pipe may never end, so it is read on a thread that can be left behind.
-    fn read(&self, path: &Path, patience: Duration) -> anyhow::Result<Arc<[u8]>> {
+    fn read(&self, path: &Path, patience: Duration) -> Result<Arc<[u8]>> {
         let ((sender, receiver), owned) = (mpsc::channel(), path.to_owned());
         signals::release();
         std::thread::spawn(move || sender.send(files::read_bytes(&owned, LARGEST_FILE_MIB)));
@@ -94,17 +94,7 @@ impl Args {
         Ok(bytes.with_context(|| format!("{}: {}", path.display(), self.too_late()))??.into())
     }
 
-    fn solve(
-        &self,
-        solver: &Solver,
-        puzzle: &Puzzle,
-        file: &str,
-        number: usize,
-    ) -> anyhow::Result<()> {
-        let bounds = |lower, best: Option<u32>| {
-            let best = best.map_or("none".into(), |moves| puzzle.moves_as_asked(moves).to_string());
-            format!("best found {best}, lower bound {}", puzzle.moves_as_asked(lower))
-        };
+    fn solve(&self, solver: &Solver, puzzle: &Puzzle, file: &str, number: usize) -> Result<()> {
         signals::catch();
         let spinner = streams::progress(None);
         let search = solver.search(puzzle, |lower, best| {
@@ -120,7 +110,7 @@ impl Args {
             _ if signals::is_interrupted() => (Outcome::Interrupted, "interrupted".into()),
             _ => (Outcome::Timeout, self.too_late()),
         });
-        let (best, lower_bound) = (solution.moves(), puzzle.moves_as_asked(search.lower_bound));
+        let (best, lower_bound) = (solution.moves(), search.lower_bound);
         let gave_up = cause.as_ref().map(|&(outcome, _)| GaveUp { outcome, best, lower_bound });
         let json = Json { file, puzzle: number, solution, gave_up, seconds };
         match solution.answer {
@@ -131,9 +121,8 @@ impl Args {
         }
         // These words go to stderr, where no script takes the best route for the answer.
         let Some((_, cause)) = cause else { return Ok(()) };
-        let bounds = bounds(search.lower_bound, search.best.map(|route| route.moves() as u32));
         let route = best.filter(|_| self.route).map(|_| format!("\n{solution}"));
-        bail!("{cause}; {bounds}{}", route.unwrap_or_default())
+        bail!("{cause}; {}{}", bounds(lower_bound, best), route.unwrap_or_default())
     }
 
     fn too_late(&self) -> String {
@@ -142,11 +131,16 @@ impl Args {
     }
 }
 
+fn bounds(lower_bound: u32, best: Option<u32>) -> String {
+    let best = best.map_or("none".into(), |moves| moves.to_string());
+    format!("best found {best}, lower bound {lower_bound}")
+}
+
 /// Gives `take` each puzzle of a file, or what is wrong with it, until `take` fails.
 fn for_each_puzzle(
     bytes: Arc<[u8]>,
-    mut take: impl FnMut(Result<Puzzle, String>) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
+    mut take: impl FnMut(Result<Puzzle, String>) -> Result<()>,
+) -> Result<()> {
     let mut recording = match Recording::open(Cursor::new(bytes.clone())) {
         Err(fault) if bytes.starts_with(b"{\"") => return take(Err(fault.to_string())),
         Err(_) | Ok(Recording { format: Format::Dump { .. } | Format::Typescript, .. }) => {

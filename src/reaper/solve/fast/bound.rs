@@ -13,7 +13,7 @@
 
 use super::dijkstra::{Cost, ShortestPaths, cheaper};
 use super::legs::Legs;
-use super::tours::{HeldKarp, NgRoutes};
+use super::tours::{NgRoutes, held_karp, total};
 use crate::reaper::puzzle::{Keys, LETTERS};
 use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId};
@@ -39,15 +39,13 @@ pub struct Bound<'a> {
     tolls: [Cost; LETTERS],
     last_leg: ShortestPaths,
     ng_routes: NgRoutes<'a>,
-    spanning: HeldKarp,
 }
 
 impl<'a> Bound<'a> {
     /// A bound that is ready once it has multipliers. Its ng-routes remember `memory` keys.
     pub fn new(graph: &'a Graph, legs: &'a Legs, memory: usize) -> Self {
         let (fees, tolls, last_leg) = ([0.0; LETTERS], [0.0; LETTERS], ShortestPaths::default());
-        let (ng_routes, spanning) = (NgRoutes::new(legs, memory), HeldKarp::new(legs, &fees));
-        Self { graph, legs, fees, tolls, last_leg, ng_routes, spanning }
+        Self { graph, legs, fees, tolls, last_leg, ng_routes: NgRoutes::new(legs, memory) }
     }
 
     /// Raises the bound by up to `steps` of subgradient ascent. The best `multipliers` that it
@@ -108,7 +106,6 @@ impl<'a> Bound<'a> {
         self.last_leg = ShortestPaths::to(&[graph.exit], graph, toll_at);
         let prizes = std::array::from_fn(|key| self.tolls[key] - self.fees[key]);
         self.ng_routes.solve(&prizes, self.legs.least_by_key(&self.last_leg));
-        self.spanning = HeldKarp::new(self.legs, &self.fees);
     }
 
     /// Only a key that every route picks up may have a negative fee.
@@ -141,10 +138,6 @@ impl<'a> Bound<'a> {
     }
 }
 
-fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
-    keys.letters().map(|key| amounts[key]).sum()
-}
-
 /// The bound, worked out for one set of keys so that each node takes a few instructions.
 pub struct Query<'a> {
     pub graph: &'a Graph,
@@ -166,11 +159,11 @@ impl<'a> Query<'a> {
         let (legs, earned) = (bound.legs, total(&bound.tolls, held));
         let refund = earned + total(&bound.fees, legs.keys - held);
         let missing = legs.needed - held;
-        let tree = bound.spanning.through(missing);
+        let tree = held_karp(legs, &bound.fees, missing);
         let mut rest = [Cost::INFINITY; LETTERS];
         for key in legs.next_keys(held) {
-            let firsts = missing.letters().map(|first| legs.from_key[key][first] + tree(first));
-            let floor = if missing.has(key) { Some(tree(key)) } else { firsts.reduce(cheaper) };
+            let firsts = missing.letters().map(|first| legs.from_key[key][first] + tree[first]);
+            let floor = if missing.has(key) { Some(tree[key]) } else { firsts.reduce(cheaper) };
             let floor = floor.unwrap_or(0.0).max(legs.to_exit[key]);
             rest[key] = (bound.ng_routes.rest(held, key) - refund).max(floor);
         }

@@ -111,50 +111,41 @@ fn nearest(legs: &Legs, key: Letter, count: usize) -> Vec<Letter> {
     others
 }
 
-/// Held and Karp's bound, from a spanning tree of the needed keys that are still missing.
+/// Held and Karp's bound on going from one of the `missing` keys, past the others, and out. It
+/// comes from their lightest spanning tree.
 ///
 /// An ng-route may pass over a far key and visit a near one twice. A tree cannot. Without it,
 /// puzzles with many keys to choose among take up to 1.8 times as long.
-pub struct HeldKarp {
-    /// Added to a leg at each of its ends. A route has two at each key, so any values will do.
-    penalties: [Cost; LETTERS],
-    between: [[Cost; LETTERS]; LETTERS],
-    to_exit: [Cost; LETTERS],
+pub fn held_karp(legs: &Legs, fees: &[Cost; LETTERS], missing: Keys) -> [Cost; LETTERS] {
+    // A leg pays these at each end. A route has two ends at each key, so any values will do, and
+    // the fees that even out the ng-routes' visits also even out the tree's branches.
+    let penalties = fees.map(|fee| fee / 2.0);
+    let leg = |a: Letter, b: Letter| cheaper(legs.from_key[a][b], legs.from_key[b][a]);
+    let tree = lightest_tree(missing, |a, b| leg(a, b) + penalties[a] + penalties[b]);
+    let last_legs = missing.letters().map(|key| legs.to_exit[key] + penalties[key]);
+    let shared = tree + last_legs.fold(Cost::INFINITY, cheaper) - total(fees, missing);
+    penalties.map(|penalty| shared + penalty)
 }
 
-impl HeldKarp {
-    /// The `fees` that even out the ng-routes' visits also even out the tree's branches.
-    pub fn new(legs: &Legs, fees: &[Cost; LETTERS]) -> Self {
-        let penalties = fees.map(|fee| fee / 2.0);
-        let leg = |a: Letter, b: Letter| legs.from_key[a][b].min(legs.from_key[b][a]);
-        let between = from_fn(|a| from_fn(|b| leg(a, b) + penalties[a] + penalties[b]));
-        let to_exit = from_fn(|key| legs.to_exit[key] + penalties[key]);
-        Self { penalties, between, to_exit }
-    }
+/// The sum of the `amounts` that belong to `keys`.
+pub fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
+    keys.letters().map(|key| amounts[key]).sum()
+}
 
-    /// The least that it costs to go on from one of the `missing` keys, past the others, and out.
-    pub fn through(&self, missing: Keys) -> impl Fn(Letter) -> Cost {
-        let last_leg = missing.letters().map(|key| self.to_exit[key]).fold(Cost::INFINITY, cheaper);
-        let refund: Cost = missing.letters().map(|key| 2.0 * self.penalties[key]).sum();
-        let shared = self.lightest_tree(missing) + last_leg - refund;
-        move |first| shared + self.penalties[first]
-    }
-
-    /// Prim's algorithm.
-    fn lightest_tree(&self, keys: Keys) -> Cost {
-        let Some(mut newest) = keys.letters().next() else { return 0.0 };
-        let (mut outside, mut link, mut weight) = (keys, [Cost::INFINITY; LETTERS], 0.0);
-        for _ in 1..keys.len() {
-            outside -= Keys::only(newest);
-            let (row, mut lightest) = (&self.between[newest], Cost::INFINITY);
-            for key in outside.letters() {
-                link[key] = cheaper(link[key], row[key]);
-                if link[key] <= lightest {
-                    (newest, lightest) = (key, link[key]);
-                }
+/// Prim's algorithm.
+fn lightest_tree(keys: Keys, between: impl Fn(Letter, Letter) -> Cost) -> Cost {
+    let Some(mut newest) = keys.letters().next() else { return 0.0 };
+    let (mut outside, mut link, mut weight) = (keys, [Cost::INFINITY; LETTERS], 0.0);
+    for _ in 1..keys.len() {
+        outside -= Keys::only(newest);
+        let (joined, mut lightest) = (newest, Cost::INFINITY);
+        for key in outside.letters() {
+            link[key] = cheaper(link[key], between(joined, key));
+            if link[key] <= lightest {
+                (newest, lightest) = (key, link[key]);
             }
-            weight += lightest;
         }
-        weight
+        weight += lightest;
     }
+    weight
 }
