@@ -60,10 +60,11 @@ impl Default for Time {
 }
 
 /// How far a [`Conversation`] has come. Carry it on in any phase but [`Phase::Over`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
     /// The game's first prompt has yet to come.
+    #[default]
     Greeting,
     /// The game is undecided.
     Playing,

@@ -59,22 +59,14 @@ pub struct Player {
     report: Report,
     reply: Vec<u8>,
     markers: Vec<Marker>,
-    stage: Stage,
+    /// It is [`Phase::AwaitingFlag`] only once the game is won.
+    phase: Phase,
     last_puzzle: Option<Puzzle>,
     last_answer: i64,
-    response: Reward,
+    /// Present from an answer until the next puzzle begins. After a win, it is the reward.
+    response: Option<Reward>,
     /// The [`letters`] of each line with which the server last accepted an answer.
     praise: Vec<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Stage {
-    #[default]
-    Banner,
-    Puzzle,
-    Response,
-    Reward,
-    Over,
 }
 
 impl fmt::Debug for Player {
@@ -107,27 +99,25 @@ impl Player {
 
     /// Fails on text that cannot be the game's.
     fn take_byte(&mut self, byte: u8) -> Result<(), String> {
-        if matches!(self.stage, Stage::Response | Stage::Reward) {
-            self.response.feed(&[byte]);
+        if let Some(response) = &mut self.response {
+            response.feed(&[byte]);
         }
-        if matches!(self.stage, Stage::Reward | Stage::Over) {
+        if matches!(self.phase, Phase::AwaitingFlag | Phase::Over) {
             return Ok(());
         }
-        match (self.decoder.feed(byte)?, self.stage) {
+        match (self.decoder.feed(byte)?, &self.response) {
             (Some(StartPrompt), _) => {
                 self.reply.extend(b"start\n");
-                self.stage = Stage::Puzzle;
+                self.phase = Phase::Playing;
             }
-            (Some(PuzzleLine), Stage::Response) => {
-                self.praise = praise_in(mem::take(&mut self.response).text().unwrap_or_default());
-                self.stage = Stage::Puzzle;
+            (Some(PuzzleLine), Some(response)) => {
+                self.praise = praise_in(response.text().unwrap_or_default());
+                self.response = None;
             }
             (Some(Question(Some(puzzle))), _) => self.solve(puzzle)?,
-            (Some(Question(None)), Stage::Response) => {
-                self.end(Outcome::Rejected, self.quoted_response())
-            }
-            (Some(Question(None)), _) => return Err("no puzzle came before the question".into()),
-            (Some(Victory), Stage::Response) => self.win(""),
+            (Some(Question(None)), Some(_)) => self.end(Outcome::Rejected, self.quoted_response()),
+            (Some(Question(None)), None) => return Err("no puzzle came before the question".into()),
+            (Some(Victory), Some(_)) => self.win(""),
             _ => {}
         }
         Ok(())
@@ -143,7 +133,7 @@ impl Player {
                 self.report.rounds += 1;
                 self.reply.extend(format!("{}\n", self.last_answer).bytes());
                 self.markers.push(Marker::Round(self.report.rounds));
-                self.stage = Stage::Response;
+                self.response = Some(Reward::default());
             }
             Err(SolveError::Cancelled) => {}
             Err(error) => self.end(Outcome::MemoryLimit, self.in_this_round(error)),
@@ -154,10 +144,9 @@ impl Player {
     /// Judges the response that turns out to be the server's last words. Its `news` is what goes
     /// beyond the usual praise.
     fn judge_response(&mut self, why: Hangup) {
-        let said = self.response.text().unwrap_or_default();
+        let Some(said) = self.response.as_ref().and_then(Reward::text) else { return };
         let after_praise = after_praise(said, &self.praise);
-        let is_praised = after_praise.is_some();
-        let news = after_praise.unwrap_or_else(|| said.to_owned());
+        let news = after_praise.as_deref().unwrap_or(said).to_owned();
         let words = news.split('{').next().unwrap_or_default().to_lowercase();
         let promises_more = news.is_empty() || news.ends_with(':');
         let is_whole = !promises_more && self.decoder.last_text().ends_with('\n');
@@ -170,7 +159,7 @@ impl Player {
             self.end(Outcome::Timeout, self.quoted_response());
         } else if words.contains("wrong") || words.contains("incorrect") {
             self.end(Outcome::Rejected, self.quoted_response());
-        } else if has_a_flag(&news) || (was_the_last && is_praised && is_whole) {
+        } else if has_a_flag(&news) || (was_the_last && after_praise.is_some() && is_whole) {
             self.win(&news);
         } else if was_the_last && !news.is_empty() {
             let doubt = |quote| format!("{quote}, which shows neither a win nor a refusal");
@@ -180,19 +169,25 @@ impl Player {
         }
     }
 
+    /// The response, while it is a reward or has a flag that may make it one.
+    fn awaited_reward(&self) -> Option<&Reward> {
+        let response = self.response.as_ref()?;
+        let may_be_won = self.phase == Phase::Playing && response.has_a_flag();
+        (may_be_won || self.phase == Phase::AwaitingFlag).then_some(response)
+    }
+
     /// Begins the reward with `news`.
     fn win(&mut self, news: &str) {
-        self.response = Reward::default();
-        self.response.feed(news.as_bytes());
+        self.response.insert(Reward::default()).feed(news.as_bytes());
         self.report.outcome = Some(Outcome::Won);
         self.markers.push(Marker::Won);
-        self.stage = Stage::Reward;
+        self.phase = Phase::AwaitingFlag;
     }
 
     fn end(&mut self, outcome: Outcome, reason: Option<String>) {
         self.report.outcome = Some(outcome);
         self.report.reason = reason;
-        self.stage = Stage::Over;
+        self.phase = Phase::Over;
     }
 
     fn in_this_round(&self, cause: impl fmt::Display) -> Option<String> {
@@ -200,7 +195,7 @@ impl Player {
     }
 
     fn quoted_response(&self) -> Option<String> {
-        let words: Vec<_> = self.response.text()?.split_whitespace().collect();
+        let words: Vec<_> = self.response.as_ref()?.text()?.split_whitespace().collect();
         let (round, answer, words) = (self.report.rounds, self.last_answer, words.join(" "));
         Some(format!("round {round}: to the answer {answer} the server said `{}`", excerpt(&words)))
     }
@@ -232,7 +227,7 @@ impl Conversation for Player {
         if let Err(cause) = bytes.iter().try_for_each(|&byte| self.take_byte(byte)) {
             self.end(Outcome::BadScreen, self.in_this_round(cause));
         }
-        if self.phase() == Phase::AwaitingFlag && self.response.has_ended() {
+        if self.awaited_reward().is_some_and(Reward::has_ended) {
             self.hang_up(Hangup::Closed);
         }
     }
@@ -246,13 +241,7 @@ impl Conversation for Player {
     }
 
     fn phase(&self) -> Phase {
-        match self.stage {
-            Stage::Banner => Phase::Greeting,
-            Stage::Response if self.response.has_a_flag() => Phase::AwaitingFlag,
-            Stage::Puzzle | Stage::Response => Phase::Playing,
-            Stage::Reward => Phase::AwaitingFlag,
-            Stage::Over => Phase::Over,
-        }
+        if self.awaited_reward().is_some() { Phase::AwaitingFlag } else { self.phase }
     }
 
     fn set_time(&mut self, time: Time) {
@@ -260,9 +249,8 @@ impl Conversation for Player {
     }
 
     fn deadline(&self) -> Option<Duration> {
-        let is_won = self.stage == Stage::Reward;
-        let patience = if is_won { self.response.patience() } else { PATIENCE_FOR_A_PUZZLE };
-        (self.phase() == Phase::AwaitingFlag).then(|| self.timer.after(patience))
+        let (patience, is_won) = (self.awaited_reward()?.patience(), self.report.outcome.is_some());
+        Some(self.timer.after(if is_won { patience } else { PATIENCE_FOR_A_PUZZLE }))
     }
 
     fn quiet(&mut self) {
@@ -272,14 +260,14 @@ impl Conversation for Player {
     }
 
     fn hang_up(&mut self, why: Hangup) {
-        if self.stage == Stage::Response {
+        if self.phase == Phase::Playing {
             self.judge_response(why);
         }
-        if self.stage == Stage::Reward {
-            self.report.flag = self.response.flag().map(String::from);
-            self.report.reward = self.response.text().map(String::from);
+        if let (Phase::AwaitingFlag, Some(reward)) = (self.phase, &self.response) {
+            self.report.flag = reward.flag().map(String::from);
+            self.report.reward = reward.text().map(String::from);
         }
         self.report.outcome.get_or_insert(why.into());
-        self.stage = Stage::Over;
+        self.phase = Phase::Over;
     }
 }

@@ -100,6 +100,18 @@ fn a_rejected_answer_shows_the_words_and_saves_the_puzzle_beside_older_ones() {
 }
 
 #[test]
+fn unknown_words_after_the_last_answer_are_no_flag() {
+    let rounds = format!(" Yes\nChallenge 2:\n{PUZZLE}The answer is:").repeat(49);
+    let lost = against("", |stream| {
+        writeln!(stream, "{}{rounds} Nope", asking(PUZZLE))?;
+        stream.shutdown(Shutdown::Write)?;
+        wait_for_hangup(stream)
+    });
+    lost.assert_lost("closed", "round 50: to the answer 3 the server said `Nope`, which shows");
+    assert!(lost.json()["flag"].is_null() && lost.json()["reward"].is_null());
+}
+
+#[test]
 fn replaying_a_lost_game_shows_its_last_round() {
     let desk = Desk::new();
     with_mock(

@@ -158,15 +158,16 @@ fn for_each_puzzle(
     };
     let mut decoder = Decoder::default();
     while let Some(event) = recording.next() {
-        // One puzzle may be longer than any frame, and the file's own size is limited.
-        recording.note_progress();
         match event {
             Ok(Event::Output(bytes)) => {
-                bytes.iter().try_for_each(|&byte| match decoder.feed(byte) {
-                    Ok(Some(Message::Question(Some(puzzle)))) => take(Ok(puzzle)),
-                    Ok(_) => Ok(()),
-                    Err(cause) => take(Err(format!("the next puzzle: {cause}"))),
-                })?
+                for message in bytes.iter().filter_map(|&byte| decoder.feed(byte).transpose()) {
+                    recording.note_progress();
+                    match message {
+                        Ok(Message::Question(Some(puzzle))) => take(Ok(puzzle))?,
+                        Ok(_) => {}
+                        Err(cause) => take(Err(format!("the next puzzle: {cause}")))?,
+                    }
+                }
             }
             Ok(Event::Restart(..)) => decoder = Decoder::default(),
             Ok(_) => {}
