@@ -75,12 +75,12 @@ impl Gps {
                     _ if (row, column) == PLAYER => (Unknown, Floor, Unknown),
                     _ => return None,
                 };
+                rows[row + 1][column] = here;
                 if row == 0 {
                     rows[0][column] = above;
+                } else if row == MAP_ROWS - 1 {
+                    rows[MAP_ROWS + 1][column] = below;
                 }
-                rows[row + 1][column] = here;
-                // The window's next row, if there is one, will overwrite this.
-                rows[row + 2][column] = below;
             }
         }
         Some(Self { position, exit, arrow, rows })
