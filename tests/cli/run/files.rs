@@ -69,7 +69,8 @@ fn a_maze_is_played_between_its_own_ends_or_the_chosen_ones() {
     let end = |flags: &str| run_with(&format!("{flags} --map"), picture).json()["position"].take();
     // The added outer wall moves every cell by one.
     assert_eq!([end(""), end("--from 1,0 --to 4,0")], [[2, 1], [5, 1]].map(|[x, y]| json!([x, y])));
-    run_with("--from 0,0 --map", picture).assert_failed(2, "line 1: the start (0,0) is in a wall");
+    run_with("--from 0,0 --map", picture)
+        .assert_failed(2, "line 1: the start (0,0) is not on the floor");
     run("run --to 3,3").assert_failed(2, "--map");
 }
 
