@@ -101,13 +101,13 @@ fn open_mazes_labels_json_and_pictures_have_their_shortest_routes() {
         ("pale-green-one-gap.png", 15),
         ("emoji-green-red.txt", 10),
         ("maze.jpg", 15),
+        ("caption.png", 46),
         ("white-on-transparent.png", 22),
     ] {
         assert_eq!(map(file).json()["shortest"], steps, "{file}");
     }
     assert_eq!(map("emoji-green-red.txt").json()["start"], json!([1, 3]));
     assert_eq!(map("side-labels-refused.txt").json()["start"], json!([0, 7]));
-    map("caption.png").assert_failed(2, "crop it");
 }
 
 #[test]

@@ -75,7 +75,11 @@ impl Drawing {
     /// Openings in the outer wall that hold no end, if there is one for each missing end.
     fn use_openings(&mut self) {
         let is_end = |cell: &Cell| self.ends.iter().any(|end| end.cells().contains(cell));
-        let free = self.openings().into_iter().filter(|run| !run.iter().any(is_end));
+        // The outside of a maze that is no rectangle lies along the edge too, but is no door.
+        let widest = ((self.terrain.width() + self.terrain.height()) as usize / 3).max(3);
+        let is_door = |run: &Vec<Cell>| self.missing_ends().len() == 2 || run.len() <= widest;
+        let free =
+            self.openings().into_iter().filter(|run| is_door(run) && !run.iter().any(is_end));
         let mut middles: Vec<Cell> = free.map(|run| run[run.len() / 2]).collect();
         middles.sort_by_key(reading_order);
         match (&middles[..], &self.missing_ends()[..]) {

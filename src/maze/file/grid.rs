@@ -61,7 +61,7 @@ fn find_rows<'a>(lines: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Line
     let lengths = tally(plain().map(Line::length));
     let width = lengths.iter().max_by_key(|it| it.0 * it.1 * it.1).map_or(0, |it| it.0);
     let kinds = plain().flat_map(|line| tally(line.text.trim().chars())).map(|it| it.0);
-    let least = (plain().count() / 4).max(3);
+    let least = (plain().count() / 4).max(if plain().count() < 5 { 2 } else { 3 });
     let widespread = tally(kinds).into_iter().filter(|it| it.1 >= least);
     let commonest = tally(plain().flat_map(|line| line.text.chars()).filter(|&it| it != ' '));
     let mut alphabet: String =

@@ -35,7 +35,7 @@ fn read_value(json: &Value, wall: Option<&str>) -> Result<Drawing, BadMap> {
         [(_, rows)] => rows,
         [] => return Err(BadMap::new("the JSON has no rows of numbers, booleans or strings")),
         _ => {
-            let names = quoted(grids.iter().map(|(name, _)| name));
+            let names = quoted(grids.iter().map(|(name, _)| name.trim_start_matches('.')));
             return Err(BadMap::new(format!("each of {names} could be the maze; expected one")));
         }
     };
@@ -64,6 +64,7 @@ fn fields(path: String, json: &Value) -> Vec<(String, &Value)> {
 fn rows(json: &Value) -> Option<Vec<Vec<String>>> {
     let symbol = |cell: &Value| match cell {
         Value::String(text) => Some(text.clone()),
+        Value::Null => Some(String::new()),
         Value::Number(_) | Value::Bool(_) => Some(cell.to_string()),
         _ => None,
     };

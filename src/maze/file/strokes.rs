@@ -43,9 +43,19 @@ fn read_rows(rows: &mut [Line], around: [&[Line]; 2]) -> Result<Drawing, BadMap>
     } else if rows[0].text.contains(POSTS) {
         ("posts", Custom::Micromouse, trace(rows)?)
     } else {
-        ("lines", Custom::CornerToCorner, trace(rows)?)
+        ("lines", Custom::CornerToCorner, trace(&with_blank_lines(rows))?)
     };
     Ok(Drawing { kind, custom, notes, ..drawing })
+}
+
+/// Without posts or corners, a line with no horizontal wall is blank.
+fn with_blank_lines<'a>(rows: &[Line<'a>]) -> Vec<Line<'a>> {
+    let counts_blanks = rows[0].text.is_ascii() && rows[1].number == rows[0].number + 1;
+    let line = |number| match rows.binary_search_by_key(&number, |row| row.number) {
+        Ok(index) => Some(rows[index]),
+        Err(_) => counts_blanks.then_some(Line { number, text: "", spaces: 0 }),
+    };
+    (rows[0].number..=rows[rows.len() - 1].number).filter_map(line).collect()
 }
 
 /// A line of `|_` holds a row of rooms and the wall below it. This makes it a line for each.

@@ -19,8 +19,10 @@ type Counts<'a> = [(&'a str, usize)];
 pub fn read(grid: &Grid<&str>, lines: Vec<usize>, wall: Option<&str>) -> Result<Drawing, BadMap> {
     let counts = tally(grid.cells().map(|cell| grid[cell]));
     let are_digits = counts.iter().all(|it| it.0.parse::<u8>().is_ok());
-    // A few symbols fill most cells, as they do not in a table of figures.
-    if 5 * counts.iter().take(4).map(|it| it.1).sum::<usize>() < 3 * grid.cells().count() {
+    // A few symbols fill most cells, as they do not in a table of figures or words.
+    let rare =
+        counts.iter().skip(4).map(|it| if it.0.chars().count() > 1 { 4 * it.1 } else { it.1 });
+    if 5 * rare.sum::<usize>() > 2 * grid.cells().count() {
         return Err(BadMap::new(format!(
             "no maze is found in a table of {} symbols",
             counts.len()
@@ -114,11 +116,15 @@ fn find_wall<'a>(grid: &Grid<&'a str>, counts: &Counts<'a>) -> Result<&'a str, B
     let inks: Vec<&str> = counts.iter().map(|it| it.0).filter(is_ink).collect();
     let is_credible = |&symbol: &&str| {
         // A dot is a wall only where something else is plainly the floor.
-        let could_enclose = count("#") == 0 && (symbol != "." || count(BLANK) > 2);
-        let encloses = || could_enclose && is_connected(grid.map(|other| other != symbol));
-        inks.contains(&symbol) && (!FLOOR_LIKE.contains(&symbol) || encloses())
+        let could_enclose = count("#") < 2 && (symbol != "." || count(BLANK) > 2);
+        let is_a_field = 5 * count(symbol) > 4 * grid.cells().count();
+        let encloses =
+            || could_enclose && !is_a_field && is_connected(grid.map(|other| other != symbol));
+        let is_doubtful =
+            FLOOR_LIKE.contains(&symbol) || (symbol == "*" && count(BLANK) + count(".") == 0);
+        inks.contains(&symbol) && (!is_doubtful || encloses())
     };
-    let customary = ["#", "█"].into_iter().find(|symbol| count(symbol) > 0);
+    let customary = ["#", "█"].into_iter().find(|it| count(it) > usize::from(inks.len() > 2));
     let solids: Vec<&str> = inks.iter().copied().filter(|&it| it != ".").collect();
     let only = solids.first().filter(|it| solids.len() == 1 && !FLOOR_LIKE.contains(it));
     let Some(wall) = border(grid).filter(is_credible).or(customary).or(only.copied()) else {

@@ -25,44 +25,68 @@ pub struct Strip {
 pub type Lattice = [Vec<Strip>; 2];
 
 /// Where wall meets floor in an image, projected on each axis.
-pub struct Edges([Profile; 2]);
+pub struct Edges {
+    profiles: [Profile; 2],
+    /// How many runs of one tone there are of each length, along either axis.
+    runs: Vec<u32>,
+}
 
 struct Profile {
     /// By position: how many pixels turn to floor there, and how many to wall.
     turns: Vec<[u32; 2]>,
     /// The positions at which any do.
     edges: Vec<usize>,
-    /// How many runs of one tone there are of each length.
-    runs: Vec<u32>,
 }
 
 impl Edges {
     pub fn of(ink: &Grid<bool>) -> Self {
-        let across = Profile::of(ink.width(), ink.height(), |x, y| ink[Cell::new(x, y)]);
-        Self([across, Profile::of(ink.height(), ink.width(), |y, x| ink[Cell::new(x, y)])])
+        let size = [ink.width(), ink.height()];
+        let mut runs = vec![0; size[0].max(size[1]) as usize];
+        let profiles = [0, 1].map(|axis| {
+            let mut turns = vec![[0; 2]; size[axis] as usize];
+            for y in 0..size[1 - axis] {
+                let is_ink = |x| ink[if axis == 0 { Cell::new(x, y) } else { Cell::new(y, x) }];
+                let mut last = 0;
+                for x in (1..size[axis]).filter(|&x| is_ink(x) != is_ink(x - 1)) {
+                    turns[x as usize][usize::from(is_ink(x))] += 1;
+                    runs[(x - last) as usize] += 1;
+                    last = x;
+                }
+            }
+            Profile { edges: (0..turns.len()).filter(|&x| turns[x] != [0; 2]).collect(), turns }
+        });
+        Self { profiles, runs }
     }
 
     /// Whether the picture is so fine that a pixel could be a cell.
     pub fn is_fine(&self) -> bool {
-        self.0.iter().all(|profile| profile.has_runs_under(2.0))
+        self.share_of_runs_under(4.0) > 0.67
+    }
+
+    fn share_of_runs_under(&self, length: f64) -> f64 {
+        let short: u32 = self.runs.iter().take(length.ceil() as usize).sum();
+        f64::from(short) / f64::from(self.runs.iter().sum::<u32>().max(1))
     }
 
     /// Returns `None` if no lattice fits but that of the pixels.
     pub fn lattice(&self) -> Option<Lattice> {
-        let size = self.0.each_ref().map(|profile| profile.turns.len());
-        let edges = [&self.0[0].edges[..], &self.0[1].edges].concat();
-        let fit = |periods: [Option<f64>; 2]| {
-            Some([self.0[0].strips(periods[0]?)?, self.0[1].strips(periods[1]?)?])
+        let [across, down] = &self.profiles;
+        let (size, periods) =
+            ([across.turns.len(), down.turns.len()], [across.period(), down.period()]);
+        let edges = [&across.edges[..], &down.edges].concat();
+        let fit = |profile: &Profile, period: Option<f64>| {
+            profile.strips(period?, self.share_of_runs_under(period? / 3.0) > 0.2)
         };
-        let periods = self.0.each_ref().map(Profile::period);
         // One axis may lack the edges that show the period. A few edges fit some period by chance.
         let shared = periods.into_iter().flatten().reduce(f64::min);
         let shared = shared.filter(|&period| edges.len() > 6 && period > 3.5);
-        let square = || fit([shared; 2]);
-        let oblong = || fit(periods).filter(|_| edges.len() > 12);
+        let oblong = periods.map(|period| period.filter(|_| edges.len() > 12));
+        let mut fitted = [[shared; 2], oblong]
+            .into_iter()
+            .filter_map(|[x, y]| Some([fit(across, x)?, fit(down, y)?]));
         let divides_all = |side: &usize| edges.iter().chain(&size).all(|x| x % side == 0);
         let exact = || (2..size[0].min(size[1]) / 2).rev().find(divides_all);
-        square().or_else(oblong).or_else(|| Some(squares(exact()?, size)))
+        fitted.next().or_else(|| Some(squares(exact().filter(|_| !edges.is_empty())?, size)))
     }
 }
 
@@ -73,25 +97,6 @@ pub fn squares(side: usize, size: [usize; 2]) -> Lattice {
 }
 
 impl Profile {
-    fn of(length: i32, lines: i32, is_ink: impl Fn(i32, i32) -> bool) -> Self {
-        let (mut turns, mut runs) = (vec![[0; 2]; length as usize], vec![0; length as usize]);
-        for line in 0..lines {
-            let mut last = 0;
-            for x in (1..length).filter(|&x| is_ink(x, line) != is_ink(x - 1, line)) {
-                turns[x as usize][usize::from(is_ink(x, line))] += 1;
-                runs[(x - last) as usize] += 1;
-                last = x;
-            }
-        }
-        let edges = (0..turns.len()).filter(|&x| turns[x] != [0; 2]).collect();
-        Self { turns, edges, runs }
-    }
-
-    /// Whether a fifth of the runs are shorter than `length`.
-    fn has_runs_under(&self, length: f64) -> bool {
-        5 * self.runs.iter().take(length.ceil() as usize).sum::<u32>() >= self.runs.iter().sum()
-    }
-
     /// How coherent the edges of one kind of `turn` are at `period`, and where in it they lie.
     fn phase(&self, turn: usize, period: f64) -> (f64, f64) {
         let (mut sines, mut cosines, mut total) = (0.0, 0.0, 0.0);
@@ -117,13 +122,13 @@ impl Profile {
         peak.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
     }
 
-    /// Returns `None` if the edges do not have this `period`.
-    fn strips(&self, period: f64) -> Option<Vec<Strip>> {
+    /// Returns `None` if the edges do not have this `period`. Hairlines begin and end at nearly one
+    /// phase, as thick cells do.
+    fn strips(&self, period: f64, has_hairlines: bool) -> Option<Vec<Strip>> {
         let length = self.turns.len();
         let phases = [0, 1].map(|turn| self.phase(turn, period).1);
         let wall = (phases[0] - phases[1]).rem_euclid(period);
-        // Hairlines begin and end at nearly one phase too, but leave short runs.
-        let is_thick = 6.0 * wall.min(period - wall) < period && !self.has_runs_under(period / 3.0);
+        let is_thick = 6.0 * wall.min(period - wall) < period && !has_hairlines;
         // Of the strip that each kind of turn ends.
         let widths = if is_thick { [period; 2] } else { [wall, period - wall] };
         let widest = widths[0].max(widths[1]);
@@ -136,14 +141,15 @@ impl Profile {
             }
             left = left.max(right);
         };
-        let mut last_turn = 0;
+        let (mut last_turn, strongest) = (0, *self.turns.iter().flatten().max()?);
         for turn in [0, 1].into_iter().cycle().take(2 * (length as f64 / period) as usize + 8) {
             at += widths[turn];
             // Each cut moves to the strongest edge near it, since resizing spaces them unevenly.
             let strength =
                 |x: &usize| self.turns[*x][turn] + self.turns[*x][1 - turn] * u32::from(is_thick);
-            let is_near =
-                |x: &usize| (*x as f64 - at).abs() < 0.5 + period / 6.0 && strength(x) > 0;
+            let is_near = |x: &usize| {
+                (*x as f64 - at).abs() < 0.5 + period / 6.0 && 50 * strength(x) > strongest
+            };
             let edge = self.edges.iter().copied().filter(is_near).max_by_key(strength);
             // The outer wall may be thicker or thinner than the others, so there only an edge cuts.
             let is_inner = at.min(length as f64 - at) > 0.8 * widest;

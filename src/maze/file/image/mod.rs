@@ -8,9 +8,10 @@ mod tones;
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageError, ImageReader, ImageResult, Limits};
+use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, ImageDecoder, ImageError, ImageReader, Limits};
 
-use super::drawing::{BadMap, Drawing, Marks, check_size, is_connected, with_joints};
+use super::drawing::{BadMap, Drawing, Marks, check_size, is_connected, regions, with_joints};
 use crate::maze::geometry::{Cell, Grid};
 use lattice::{Edges, Lattice, Strip, squares};
 use tones::{HUES, Tone, Tones};
@@ -23,35 +24,35 @@ const CROP: &str = "if the picture has a caption or a frame, crop it to the maze
 /// The top left and the bottom right pixel.
 type Bounds = [Cell; 2];
 
-/// Decodes an image within limits, since a small file may inflate to any size.
-fn decode(bytes: &[u8]) -> ImageResult<DynamicImage> {
-    let mut limits = Limits::default();
-    limits.max_image_width = Some(LONGEST_SIDE);
-    limits.max_image_height = Some(LONGEST_SIDE);
-    // As much as the largest image takes at four bytes a pixel.
-    limits.max_alloc = Some(64 << 20);
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(limits);
-    reader.decode()
-}
-
 /// Reads `bytes` if they are an image. `wall` is `black` or `white`.
 pub fn read(bytes: &[u8], wall: Option<&str>) -> Option<Result<Drawing, BadMap>> {
     // Some signatures are plain letters, which a grid may begin with.
     let format = image::guess_format(bytes).ok().filter(|_| bytes.contains(&0))?;
     let name = format!("{format:?}").to_uppercase();
-    // The decoder would take the header for pixels.
-    if bytes.starts_with(b"BM") && bytes.get(10..14) == Some(&[0; 4]) {
-        return Some(Err(BadMap::new("the BMP's header does not say where its pixels begin")));
-    }
-    let image = decode(bytes).map_err(|error| match error {
-        ImageError::Limits(_) => {
-            format!("too large: at most {LONGEST_SIDE} pixels a side and 64 MiB")
+    // A small file may inflate to any size. The largest image takes 64 MiB at four bytes a pixel.
+    let mut limits = Limits::default();
+    limits.max_image_width = Some(LONGEST_SIDE);
+    limits.max_image_height = Some(LONGEST_SIDE);
+    limits.max_alloc = Some(64 << 20);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits.clone());
+    let is_animated = |mut gif: GifDecoder<_>| {
+        gif.set_limits(limits).is_ok() && gif.into_frames().take(2).flatten().count() > 1
+    };
+    let cause = match reader.decode() {
+        // The decoder has taken the header for pixels.
+        _ if name == "BMP" && bytes.get(10..14) == Some(&[0; 4]) => {
+            "does not say where its pixels begin"
         }
-        _ if !format.reading_enabled() => format!("this is a {name} image; save it as a PNG"),
-        _ => format!("the {name} cannot be read; is it damaged or cut short?"),
-    });
-    Some(image.map_err(BadMap::new).and_then(|image| read_tones(&Tones::of(image), wall)))
+        _ if GifDecoder::new(Cursor::new(bytes)).is_ok_and(is_animated) => {
+            "is animated; save the maze's frame alone"
+        }
+        Ok(image) => return Some(read_tones(&Tones::of(image), wall)),
+        Err(ImageError::Limits(_)) => "is too large; the limits are 4096 pixels a side and 64 MiB",
+        Err(_) if !format.reading_enabled() => "is not supported; save it as a PNG",
+        Err(_) => "cannot be read; is it damaged or cut short?",
+    };
+    Some(Err(BadMap::new(format!("the {name} {cause}"))))
 }
 
 fn read_tones(tones: &Tones, wall: Option<&str>) -> Result<Drawing, BadMap> {
@@ -93,6 +94,7 @@ struct Sample {
     drawing: Drawing,
     /// Whether the walls are closed all round the edge of the picture.
     is_frame: bool,
+    has_lattice: bool,
     has_thin_walls: bool,
 }
 
@@ -101,10 +103,15 @@ impl Sample {
     fn of(tones: &Tones, wall: Tone) -> Result<Self, BadMap> {
         let pixels = &tones.pixels;
         let whole = [Cell::new(0, 0), Cell::new(pixels.width() - 1, pixels.height() - 1)];
-        let Some(bounds) = bounds_of(pixels, wall).filter(|&bounds| bounds != whole) else {
+        let Some(bounds) = bounds_of(pixels.cells().filter(|&at| pixels[at] == wall))
+            .filter(|&bounds| bounds != whole)
+        else {
             return Self::within(whole, tones, wall);
         };
-        let mut sample = Self::within(bounds, tones, wall)?;
+        let mut sample = match Self::within(bounds, tones, wall) {
+            Ok(sample) if sample.has_lattice => sample,
+            other => Self::of_largest(tones, wall).filter(|it| it.has_lattice).map_or(other, Ok)?,
+        };
         let is_by_pixels = sample.drawing.terrain.width() == bounds[1].x - bounds[0].x + 1;
         if sample.drawing.enclosure() < WALLED {
             return Self::within(whole, tones, wall);
@@ -116,18 +123,30 @@ impl Sample {
         Ok(Self { is_frame: false, ..sample })
     }
 
+    /// Reads just the large strokes, if they make an outer wall. The rest is then a caption.
+    fn of_largest(tones: &Tones, wall: Tone) -> Option<Self> {
+        let strokes: Vec<_> = regions(tones.pixels.map(|tone| tone == wall)).collect();
+        let most = strokes.iter().map(Vec::len).max()?;
+        let large = strokes.into_iter().filter(|stroke| 4 * stroke.len() > most).flatten();
+        let bounds @ [corner, last] = bounds_of(large)?;
+        let mut sample = Self::within(bounds, tones, wall).ok().filter(Self::is_like_a_maze)?;
+        sample.drawing.notes.push(format!("only the pixels from {corner} to {last} are read"));
+        Some(sample)
+    }
+
     fn within([corner, last]: Bounds, tones: &Tones, wall: Tone) -> Result<Self, BadMap> {
         let (width, height) = (last.x - corner.x + 1, last.y - corner.y + 1);
         let pixels = Grid::from_fn(width, height, |at| tones.pixels[at.offset(corner.x, corner.y)]);
         let ink = pixels.map(|tone| tone == wall);
         let (edges, mut notes) = (Edges::of(&ink), Vec::new());
         let fitted = edges.lattice();
+        let has_lattice = fitted.is_some();
         let is_blurred = !edges.is_fine() && tones.close_threshold.is_some();
-        if fitted.is_none() && (is_blurred || width.max(height) > Cell::LONGEST_SIDE) {
+        if !has_lattice && (is_blurred || width.max(height) > Cell::LONGEST_SIDE) {
             return Err(BadMap::new(format!(
                 "no lattice of at most 512 cells a side fits; {CROP}"
             )));
-        } else if fitted.is_none() && !edges.is_fine() {
+        } else if !has_lattice && !edges.is_fine() {
             notes.push("no lattice of walls is found, so each pixel is a cell".into());
         }
         let mut lattice = fitted.unwrap_or_else(|| squares(1, [width as usize, height as usize]));
@@ -148,9 +167,10 @@ impl Sample {
         let has_thin_walls = lattice[0].iter().any(|strip| strip.is_thin)
             && 2 * rooms().filter(|&cell| walls[cell]).count() < rooms().count();
         let walls = with_joints(&walls, |cell| has_thin_walls && thin_sides(cell) == 2);
-        let marks = marks(&pixels, &lattice, &walls);
+        // Pixel by pixel, a pale speck at a blurred edge would pass for a mark.
+        let marks = marks(&pixels, &lattice, &walls, has_lattice || edges.is_fine());
         let drawing = Drawing { notes, marks, ..Drawing::of_walls("image", &walls) };
-        Ok(Self { is_frame: drawing.enclosure() == 1.0, drawing, has_thin_walls })
+        Ok(Self { is_frame: drawing.enclosure() == 1.0, drawing, has_lattice, has_thin_walls })
     }
 
     fn has_border(&self) -> bool {
@@ -169,9 +189,8 @@ impl Sample {
     }
 }
 
-fn bounds_of(pixels: &Grid<Tone>, tone: Tone) -> Option<Bounds> {
-    let boxes = pixels.cells().filter(|&at| pixels[at] == tone).map(|at| [at, at]);
-    boxes.reduce(|[a, b], [at, _]| {
+fn bounds_of(pixels: impl Iterator<Item = Cell>) -> Option<Bounds> {
+    pixels.map(|at| [at, at]).reduce(|[a, b], [at, _]| {
         [Cell::new(a.x.min(at.x), a.y.min(at.y)), Cell::new(b.x.max(at.x), b.y.max(at.y))]
     })
 }
@@ -211,18 +230,19 @@ fn has_grid_lines(ink: &Grid<bool>, lattice: &Lattice) -> bool {
 }
 
 /// Each hue's cells. A small patch is one mark, in the cell at its middle.
-fn marks(pixels: &Grid<Tone>, lattice: &Lattice, walls: &Grid<bool>) -> Marks {
+fn marks(pixels: &Grid<Tone>, lattice: &Lattice, walls: &Grid<bool>, takes_pale: bool) -> Marks {
     let index = |strips: &[Strip], at| {
         strips.partition_point(|strip| strip.pixels.end <= at).min(strips.len() - 1) as i32
     };
     let cell_at = |at: Cell| Cell::new(index(&lattice[0], at.x), index(&lattice[1], at.y));
     let middle = |[a, b]: Bounds| cell_at(Cell::new(a.x.midpoint(b.x), a.y.midpoint(b.y)));
+    let bounds = |tone| bounds_of(pixels.cells().filter(|&at| pixels[at] == tone));
     let mark = |(name, hue): (&str, u8)| {
         // A JPEG has pale specks round each mark, so a pale patch must take the middle of its cell.
         let centre = |at| strips(lattice, at).map(|it| it.pixels.start.midpoint(it.pixels.end));
-        let is_solid = |[x, y]: [i32; 2]| pixels[Cell::new(x, y)] == Tone::Pale(hue);
-        let pale = || bounds_of(pixels, Tone::Pale(hue)).filter(|&it| is_solid(centre(middle(it))));
-        let bounds = bounds_of(pixels, Tone::Vivid(hue)).or_else(pale)?;
+        let is_solid = |[x, y]: [i32; 2]| takes_pale && pixels[Cell::new(x, y)] == Tone::Pale(hue);
+        let pale = || bounds(Tone::Pale(hue)).filter(|&it| is_solid(centre(middle(it))));
+        let bounds = bounds(Tone::Vivid(hue)).or_else(pale)?;
         let (cell, [first, last]) = (middle(bounds), bounds.map(cell_at));
         let is_patch = first.chebyshev_distance(last) <= 3 && !walls[cell];
         // Any other name keeps a route in green or red from being taken for an end.

@@ -86,6 +86,36 @@ fn between_posts_the_middle_tells_a_wall_from_a_door() {
 }
 
 #[test]
+fn without_posts_a_blank_line_is_a_line_without_walls() {
+    let drawing = " - -\n|S| |\n\n| | |\n\n|  E|\n - -";
+    assert_told(drawing, "##### #S#.# #.#.# #.#.# #.#.# #..E# #####", "[]");
+}
+
+#[test]
+fn the_outside_of_a_ragged_maze_is_no_opening() {
+    let ragged = "####\n#  #\n#  #\n#  ######\n#      E#\n#########";
+    assert!(told(ragged, None).starts_with("no start is marked"));
+}
+
+#[test]
+fn a_caption_is_left_out_and_an_animation_is_refused() {
+    let cells = ["#.#######", "#.......#", "#######.#", "#...#...#", "#.#...###", "#.#######"];
+    let picture = RgbImage::from_fn(120, 100, |x, y| {
+        let row = cells.get((y as usize).wrapping_sub(5) / 12);
+        let cell = row.and_then(|row| row.as_bytes().get((x as usize).wrapping_sub(5) / 12));
+        let is_letter = (85..94).contains(&y) && x > 20 && x % 7 < 3;
+        Rgb(if is_letter { [110; 3] } else { colour(*cell.unwrap_or(&b'.')).0 })
+    });
+    let read = "########### ##S######## ##.......## ########.## ##...#...## ##.#...#### ##E";
+    assert_told(encode(&picture, ImageFormat::Png), read, "from (5,5) to (112,76) are read");
+
+    let mut gif = Vec::new();
+    let frame = ::image::Frame::new(::image::RgbaImage::new(9, 9));
+    ::image::codecs::gif::GifEncoder::new(&mut gif).encode_frames([frame.clone(), frame]).unwrap();
+    assert!(told(gif, None).starts_with("the GIF is animated"));
+}
+
+#[test]
 fn hex_rooms_may_name_their_ends() {
     assert_told("D53\n956\nC57\n\n2,0\n0,2\nSWWS", "####### #....S# #####.#", "line 7 is skipped");
 }
@@ -116,7 +146,7 @@ fn lines_that_rule_an_image_into_squares_are_not_walls() {
 #[test]
 fn an_image_that_would_unpack_to_too_much_is_refused() {
     let wide = encode(&RgbImage::new(4097, 1), ImageFormat::Png);
-    assert!(told(wide, None).starts_with("too large: at most 4096 pixels a side"));
+    assert!(told(wide, None).starts_with("the PNG is too large"));
 }
 
 #[test]
@@ -128,7 +158,7 @@ fn other_files_are_named_for_what_they_are() {
     for (file, found) in [
         (table, "no maze is found"),
         (prose, "no maze is found in the text that begins `Dear reader,`"),
-        (b"RIFF\0\0\0\0WEBPVP8 ", "this is a WEBP image; save it as a PNG"),
+        (b"RIFF\0\0\0\0WEBPVP8 ", "the WEBP is not supported"),
         (b"\x7fELF\x02\x00\n1\n2\n", "this is binary data"),
         (b"{\"walls\": [[0, 1], [2, 1]]}", "the JSON has no rows"),
         (cast, "this is a recording"),
@@ -189,6 +219,9 @@ fn lines_that_may_be_rows_are_read_or_refused_and_never_skipped() {
 fn any_symbol_may_be_the_wall() {
     assert_told(".....\n.S  .\n... .\n.E  .\n.....", "##### #S..# ###.# #E..# #####", "[]");
     assert_told("S  \n@@ \nE  ", "##### #S..# ###.# #E..# #####", "");
+    let field = "#*****\n*----*\n*-****\n***-*$";
+    assert!(told(field, None).ends_with("it reads as a maze with `--wall -`"));
+    assert!(told("sxe\noxo\nooo", Some("x")).starts_with("##### #S#E# #.#.# #...# #####"));
     assert_told("S....\n.XX..\n....E", "####### #S....# #.##..# #....E#", "[]");
 }
 
@@ -218,6 +251,7 @@ fn json_rows_hold_numbers_booleans_or_strings() {
     ] {
         assert_told(rows, "##### ##S## ##.## ##.## ##E## #####", "[]");
     }
+    assert_told("[[1,null,1],[1,null,1],[1,null,1]]", "##### ##S## ##.## ##E## #####", "[]");
     assert!(told(r#"{"a": ["S.E"], "b": ["E.S"]}"#, None).contains("could be the maze"));
 }
 
