@@ -56,7 +56,7 @@ fn read_value(json: &Value, wall: Option<&str>) -> Result<Drawing, BadMap> {
 fn fields(path: String, json: &Value) -> Vec<(String, &Value)> {
     let Value::Object(object) = json else { return vec![(path, json)] };
     let inner =
-        |(name, value): (&String, _)| fields(format!("{path}.{}", name.to_lowercase()), value);
+        |(name, value): (&String, _)| fields(format!("{path}.{:.40}", name.to_lowercase()), value);
     object.iter().flat_map(inner).collect()
 }
 

@@ -22,7 +22,7 @@ pub fn read(grid: &Grid<&str>, lines: Vec<usize>, wall: Option<&str>) -> Result<
     // A few symbols fill most cells, as they do not in a table of figures or words.
     let rare =
         counts.iter().skip(4).map(|it| if it.0.chars().count() > 1 { 4 * it.1 } else { it.1 });
-    if 5 * rare.sum::<usize>() > 2 * grid.cells().count() {
+    if counts.len() > 256 || 5 * rare.sum::<usize>() > 2 * grid.cells().count() {
         return Err(BadMap::new(format!(
             "no maze is found in a table of {} symbols",
             counts.len()
@@ -130,7 +130,7 @@ fn find_wall<'a>(grid: &Grid<&'a str>, counts: &Counts<'a>) -> Result<&'a str, B
     let Some(wall) = border(grid).filter(is_credible).or(customary).or(only.copied()) else {
         // Where spaces are the floor, all that is common is wall.
         let common: Vec<_> =
-            inks.iter().filter(|it| count(it) > 2).map(|&it| it.to_owned()).collect();
+            inks.iter().filter(|it| count(it) > 1).map(|&it| it.to_owned()).collect();
         let mut walls_to_try = if count(BLANK) > 2 { vec![common.join(",")] } else { common };
         walls_to_try.truncate(2);
         let cause = format!("the border does not tell which of {} is the wall", quoted(inks));

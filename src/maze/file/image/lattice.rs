@@ -6,13 +6,18 @@
 
 use std::f64::consts::TAU;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use crate::maze::geometry::{Cell, Grid};
 
 /// How nearly the edges must be in phase, from 0 to 1. Blur of an eighth of a period leaves 0.9.
 const COHERENT: f64 = 0.85;
-/// Periods are tried so closely that the last edge moves by this share of a period between two.
-const STEP: f64 = 0.0625;
+/// Periods are tried so closely that the last edge moves by a whole period in this many tries.
+const STEPS: i32 = 16;
+const ANGLES: usize = 1024;
+/// Sines and cosines, of which a photograph needs a hundred million.
+static CIRCLE: LazyLock<[(f64, f64); ANGLES]> =
+    LazyLock::new(|| std::array::from_fn(|step| libm::sincos(TAU * step as f64 / ANGLES as f64)));
 
 /// A column or a row of cells.
 pub struct Strip {
@@ -100,10 +105,12 @@ impl Profile {
     /// How coherent the edges of one kind of `turn` are at `period`, and where in it they lie.
     fn phase(&self, turn: usize, period: f64) -> (f64, f64) {
         let (mut sines, mut cosines, mut total) = (0.0, 0.0, 0.0);
+        let (circle, steps) = (&*CIRCLE, ANGLES as f64 / period);
         for &x in &self.edges {
-            let (weight, angle) = (f64::from(self.turns[x][turn]).sqrt(), TAU * x as f64 / period);
-            sines += weight * libm::sin(angle);
-            cosines += weight * libm::cos(angle);
+            let weight = f64::from(self.turns[x][turn]).sqrt();
+            let (sine, cosine) = circle[(x as f64 * steps + 0.5) as usize % ANGLES];
+            sines += weight * sine;
+            cosines += weight * cosine;
             total += weight;
         }
         (libm::hypot(sines, cosines) / total.max(1.0), libm::atan2(sines, cosines) / TAU * period)
@@ -116,7 +123,8 @@ impl Profile {
     /// The top of the first peak of coherence, from long periods to short ones.
     fn period(&self) -> Option<f64> {
         let span = (self.edges.last()? - self.edges[0]) as f64;
-        let periods = (0..).map(|step| span / (1.0 + STEP * f64::from(step)));
+        let periods = (0..STEPS * Cell::LONGEST_SIDE)
+            .map(|step| span / (1.0 + f64::from(step) / f64::from(STEPS)));
         let tried = periods.take_while(|&period| period >= 2.0).map(|it| (it, self.coherence(it)));
         let peak = tried.skip_while(|it| it.1 < COHERENT).take_while(|it| it.1 >= COHERENT);
         peak.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
