@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::conversation::Game;
 use crate::maze::perception::{Observation, Reader, ScreenEvent};
+use crate::recording::{Header, Tape};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -52,4 +53,12 @@ pub fn frames(mut bytes: &[u8]) -> Vec<Observation> {
             }
         })
         .collect()
+}
+
+/// The file of that `name` which is left once `record` has finished its tape, or dropped it.
+pub fn taped(name: &str, header: &Header, record: impl FnOnce(Tape)) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    record(Tape::for_any_screen(&path, std::fs::File::create(&path), header));
+    std::fs::read(path).unwrap()
 }

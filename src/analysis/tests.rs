@@ -7,16 +7,16 @@ use rand::RngExt;
 use serde_json::json;
 
 use super::*;
-use crate::compression::Encoder;
 use crate::conversation;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::{Motion, ScreenSize};
 use crate::maze::pilot::PilotKind;
 use crate::maze::sim::{Family, MazeGame};
 use crate::recording::replay::tests::{replay, replay_to_the_end, walk};
-use crate::recording::{GameKind, Header, Replay, Writer};
+use crate::recording::{GameKind, Header, Replay};
 use crate::rng::seeded_rng;
 use crate::summary::{Source, Summary, link_in_words};
+use crate::testing::taped;
 use crate::transport::memory::{Delays, play_over};
 
 const FAR: Delays = Delays { round_trip: Duration::from_millis(100), ..Delays::NONE };
@@ -84,13 +84,13 @@ impl Game {
         let layout = Family::default().generate(self.rooms, self.seed);
         let mut game = Counted(MazeGame::new(layout, self.motion, self.seed), 0);
         let header = Header::new(GameKind::Maze, Some(0), json!(self.settings));
-        let mut writer = Writer::new(Encoder::Plain(Vec::new()), (19, 20), &header).unwrap();
         let mut bot = Bot::new(self.settings);
-        let end = play_over(self.delays, &mut bot, &mut game, |time, traffic| {
-            writer.note(time, traffic).unwrap();
+        let file = taped("run.cast", &header, |mut tape| {
+            let note = |time, traffic: conversation::Traffic| tape.note(time, traffic);
+            let end = play_over(self.delays, &mut bot, &mut game, note);
+            tape.finish(end, bot.report().outcome.unwrap(), None);
         });
-        let outcome = bot.report().outcome.unwrap().to_string();
-        let file = String::from_utf8(writer.finish(end, &outcome, None).unwrap()).unwrap();
+        let file = String::from_utf8(file).unwrap();
         (file, self.delays.pause_every.map_or(0, |every| game.1 / every))
     }
 
@@ -290,7 +290,7 @@ fn a_narrow_link_is_named_with_its_rate() {
     let delays = Delays { round_trip: Duration::from_millis(20), mbits: Some(4.0), ..FAR };
     let summary = Game { delays, ..Game::usual() }.summary();
     assert_eq!(summary.verdict.cause, Cause::Bandwidth);
-    let text = summary.verdict();
+    let text = &summary.verdict.text;
     assert!(text.contains("4.0 Mbit/s") && text.contains("--size 19x14"), "{text}");
 }
 
@@ -346,7 +346,7 @@ fn a_command_names_its_file_safely_or_is_left_out() {
 fn a_player_that_goes_in_circles_is_told_where_and_for_how_long() {
     let spinning = replay_to_the_end(&walk("19x14", &[b'd'; 300])).summary();
     assert_eq!(spinning.verdict.cause, Cause::Stuck);
-    assert!(spinning.verdict().contains("in circles at (1,1) for 301 frames"), "{spinning}");
+    assert!(spinning.verdict.text.contains("in circles at (1,1) for 301 frames"), "{spinning}");
     let brief = replay_to_the_end(&walk("19x14", &[b'd'; 100])).summary();
     assert_eq!(brief.verdict.cause, Cause::Nothing);
 }

@@ -119,8 +119,7 @@ impl Meter {
             None if self.is_over() => (Outcome::Timeout, Some("it ran out of keys".to_owned())),
             None => (defeat.0, Some(defeat.1)),
         };
-        let closed =
-            log.tape.map(|tape| tape.finish(time, &outcome.to_string(), reason.as_deref()));
+        let closed = log.tape.and_then(|tape| tape.finish(time, outcome, reason.as_deref()));
         Run {
             won: outcome == Outcome::Won,
             outcome,

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::analysis::LinkFigures;
@@ -13,7 +14,7 @@ use crate::maze::map::Map;
 use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::maze::perception::Silhouette;
 use crate::maze::pilot::{Alignment, Params};
-use crate::maze::sim::Family;
+use crate::maze::sim::{Family, Layout, MazeGame};
 use crate::recording::{BuiltInGame, Fault, Replay};
 use crate::transport::memory::Delays;
 
@@ -73,6 +74,27 @@ impl Scenario {
         self.motion = joint_motion(recordings).unwrap_or(self.motion);
         self.link = joint_link(recordings).unwrap_or(self.link);
         self
+    }
+
+    /// The maze that `seed` decides.
+    pub fn generate(&self, seed: u64) -> Layout {
+        self.family.generate(self.rooms, seed)
+    }
+
+    /// The built-in game on that `layout`.
+    pub fn game(&self, layout: impl Into<Arc<Layout>>, seed: u64) -> MazeGame {
+        MazeGame::new(layout, self.motion, seed).jam_gps_after(self.jam_gps_after)
+    }
+
+    /// That game's settings, for a recording's header. A `map` file replaces the generated mazes.
+    pub fn noted(&self, map: Option<&Path>) -> BuiltInGame {
+        BuiltInGame {
+            map: map.and_then(Path::file_name).map(|name| name.display().to_string()),
+            family: map.is_none().then(|| self.family.name().to_owned()),
+            rooms: map.is_none().then_some(self.rooms),
+            motion: self.motion,
+            jam_gps_after: self.jam_gps_after,
+        }
     }
 }
 

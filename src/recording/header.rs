@@ -5,13 +5,13 @@ use serde_json::Value;
 
 use super::Fault;
 use crate::maze::bot::Settings;
-use crate::maze::geometry::{Motion, Stride};
+use crate::maze::geometry::Motion;
 
 /// Raised whenever an older mazebot would misread a new recording.
 const FORMAT_VERSION: u64 = 1;
 
 /// Who played, and against what.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     format: u64,
     /// The release that made the recording.
@@ -47,18 +47,9 @@ pub struct BuiltInGame {
     pub family: Option<String>,
     /// Its rooms a side.
     pub rooms: Option<i32>,
-    /// The length of a step, in cells.
-    pub step: f32,
-    /// The angle of a turn, in radians.
-    pub turn: f32,
-    /// As in [`Motion`].
-    pub drift: f32,
-    /// As in [`Motion`].
-    pub lost_keys: f32,
-    /// As in [`Motion`].
-    pub dropped_keys: f32,
-    /// As in [`Motion`].
-    pub repeated_keys: f32,
+    /// What a key did, as the header states it.
+    #[serde(flatten)]
+    pub motion: Motion,
     /// The frame after which the GPS box was blank.
     pub jam_gps_after: Option<u64>,
 }
@@ -66,23 +57,21 @@ pub struct BuiltInGame {
 impl BuiltInGame {
     /// What a key did. Returns `None` if the header has been edited to what no game can be.
     pub fn motion(&self) -> Option<Motion> {
-        let Self { step, turn, drift, lost_keys, dropped_keys, repeated_keys, .. } = *self;
-        let is_possible = Motion::STEPS.contains(&step)
-            && Motion::TURNS.contains(&turn)
-            && [drift, lost_keys].iter().all(|share| Motion::NOISE.contains(share))
-            && [dropped_keys, repeated_keys]
-                .iter()
-                .all(|share| Motion::LINK_FAULTS.contains(share));
-        let stride = Stride { step, turn };
-        is_possible.then_some(Motion { stride, drift, lost_keys, dropped_keys, repeated_keys })
+        let Motion { stride, drift, lost_keys, dropped_keys, repeated_keys } = self.motion;
+        let is_possible = Motion::STEPS.contains(&stride.step)
+            && Motion::TURNS.contains(&stride.turn)
+            && [drift, lost_keys].iter().all(|it| Motion::NOISE.contains(it))
+            && [dropped_keys, repeated_keys].iter().all(|it| Motion::LINK_FAULTS.contains(it));
+        is_possible.then_some(self.motion)
     }
 }
 
 /// The two games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum GameKind {
     /// "Lost in Maze".
+    #[default]
     Maze,
     /// MazeReaper.
     Reaper,
@@ -92,17 +81,7 @@ impl Header {
     /// For a recording that this release makes on the player's side.
     pub fn new(game: GameKind, seed: Option<u64>, settings: Value) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
-        Self {
-            format: FORMAT_VERSION,
-            release,
-            game,
-            seed,
-            settings,
-            built_in: None,
-            game_side: false,
-            in_process: false,
-            atlas: false,
-        }
+        Self { format: FORMAT_VERSION, release, game, seed, settings, ..Self::default() }
     }
 
     /// For the game's side of a maze, whose player is unknown.

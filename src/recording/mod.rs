@@ -27,7 +27,7 @@ pub use header::{BuiltInGame, GameKind, Header};
 pub(crate) use record::Progress;
 pub use record::Record;
 pub use replay::{Choice, Replay, Verification};
-pub use writer::{Feed, Tape, Writer};
+pub use writer::Tape;
 
 /// Enough of a file to tell its format by.
 const HEAD_SIZE: u64 = 4096;

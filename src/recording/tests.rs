@@ -7,9 +7,8 @@ use proptest::sample::Index;
 use serde_json::json;
 
 use super::*;
-use crate::compression::Encoder;
-use crate::conversation::{Marker, Traffic};
-use crate::testing::seeded;
+use crate::conversation::{Marker, Outcome, Traffic};
+use crate::testing::{seeded, taped};
 
 /// All that a recording holds, however it was split into events.
 #[derive(Debug, Default, PartialEq)]
@@ -48,14 +47,21 @@ fn header() -> Header {
 
 /// A recording in which each of `reads` is answered by one key.
 fn record(name: &str, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
-    let mut writer =
-        Writer::new(Encoder::new(name.as_ref(), Vec::new()).unwrap(), (80, 24), &header()).unwrap();
-    for (n, bytes) in reads.iter().enumerate() {
-        let time = Duration::from_micros(400 * n as u64);
-        writer.note(time, Traffic::Received(bytes.as_ref())).unwrap();
-        writer.note(time, Traffic::Sent(b"w")).unwrap();
-    }
-    writer.finish(Duration::ZERO, "won", None).unwrap()
+    taped(name, &header(), |mut tape| {
+        for (n, bytes) in reads.iter().enumerate() {
+            let time = Duration::from_micros(400 * n as u64);
+            tape.note(time, Traffic::Received(bytes.as_ref()));
+            tape.note(time, Traffic::Sent(b"w"));
+        }
+        tape.finish(Duration::ZERO, Outcome::Won, None);
+    })
+}
+
+/// A recording of `reads` that was never finished.
+fn abandoned(name: &str, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    taped(name, &header(), |mut tape| {
+        reads.iter().for_each(|read| tape.note(Duration::ZERO, Traffic::Received(read.as_ref())));
+    })
 }
 
 #[test]
@@ -69,9 +75,8 @@ fn a_recording_gives_back_its_header_and_events() {
 
 #[test]
 fn a_character_split_between_reads_stays_text() {
-    let mut writer = Writer::new(Encoder::Plain(Vec::new()), (80, 24), &header()).unwrap();
-    "█".bytes().for_each(|byte| writer.note(Duration::ZERO, Traffic::Received(&[byte])).unwrap());
-    let file = String::from_utf8(writer.finish(Duration::ZERO, "won", None).unwrap()).unwrap();
+    let file =
+        String::from_utf8(abandoned("a", &"█".as_bytes().chunks(1).collect::<Vec<_>>())).unwrap();
     assert_eq!(file.lines().nth(1), Some(r#"[0.0,"o","█"]"#));
 }
 
@@ -206,15 +211,7 @@ fn what_we_cannot_read_is_refused_by_name() {
 #[test]
 fn every_event_flushed_before_a_cut_is_read() {
     for name in ["a", "a.gz", "a.zst"] {
-        let reads = ["one", "two", "three"];
-        let mut flushed = Vec::new();
-        let mut writer =
-            Writer::new(Encoder::new(name.as_ref(), &mut flushed).unwrap(), (80, 24), &header())
-                .unwrap();
-        reads.iter().for_each(|read| {
-            writer.note(Duration::ZERO, Traffic::Received(read.as_bytes())).unwrap()
-        });
-        drop(writer);
+        let flushed = abandoned(name, &["one", "two", "three"]);
         // After a power cut, a file may end in zeros.
         for tail in [&[][..], &[0; 512]] {
             assert_eq!(read(&[&flushed, tail].concat()).output, b"onetwothree");
@@ -229,14 +226,7 @@ fn every_event_flushed_before_a_cut_is_read() {
 #[test]
 fn damage_in_a_compressed_file_costs_at_most_one_buffer_of_what_came_before() {
     let reads: Vec<_> = (0..2000).map(|number| format!("{number:100}")).collect();
-    let mut flushed = Vec::new();
-    let mut writer =
-        Writer::new(Encoder::new("a.zst".as_ref(), &mut flushed).unwrap(), (80, 24), &header())
-            .unwrap();
-    reads
-        .iter()
-        .for_each(|read| writer.note(Duration::ZERO, Traffic::Received(read.as_bytes())).unwrap());
-    drop(writer);
+    let flushed = abandoned("a.zst", &reads);
     let contents = read(&[&flushed[..], b"\xff\xff\xff\xff"].concat());
     assert!(reads.concat().as_bytes().starts_with(&contents.output));
     assert!(contents.output.len() >= reads.concat().len() - (8 << 10));

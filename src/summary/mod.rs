@@ -49,8 +49,8 @@ impl Replay {
     /// let mut replay = mazebot::Replay::open(file)?;
     /// replay.by_ref().try_for_each(|frame| frame.map(drop))?;
     /// let summary = replay.summary();
-    /// assert!(summary.wasted_keys() < summary.keys());
-    /// assert!(summary.verdict().starts_with("Wrong branches took"));
+    /// assert!(summary.figures.wasted_keys < summary.figures.keys);
+    /// assert!(summary.verdict.text.starts_with("Wrong branches took"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn summary(&self) -> Summary {
@@ -77,31 +77,6 @@ impl Summary {
             seed: header.and_then(|header| header.seed),
             built_in: header.and_then(|header| header.built_in.clone()),
         }
-    }
-
-    /// Keys sent.
-    pub fn keys(&self) -> Option<u64> {
-        self.figures.keys
-    }
-
-    /// Keys beyond those of the best route on the run's own map.
-    pub fn wasted_keys(&self) -> Option<u64> {
-        self.figures.wasted_keys
-    }
-
-    /// Times that the player sent something, the two of the handshake included.
-    pub fn round_trips(&self) -> Option<u64> {
-        self.figures.round_trips
-    }
-
-    /// The time from the start to the last thing that the game showed, or to a lost run's end.
-    pub fn seconds(&self) -> Option<f64> {
-        self.figures.seconds
-    }
-
-    /// One sentence on the largest cost.
-    pub fn verdict(&self) -> &str {
-        &self.verdict.text
     }
 
     /// The rows of a table: a label, and the figure if the run tells it. A part is indented.

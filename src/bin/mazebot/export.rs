@@ -42,7 +42,7 @@ impl Content {
             Self::MapPicture | Self::Animation | Self::FramePicture => Kind::Picture,
             Self::Table => Kind::Table,
             Self::Cast => Kind::Cast,
-            Self::SavedMap => Kind::Irreplaceable,
+            Self::SavedMap => Kind::SavedMap,
         }
     }
 }

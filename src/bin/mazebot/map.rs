@@ -50,7 +50,7 @@ impl Args {
     pub fn execute(self) -> Ending {
         let file = self.file.as_deref().or(self.map.as_deref());
         let places = self.force.places(file).with_outputs(Kind::Picture, self.png.as_deref());
-        places.with_outputs(Kind::Irreplaceable, self.save_map.as_deref()).check()?;
+        places.with_outputs(Kind::SavedMap, self.save_map.as_deref()).check()?;
         let seed = self.seed.unwrap_or_else(random_seed);
         let reading = match file {
             Some(path) => self.ends.reading_of(path)?,

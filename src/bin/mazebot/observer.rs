@@ -4,14 +4,17 @@ use std::future::pending;
 
 use indicatif::ProgressBar;
 
+use crate::session::{Referee, Standing};
 use crate::streams;
 use mazebot::conversation::{Conversation, Hangup, Marker, Reason, Traffic};
-use mazebot::maze::bot::{Bot, Settings};
+use mazebot::maze::bot::{Bot, Report, Settings};
 use mazebot::maze::decisions::Decisions;
 use mazebot::reaper::{Decoder, Message};
 use mazebot::transport::Observer;
 use mazebot::view::Scene;
 use mazebot::view::terminal::{Leaving, LiveView};
+
+const WRONG_GAME: &str = "this is a MazeReaper server: `mazebot reaper run` plays it";
 
 pub struct MazeObserver {
     /// Those of a run that is being shown, and why its next keys are sent.
@@ -45,12 +48,6 @@ impl MazeObserver {
         }
     }
 
-    /// Why the run was lost, if the bot itself cannot tell.
-    pub fn defeat(&self) -> Option<String> {
-        let words = "this is a MazeReaper server: `mazebot reaper run` plays it";
-        self.met_the_reaper.then(|| words.to_owned())
-    }
-
     fn open_view(&mut self, bot: &mut Bot) {
         let complain = |error: &_| streams::complain(&format!("cannot use the terminal: {error}"));
         let Some(first) = Scene::of(bot.mapper(), &self.decisions) else { return };
@@ -60,6 +57,14 @@ impl MazeObserver {
         if self.view.is_none() && self.is_shared {
             bot.hang_up(Hangup::Interrupted);
         }
+    }
+}
+
+impl Referee<Bot> for MazeObserver {
+    fn standing(&self, bot: &Bot) -> Standing {
+        let Report { outcome, reason, flag, reward, .. } = bot.report().clone();
+        let reason = if self.met_the_reaper { Some(WRONG_GAME.to_owned()) } else { reason };
+        Standing { outcome, reason, flag, reward }
     }
 }
 

@@ -43,8 +43,8 @@ pub enum Kind {
     Report,
     Cast,
     Params,
-    /// A recording or a saved map. An earlier one cannot be made again, so it stays.
-    Irreplaceable,
+    Recording,
+    SavedMap,
     /// The command reads what is there and builds on it, as with a journal.
     InPlace,
 }
@@ -65,7 +65,8 @@ impl Kind {
             Self::Table => is(b"frame,seconds,key,batch,", b"") || is(b"maze,seed,won,keys,", b""),
             Self::Cast => is(b"{\"", b"\"title\":\"mazebot replay\""),
             Self::Params => head.starts_with(b"# Written by `mazebot tune`"),
-            Self::Irreplaceable => false,
+            // An earlier one cannot be made again.
+            Self::Recording | Self::SavedMap => false,
             Self::InPlace => true,
         }
     }

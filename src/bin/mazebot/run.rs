@@ -3,23 +3,21 @@
 use std::{panic, thread};
 
 use clap::Arg;
-use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::export::{Exports, Shot};
 use crate::flags::bot::BotArgs;
 use crate::flags::map_file::MapOutputArgs;
 use crate::flags::maze::MazeArgs;
 use crate::flags::original::OriginalArgs;
-use crate::flags::record::RecordArgs;
 use crate::flags::server::{ServerArgs, TimeoutArgs};
 use crate::flags::show::ShowArgs;
 use crate::observer::MazeObserver;
-use crate::session::{GameResult, Session, quote_end};
+use crate::session::{Played, RecordArgs, Session, quote_end};
 use crate::status::{Ending, Status};
-use mazebot::maze::bot::{Bot, Outcome, Report};
+use mazebot::maze::bot::Bot;
 use mazebot::maze::geometry::ScreenSize;
-use mazebot::recording::{Counts, Feed, GameKind, Header, Record, Replay};
+use mazebot::recording::{Counts, GameKind, Header, Record, Replay, Tape};
 use mazebot::summary::{Source, Summary};
 use mazebot::transport::Target;
 use mazebot::view::terminal::Leaving;
@@ -98,14 +96,6 @@ struct GameArgs {
     maps: MapOutputArgs,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    /// The name of the atlas's entry for this maze.
-    recognised: Option<&'a str>,
-}
-
 impl Args {
     pub fn execute(self) -> Ending {
         self.show.check_terminal("--watch")?;
@@ -143,12 +133,8 @@ impl GameArgs {
         header.in_process = matches!(target, Target::BuiltIn(_));
         header.built_in = header.in_process.then(|| self.maze.noted());
         header.atlas = atlas.is_some();
-        let (feed, recording) = Feed::new(header.clone());
-        let mut recorder = self.record.start(header, (settings.size.width, settings.size.height));
-        recorder.feed = Some(feed);
-
         let mut bot = Bot::new(settings);
-        if let Target::BuiltIn(_) = target {
+        if header.in_process {
             // A busy machine must not pass for a slow link, or a seed would not repeat its keys.
             bot.fix_price(mazebot::maze::pilot::USUAL_PRICE);
         }
@@ -159,57 +145,51 @@ impl GameArgs {
             bot.set_autopilot(false);
         }
         let mut observer = MazeObserver::new(settings, show.watch, by_hand);
-        let source = Source { path: self.record.path(), ..Source::default() };
+        let source = Source { path: self.record.record.as_deref(), ..Source::default() };
         let shot =
             Shot { source, frame: None, is_for_a_page: show.html.is_some(), is_compared: false };
         // The run is replayed as it goes, on a thread of its own so that the bot need not wait.
-        let mut replay = Replay::new(recording);
-        let (session, report, snapshot) = thread::scope(|scope| {
+        let mut tape = Tape::default();
+        let mut replay = Replay::new(tape.follow(header.clone()));
+        let (timeouts, terminal) = (self.timeouts.limits(), settings.size);
+        let session = Session { target, timeouts, flags: &self.record, header, terminal };
+        let (played, snapshot) = thread::scope(|scope| {
             let replaying = scope.spawn(|| exports.follow(&mut replay, shot));
-            let timeouts = self.timeouts.limits();
-            let mut session = Session::play(target, timeouts, recorder, &mut bot, &mut observer)?;
-            let mut report = bot.report().clone();
-            report.reason = observer.defeat().or(report.reason).or(session.link.trouble.clone());
-            let outcome = *report.outcome.get_or_insert(Outcome::Closed);
-            session.recorder.close(&outcome.to_string(), report.reason.as_deref());
+            let played = session.play(&mut bot, &mut observer, tape)?;
             let snapshot = replaying.join().unwrap_or_else(|panic| panic::resume_unwind(panic))?;
-            anyhow::Ok((session, report, snapshot))
+            anyhow::Ok((played, snapshot))
         })?;
         drop(original);
 
         let record = replay.record();
         let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&record.mapper));
-        let ending = conclude(session, report, record, &snapshot.summary, recognised, as_json);
+        let ending = conclude(played, record, &snapshot.summary, recognised, as_json);
         let saved = exports.save(record, &snapshot, None, None);
         let has_quit = observer.leaving == Some(Leaving::Quit);
         ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
     }
 }
 
-/// Prints how the game ended, as the bot's `report` has it, with the figures of its `record`.
+/// Prints how the game ended, with the figures of its `record`.
 fn conclude(
-    mut session: Session,
-    report: Report,
+    mut played: Played,
     record: &Record,
     summary: &Summary,
     recognised: Option<&str>,
     as_json: bool,
 ) -> Ending {
     let Counts { keys, round_trips, bytes_received } = record.counts;
-    let (trail, recoveries) = (record.mapper.trail(), record.recoveries().unwrap_or(0));
-    let (position, cells_walked) = (trail.head().map(Into::into), trail.cells_walked);
-    let report = Report { keys, round_trips, cells_walked, recoveries, position, ..report };
-    session.link.bytes_received = bytes_received;
-    session.link.elapsed = record.time().unwrap_or(session.link.elapsed);
+    let (position, cells_walked) = (record.mapper.trail().head(), summary.figures.cells_walked);
+    played.link.bytes_received = bytes_received;
+    played.link.elapsed = record.time().unwrap_or(played.link.elapsed);
 
     let header = record.header.as_ref().expect("a live run has a header");
-    let is_won = report.outcome == Some(Outcome::Won);
     let mut sentence = format!(
         "{} after {keys} keys, {round_trips} round trips and {cells_walked} cells \
          ({:.1} MB, {:.2} s, seed {}).",
-        if is_won { "Escaped" } else { "Stopped" },
+        if played.is_won() { "Escaped" } else { "Stopped" },
         bytes_received as f64 / 1e6,
-        session.link.elapsed.as_secs_f64(),
+        played.link.elapsed.as_secs_f64(),
         header.seed.unwrap_or(0)
     );
     // The built-in game has no link but for the faults that its flags give it.
@@ -217,17 +197,16 @@ fn conclude(
     if summary.verdict.is_urgent && has_a_link {
         sentence += &format!("\n{}", summary.verdict);
     }
-    let result = GameResult {
-        report: Json { report: &report, recognised },
-        seed: header.seed,
-        outcome: report.outcome.unwrap_or(Outcome::Closed).to_string(),
-        is_won,
-        flag: report.flag.as_deref().or(report.reward.as_deref()),
-        summary: position.and(Some(sentence)),
-        reason: report.reason.as_deref(),
-        details: quote_end("The last screen", &record.mapper.reader.screen.text(), LINES_QUOTED),
-    };
-    session.conclude(result, as_json)
+    let figures = json!({
+        "position": position,
+        "keys": keys,
+        "round_trips": round_trips,
+        "cells_walked": cells_walked,
+        "recoveries": record.recoveries().unwrap_or(0),
+        "recognised": recognised,
+    });
+    let screen = quote_end("The last screen", &record.mapper.reader.screen.text(), LINES_QUOTED);
+    played.conclude(figures, position.and(Some(sentence)), &screen, as_json)
 }
 
 /// Leaves all but the common flags to `--help`, so that `-h` fits one screen.

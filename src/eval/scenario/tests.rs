@@ -6,12 +6,12 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::*;
-use crate::compression::Encoder;
 use crate::conversation::{Conversation, Game, Traffic};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::pilot::Params;
 use crate::maze::sim::{Family, MazeGame};
-use crate::recording::{GameKind, Header, Writer};
+use crate::recording::{GameKind, Header};
+use crate::testing::taped;
 
 const OTHER: Motion = Motion { stride: Stride { step: 0.2, turn: 0.3 }, ..Motion::EXACT };
 
@@ -28,26 +28,28 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
     let mut game = MazeGame::new(Family::Backtracker.generate(rooms, 1), motion, 1);
     let mut bot = Bot::new(Settings { size: size.parse().unwrap(), ..Settings::classic() });
     let header = Header::new(GameKind::Maze, None, Value::Null);
-    let mut writer = Writer::new(Encoder::Plain(Vec::new()), (20, 50), &header).unwrap();
     let (mut dump, mut views, mut keys) = (Vec::new(), Vec::new(), Vec::new());
     let mut output = Vec::new();
     game.greet(&mut output);
-    while !game.is_over() {
-        writer.note(Duration::ZERO, Traffic::Received(&output)).unwrap();
-        bot.receive(&output);
-        dump.append(&mut output);
-        let (mapper, pose) = (bot.mapper(), game.pose());
-        let walls = mapper.chart.seen.as_ref().map(|seen| seen.camera.silhouette());
-        views.extend(walls.zip(is_askew_to_the_left(pose, mapper.map())));
-        if keys.is_empty() {
-            keys = bot.take_reply();
-            writer.note(Duration::ZERO, Traffic::Sent(&keys)).unwrap();
+    let cast = taped("run.cast", &header, |mut tape| {
+        while !game.is_over() {
+            tape.note(Duration::ZERO, Traffic::Received(&output));
+            bot.receive(&output);
+            dump.append(&mut output);
+            let (mapper, pose) = (bot.mapper(), game.pose());
+            let walls = mapper.chart.seen.as_ref().map(|seen| seen.camera.silhouette());
+            views.extend(walls.zip(is_askew_to_the_left(pose, mapper.map())));
+            if keys.is_empty() {
+                keys = bot.take_reply();
+                tape.note(Duration::ZERO, Traffic::Sent(&keys));
+            }
+            let mut unread = &keys[..];
+            game.answer(&mut unread, &mut output);
+            keys = unread.to_vec();
         }
-        let mut unread = &keys[..];
-        game.answer(&mut unread, &mut output);
-        keys = unread.to_vec();
-    }
-    let cast = String::from_utf8(writer.finish(Duration::ZERO, "won", None).unwrap()).unwrap();
+        tape.finish(Duration::ZERO, crate::Outcome::Won, None);
+    });
+    let cast = String::from_utf8(cast).unwrap();
     Tape { cast, dump, views }
 }
 

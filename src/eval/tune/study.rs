@@ -13,7 +13,7 @@ use crate::eval::{Harness, Paired, Run};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::pilot::{Params, PilotKind};
-use crate::maze::sim::{Layout, MazeGame};
+use crate::maze::sim::Layout;
 use crate::rng::seeded_rng;
 use crate::transport::signals::is_interrupted;
 
@@ -153,8 +153,8 @@ impl Study {
 
     /// Plays each of the `mazes`, which are seeds, on all cores. Returns `None` after Ctrl-C.
     pub(super) fn play(&self, params: Params, mazes: &[u64]) -> Option<Vec<Sample>> {
-        let Scenario { bot, motion, jam_gps_after: jam, link, .. } = self.scenario;
-        let game = |seed| MazeGame::new(self.layout(seed), motion, seed).jam_gps_after(jam);
+        let Scenario { bot, link, .. } = self.scenario;
+        let game = |seed| self.scenario.game(self.layout(seed), seed);
         let harness = Harness::new(game).keys_per_cell(self.keys_per_cell()).with_delays(link);
         let runs = harness.play(mazes.to_vec(), |seed| Bot::new(Settings { params, seed, ..bot }));
         let sample = |Run { won, keys, round_trips, link_seconds, .. }| {

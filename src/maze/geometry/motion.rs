@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cell, Point, Shift};
 use crate::rng::Rng;
 
@@ -50,7 +52,7 @@ impl Key {
 }
 
 /// How far one press goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stride {
     /// In cells.
     pub step: f32,
@@ -131,9 +133,10 @@ impl Pose {
 /// What a key does. A player is never told, and has to find out.
 ///
 /// Start from [`Motion::EXACT`], and change its fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
     /// How far a press goes, before any drift.
+    #[serde(flatten)]
     pub stride: Stride,
     /// Each step and turn is scaled by 1 + `drift` × a standard normal number within ±3.
     pub drift: f32,

@@ -1,11 +1,11 @@
 use super::*;
-use crate::compression::Encoder;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Family, Layout, MazeGame};
 use crate::recording::replay::tests::replay_to_the_end;
-use crate::recording::{GameKind, Header, Writer};
+use crate::recording::{GameKind, Header};
 use crate::testing::answers;
+use crate::testing::taped;
 use crate::transport::memory::{Delays, play_over};
 
 /// From the start the camera sees no floor to the west, so it takes (4,1) for (1,1).
@@ -75,13 +75,12 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
     let doubting_run = |seed| {
         let settings = Settings { seed, ..Settings::default().by_camera() };
         let header = Header::new(GameKind::Maze, Some(seed), serde_json::json!(settings));
-        let mut writer = Writer::new(Encoder::Plain(Vec::new()), (19, 28), &header).unwrap();
         let mut game = MazeGame::new(Family::HuntAndKill.generate(8, seed), motion, seed);
         let mut bot = Bot::new(settings);
-        let end = play_over(Delays::NONE, &mut bot, &mut game, |time, traffic| {
-            writer.note(time, traffic).unwrap();
+        let file = taped("run.cast", &header, |mut tape| {
+            let end = play_over(Delays::NONE, &mut bot, &mut game, |time, it| tape.note(time, it));
+            tape.finish(end, crate::Outcome::Won, None);
         });
-        let file = writer.finish(end, "won", None).unwrap();
         (bot.mapper().has_won() && bot.mapper().counters().reopenings > 0).then_some((bot, file))
     };
     // About one run in twenty reopens a wall.

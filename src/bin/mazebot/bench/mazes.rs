@@ -44,7 +44,7 @@ pub struct Mazes {
     /// Empty if the mazes are generated.
     pub files: Vec<PathBuf>,
     layouts: Vec<Layout>,
-    world: WorldArgs,
+    world: Scenario,
     /// With the command that starts it on each layout.
     original: Option<(Original, Vec<String>)>,
 }
@@ -71,7 +71,7 @@ impl MazesArgs {
         }
         let count = if files.is_empty() { self.mazes } else { files.len() as u64 };
         let seeds = (0..count).map(|index| self.seed.wrapping_add(index)).collect();
-        Ok(Mazes { seeds, files, layouts, world: self.world.or(&base), original })
+        Ok(Mazes { seeds, files, layouts, world: self.world.over(base), original })
     }
 }
 
@@ -89,7 +89,7 @@ impl Mazes {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        let stride = self.world.motion_from(mazebot::Motion::EXACT).stride;
+        let stride = self.world.motion.stride;
         let problem = |&seed: &u64| {
             let file = self.file(seed).map(|path| path.display().to_string());
             Problem::new(file.unwrap_or(format!("seed {seed}")), seed, &self.layout(seed), stride)
@@ -100,7 +100,7 @@ impl Mazes {
     pub fn title(&self) -> String {
         let noun = match self.original {
             Some(_) => "original layout".to_owned(),
-            None if self.files.is_empty() => format!("{} maze", self.world.family_name()),
+            None if self.files.is_empty() => format!("{} maze", self.world.family.name()),
             None => "given maze".to_owned(),
         };
         format!("{}, from seed {}", counted(self.seeds.len() as u64, &noun), self.seeds[0])
@@ -116,6 +116,6 @@ impl Mazes {
 
     fn layout(&self, seed: u64) -> Layout {
         let given = self.layouts.get(self.index(seed)).cloned();
-        given.unwrap_or_else(|| self.world.generator.generate(seed))
+        given.unwrap_or_else(|| self.world.generate(seed))
     }
 }

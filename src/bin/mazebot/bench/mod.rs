@@ -121,7 +121,7 @@ impl Args {
         for player in players {
             let paths = mazes.seeds.iter().filter_map(|&seed| player.recording(seed));
             for path in paths.filter(|path| path.exists()) {
-                places().with_outputs(Kind::Irreplaceable, [path.as_path()]).check()?;
+                places().with_outputs(Kind::Recording, [path.as_path()]).check()?;
             }
         }
         players.iter().flat_map(|it| &it.folder).try_for_each(|it| output::make_folder(it))

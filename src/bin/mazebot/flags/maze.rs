@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -30,6 +30,7 @@ pub struct GeneratorArgs {
 }
 
 impl GeneratorArgs {
+    /// The maze that `seed` decides.
     pub fn generate(&self, seed: u64) -> Layout {
         self.family.unwrap_or_default().generate(self.rooms.unwrap_or(Family::ORIGINAL_ROOMS), seed)
     }
@@ -65,69 +66,31 @@ pub struct WorldArgs {
 }
 
 impl WorldArgs {
-    pub fn family_name(&self) -> String {
-        self.generator.family.unwrap_or_default().name().to_owned()
-    }
-
     /// `base`, with what the flags change.
-    pub fn motion_from(&self, base: Motion) -> Motion {
-        Motion {
+    pub fn over(&self, base: Scenario) -> Scenario {
+        let Motion { stride, drift, lost_keys, dropped_keys, repeated_keys } = base.motion;
+        let motion = Motion {
             stride: Stride {
-                step: self.step.unwrap_or(base.stride.step),
-                turn: self.turn.unwrap_or(base.stride.turn),
+                step: self.step.unwrap_or(stride.step),
+                turn: self.turn.unwrap_or(stride.turn),
             },
-            drift: self.drift.unwrap_or(base.drift),
-            lost_keys: self.lose_keys.unwrap_or(base.lost_keys),
-            dropped_keys: self.drop_keys.unwrap_or(base.dropped_keys),
-            repeated_keys: self.repeat_keys.unwrap_or(base.repeated_keys),
-        }
-    }
-
-    /// These flags, with the game of `base` where they are not given.
-    pub fn or(self, base: &Scenario) -> Self {
-        let motion = self.motion_from(base.motion);
-        Self {
-            generator: GeneratorArgs {
-                family: self.generator.family.or(Some(base.family)),
-                rooms: self.generator.rooms.or(Some(base.rooms)),
-            },
-            drift: Some(motion.drift),
-            step: Some(motion.stride.step),
-            turn: Some(motion.stride.turn),
-            lose_keys: Some(motion.lost_keys),
-            drop_keys: Some(motion.dropped_keys),
-            repeat_keys: Some(motion.repeated_keys),
+            drift: self.drift.unwrap_or(drift),
+            lost_keys: self.lose_keys.unwrap_or(lost_keys),
+            dropped_keys: self.drop_keys.unwrap_or(dropped_keys),
+            repeated_keys: self.repeat_keys.unwrap_or(repeated_keys),
+        };
+        Scenario {
+            family: self.generator.family.unwrap_or(base.family),
+            rooms: self.generator.rooms.unwrap_or(base.rooms),
+            motion,
             jam_gps_after: self.jam_gps_after.or(base.jam_gps_after),
+            ..base
         }
     }
 
     /// Refuses these flags, which only the built-in game has.
     pub fn check_unused(&self) -> Result<(), BadInput> {
         if *self == Self::default() { Ok(()) } else { Err(BadInput(NOT_BUILT_IN.to_owned())) }
-    }
-
-    /// The game's settings, for a recording's header.
-    pub fn noted(&self, map: Option<&Path>) -> BuiltInGame {
-        let is_generated = map.is_none();
-        let Motion { stride, drift, lost_keys, dropped_keys, repeated_keys } =
-            self.motion_from(Motion::EXACT);
-        BuiltInGame {
-            map: map.and_then(Path::file_name).map(|name| name.display().to_string()),
-            family: is_generated.then(|| self.family_name()),
-            rooms: is_generated.then(|| self.generator.rooms.unwrap_or(Family::ORIGINAL_ROOMS)),
-            step: stride.step,
-            turn: stride.turn,
-            drift,
-            lost_keys,
-            dropped_keys,
-            repeated_keys,
-            jam_gps_after: self.jam_gps_after,
-        }
-    }
-
-    pub fn game(&self, layout: impl Into<Arc<Layout>>, seed: u64) -> MazeGame {
-        MazeGame::new(layout, self.motion_from(Motion::EXACT), seed)
-            .jam_gps_after(self.jam_gps_after)
     }
 }
 
@@ -154,15 +117,19 @@ impl MazeArgs {
 
     /// A maker of games, one for each seed. A map file is read once, now.
     pub fn games(&self) -> Result<impl Fn(u64) -> MazeGame + use<>, BadInput> {
-        let (world, map) = (self.world, self.layout()?.map(Arc::new));
+        let (scenario, map) = (self.scenario(), self.layout()?.map(Arc::new));
         Ok(move |seed| {
-            let layout = map.clone().unwrap_or_else(|| world.generator.generate(seed).into());
-            world.game(layout, seed)
+            scenario.game(map.clone().unwrap_or_else(|| scenario.generate(seed).into()), seed)
         })
     }
 
+    /// The game's settings, for a recording's header.
     pub fn noted(&self) -> BuiltInGame {
-        self.world.noted(self.map.as_deref())
+        self.scenario().noted(self.map.as_deref())
+    }
+
+    fn scenario(&self) -> Scenario {
+        self.world.over(Scenario::of(mazebot::Settings::default()))
     }
 
     /// The `server` that the user named or else the built-in game, and the run's seed.

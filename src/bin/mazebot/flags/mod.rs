@@ -5,6 +5,5 @@ pub mod delays;
 pub mod map_file;
 pub mod maze;
 pub mod original;
-pub mod record;
 pub mod server;
 pub mod show;

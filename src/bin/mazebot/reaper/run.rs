@@ -3,23 +3,24 @@
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use serde::Serialize;
+use serde_json::json;
 use tracing::info;
 
 use super::SolverArgs;
-use crate::flags::record::RecordArgs;
 use crate::flags::server::{ServerArgs, TimeoutArgs};
-use crate::session::{GameResult, Session, quote_end};
+use crate::session::{Played, RecordArgs, Referee, Session, Standing, quote_end};
 use crate::status::{BadInput, Ending};
 use crate::{output, streams};
+use mazebot::ScreenSize;
 use mazebot::conversation::{Conversation, Hangup};
 use mazebot::reaper::{Outcome, Player, ReaperGame, Report};
-use mazebot::recording::{GameKind, Header};
+use mazebot::recording::{GameKind, Header, Tape};
 use mazebot::rng::random_seed;
 use mazebot::text::counted;
 use mazebot::transport::{Observer, Target};
 
-const TERMINAL: (usize, usize) = (80, 24);
+const TERMINAL: ScreenSize = ScreenSize { width: 80, height: 24 };
+const WRONG_GAME: &str = "this is a \"Lost in Maze\" server: `mazebot run` plays it";
 const LINES_QUOTED: usize = 6;
 
 /// Play MazeReaper and print the flag
@@ -45,13 +46,6 @@ pub struct Args {
     save_in: PathBuf,
     #[command(flatten)]
     solver: SolverArgs,
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    saved_puzzle: Option<String>,
 }
 
 /// Shows the round that has been reached.
@@ -82,6 +76,14 @@ impl Observer<Player> for Progress {
     }
 }
 
+impl Referee<Player> for Progress {
+    fn standing(&self, player: &Player) -> Standing {
+        let Report { outcome, reason, flag, reward, .. } = player.report().clone();
+        let reason = if met_the_maze(player) { Some(WRONG_GAME.to_owned()) } else { reason };
+        Standing { outcome, reason, flag, reward }
+    }
+}
+
 /// Whether the server asks the other game's first question, which this player will never answer.
 fn met_the_maze(player: &Player) -> bool {
     player.report().rounds == 0 && player.last_text().trim_end().ends_with("width:")
@@ -98,42 +100,26 @@ impl Args {
         };
         let header = Header::new(GameKind::Reaper, seed, serde_json::to_value(&self.solver)?);
         self.record.places([]).check()?;
-        let recorder = self.record.start(header, TERMINAL);
         let timeouts = self.timeouts.limits();
         let mut player = Player::new(self.solver.solver(timeouts.whole));
+        let session = Session { target, timeouts, flags: &self.record, header, terminal: TERMINAL };
         let mut progress = Progress(streams::progress(None));
-        let session = Session::play(target, timeouts, recorder, &mut player, &mut progress)?;
-        self.conclude(&player, session, seed)
+        let played = session.play(&mut player, &mut progress, Tape::default())?;
+        self.conclude(&player, played, seed)
     }
 
-    fn conclude(&self, player: &Player, session: Session, seed: Option<u64>) -> Ending {
-        let mut report = player.report().clone();
-        let outcome = report.outcome.unwrap_or(Outcome::Closed);
-        if met_the_maze(player) {
-            report.reason =
-                Some("this is a \"Lost in Maze\" server: `mazebot run` plays it".into());
-        } else if outcome != Outcome::Won {
-            report.reason = report.reason.or(session.link.trouble.clone());
-        }
+    fn conclude(&self, player: &Player, played: Played, seed: Option<u64>) -> Ending {
         let saved_puzzle = self.save_lost_puzzle(player);
         let mut details = quote_end("The server's text", &player.last_text(), LINES_QUOTED);
         details.extend(saved_puzzle.iter().map(|path| format!("\nThe puzzle is saved as {path}")));
-        let ending = if outcome == Outcome::Won { "Won" } else { "Stopped" };
-        let rounds = counted(report.rounds.into(), "round");
+        let ending = if played.is_won() { "Won" } else { "Stopped" };
+        let rounds = counted(player.report().rounds.into(), "round");
         let and_seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-        let seconds = session.link.elapsed.as_secs_f64();
+        let seconds = played.link.elapsed.as_secs_f64();
         let summary = format!("{ending} after {rounds} ({seconds:.2} s{and_seed}).");
-        let result = GameResult {
-            report: Json { report: &report, saved_puzzle },
-            seed,
-            outcome: outcome.to_string(),
-            is_won: outcome == Outcome::Won,
-            flag: report.flag.as_deref().or(report.reward.as_deref()),
-            summary: (session.link.bytes_received > 0).then_some(summary),
-            reason: report.reason.as_deref(),
-            details,
-        };
-        session.conclude(result, self.json)
+        let summary = (played.link.bytes_received > 0).then_some(summary);
+        let figures = json!({ "rounds": player.report().rounds, "saved_puzzle": saved_puzzle });
+        played.conclude(figures, summary, &details, self.json)
     }
 
     /// Writes any puzzle that the game was lost over, and returns its name, which was not taken.

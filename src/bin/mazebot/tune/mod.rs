@@ -170,11 +170,8 @@ impl Args {
         let most_rooms = if bot.pilot == PilotKind::Drunk { DRUNK_ROOMS } else { RECKON_ROOMS };
         let scenario = Scenario {
             bot: Settings { params, ..bot },
-            family: self.world.generator.family.unwrap_or(base.family),
-            rooms: self.world.generator.rooms.unwrap_or(base.rooms.min(most_rooms)),
-            motion: self.world.motion_from(base.motion),
-            jam_gps_after: self.world.jam_gps_after.or(base.jam_gps_after),
             link: self.link.over(base.link),
+            ..self.world.over(Scenario { rooms: base.rooms.min(most_rooms), ..base })
         };
         let maps =
             self.map.iter().map(|path| self.ends.read_map(path)).collect::<Result<_, _>>()?;
