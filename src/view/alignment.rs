@@ -9,9 +9,11 @@ use crate::maze::pilot::{Alignment, Params};
 
 /// A run's decisions, by its own parameters and by any others that are being tried.
 pub struct WhatIf<'a> {
+    /// In order.
     pub decisions: Vec<&'a Decision>,
     /// The frames of those that the tried parameters change.
     pub changed: Vec<u64>,
+    /// The parameters that made them.
     pub recorded: Params,
     /// `None` if they are the recorded ones.
     pub tried: Option<Params>,

@@ -16,5 +16,6 @@ pub mod screenshot;
 pub mod terminal;
 mod theme;
 
+pub use alignment::WhatIf;
 pub use plan::Plan;
 pub use scene::Scene;

@@ -39,13 +39,16 @@ pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, BadInput> {
     Ok(decode(&read_bytes(path, limit_mib)?))
 }
 
-/// Reads a file that may be compressed, as any of our outputs may be.
+/// Reads a file of at most `limit_mib` MiB.
 pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, BadInput> {
+    within_limit(read_up_to(path, (limit_mib << 20) + 1)?, path, limit_mib)
+}
+
+/// The first `count` bytes of a file that may be compressed, as any of our outputs may be.
+pub fn read_up_to(path: &Path, count: u64) -> Result<Vec<u8>, BadInput> {
     let mut bytes = Vec::new();
-    decoder(open(path)?)
-        .and_then(|source| source.take((limit_mib << 20) + 1).read_to_end(&mut bytes))
-        .map_err(|error| BadInput::in_file(path, error))?;
-    within_limit(bytes, path, limit_mib)
+    let read = decoder(open(path)?).and_then(|it| it.take(count).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| BadInput::in_file(path, error))
 }
 
 pub(super) fn within_limit(bytes: Vec<u8>, path: &Path, mib: u64) -> Result<Vec<u8>, BadInput> {

@@ -48,6 +48,7 @@ enum Command {
     #[command(subcommand)]
     Reaper(reaper::Args),
     Tune(tune::Args),
+    #[command(subcommand)]
     Serve(serve::Args),
     /// Print a shell completion script
     #[command(after_help = "Example:\n  mazebot completions bash > mazebot.bash")]

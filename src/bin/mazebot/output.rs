@@ -37,7 +37,10 @@ impl ForceArgs {
 /// What an output holds, which decides what it may replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// Of a map.
     Picture,
+    FramePicture,
+    Animation,
     Page,
     Table,
     Report,
@@ -57,7 +60,7 @@ impl Kind {
         };
         match self {
             _ if head.is_empty() => true,
-            Self::Picture => {
+            Self::Picture | Self::FramePicture | Self::Animation => {
                 is(b"\x89PNG", b"Software\0mazebot") || is(b"GIF8", b"\xfe\x07mazebot")
             }
             Self::Page => is(b"<!doctype html>", b"<title>mazebot replay"),
@@ -76,7 +79,7 @@ impl Kind {
 pub struct Places<'a> {
     force: bool,
     pub inputs: Vec<&'a Path>,
-    outputs: Vec<(Kind, &'a Path)>,
+    pub outputs: Vec<(Kind, &'a Path)>,
 }
 
 impl<'a> Places<'a> {
@@ -172,59 +175,52 @@ pub fn make_folder(folder: &Path) -> Result<(), BadInput> {
 /// Replaces the file at `path` in one step, so that a failure leaves it as it was.
 pub fn write(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
     let mut file = OutputFile::new(path);
-    file.write_all(contents).with_context(|| cannot_write(path))?;
+    file.add(|sink| Ok(sink.write_all(contents)?));
     file.commit()
 }
 
 /// An output that is written in pieces. Until it is committed, the file at its path is untouched.
-pub struct OutputFile {
-    path: PathBuf,
-    /// Made by the first write, so that a run that is killed before it leaves no temporary file.
-    sink: Option<Sink>,
+pub struct OutputFile<'a> {
+    pub path: &'a Path,
+    /// Made for the first piece, so that a run that is killed before it leaves no temporary file.
+    sink: Option<anyhow::Result<Sink>>,
 }
 
-type Sink = BufWriter<Encoder<AtomicWriteFile>>;
+pub type Sink = BufWriter<Encoder<AtomicWriteFile>>;
 
-impl OutputFile {
-    pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), sink: None }
+impl<'a> OutputFile<'a> {
+    pub fn new(path: &'a Path) -> Self {
+        Self { path, sink: None }
     }
 
     pub fn is_empty(&self) -> bool {
         self.sink.is_none()
     }
 
-    pub fn commit(mut self) -> anyhow::Result<()> {
-        let sink = self.take_sink();
-        let encoder = sink.and_then(|sink| sink.into_inner().map_err(IntoInnerError::into_error));
-        let file = encoder.and_then(Encoder::finish);
-        file.and_then(AtomicWriteFile::commit).with_context(|| cannot_write(&self.path))
-    }
-
-    fn take_sink(&mut self) -> io::Result<Sink> {
-        let open = || Encoder::new(&self.path, replacement(&self.path)?);
-        self.sink.take().map_or_else(|| open().map(BufWriter::new), Ok)
-    }
-}
-
-impl Write for OutputFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.sink {
-            Some(sink) => sink.write(bytes),
-            None => {
-                let sink = self.take_sink()?;
-                self.sink.insert(sink).write(bytes)
-            }
+    /// Has `write` add a piece. After a failure nothing more is written, and the commit reports it.
+    pub fn add(&mut self, write: impl FnOnce(&mut Sink) -> anyhow::Result<()>) {
+        let open = || Ok(BufWriter::new(Encoder::new(self.path, replacement(self.path)?)?));
+        let state = self.sink.get_or_insert_with(open);
+        if let Ok(sink) = state
+            && let Err(error) = write(sink)
+        {
+            *state = Err(error);
         }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.sink.as_mut().map_or(Ok(()), Sink::flush)
+    /// Puts the pieces in place, if there are any.
+    pub fn commit(self) -> anyhow::Result<()> {
+        let commit = |sink: anyhow::Result<Sink>| {
+            let encoder = sink?.into_inner().map_err(IntoInnerError::into_error)?;
+            anyhow::Ok(encoder.finish()?.commit()?)
+        };
+        let committed = self.sink.map_or(Ok(()), commit);
+        committed.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 
 /// A temporary file that takes the place of what `path` leads to, once it is committed.
-pub fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
+fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
     AtomicWriteFile::open(resolve(path)?)
 }
 
@@ -247,8 +243,4 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Err(io::Error::other("is a loop of symbolic links"))
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

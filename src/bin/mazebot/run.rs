@@ -124,9 +124,9 @@ impl GameArgs {
             settings.size = SCENIC_SIZE;
         }
         let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
-        let atlas = self.maps.atlas()?;
-        let places = self.record.places(inputs);
-        let mut exports = Exports::open(show.requests(&self.maps), atlas.as_ref(), places)?;
+        let atlas = self.maps.read_atlas()?;
+        let places = show.add_to(self.record.places(inputs), &self.maps);
+        let mut exports = Exports::open(places, atlas.as_ref())?;
         // No settings can reproduce a person's keys.
         let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };
         let mut header = Header::new(GameKind::Maze, Some(seed), stated);
@@ -163,8 +163,8 @@ impl GameArgs {
 
         let record = replay.record();
         let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&record.mapper));
-        let ending = conclude(played, record, &snapshot.summary, recognised, as_json);
-        let saved = exports.save(record, &snapshot, None, None);
+        let ending = conclude(played, record, &snapshot.run.summary, recognised, as_json);
+        let saved = exports.save(record, &snapshot, None);
         let has_quit = observer.leaving == Some(Leaving::Quit);
         ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
     }

@@ -33,15 +33,9 @@ const REAPER_ADDRESS: &str = "127.0.0.1:8002";
 const MOST_INPUT_BYTES: u64 = 1_000_000;
 
 /// Host a practice server
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  mazebot serve maze\n  mazebot serve reaper")]
-pub struct Args {
-    #[command(subcommand)]
-    game: Hosted,
-}
-
 #[derive(clap::Subcommand)]
-enum Hosted {
+#[command(after_help = "Examples:\n  mazebot serve maze\n  mazebot serve reaper")]
+pub enum Args {
     /// Host "Lost in Maze", by default on 127.0.0.1:1225
     #[command(after_help = "Examples:
   mazebot serve maze --family braided --drift 0.1
@@ -71,7 +65,7 @@ enum Hosted {
 
 /// Who is let in, and for how long.
 #[derive(clap::Args)]
-struct ListenArgs {
+pub struct ListenArgs {
     /// The address to listen on; port 0 picks a free one
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
@@ -86,8 +80,8 @@ struct ListenArgs {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        match self.game {
-            Hosted::Maze { listen, record, original, maze } => {
+        match self {
+            Self::Maze { listen, record, original, maze } => {
                 let (original, games) = (original.prepare(&maze)?, maze.games()?);
                 record.as_deref().map(make_folder).transpose()?;
                 listen.open(MAZE_ADDRESS, |stream, client, limits| {
@@ -112,7 +106,7 @@ impl Args {
                     }
                 })
             }
-            Hosted::Reaper { listen, seed } => {
+            Self::Reaper { listen, seed } => {
                 listen.open(REAPER_ADDRESS, |stream, client, limits| {
                     serve_reaper(stream, ReaperGame::new(seed_for(client, seed)), limits)
                 })

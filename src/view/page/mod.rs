@@ -7,6 +7,8 @@
 mod deltas;
 mod track;
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::alignment::WhatIf;
@@ -17,7 +19,8 @@ use crate::conversation::Outcome;
 use crate::maze::decisions::Decisions;
 use crate::maze::mapper::Stretch;
 use crate::maze::pilot::Params;
-use crate::summary::{Comparison, Summary, Verdict, link_in_words};
+use crate::recording::Record;
+use crate::summary::{Comparison, Source, Summary, Verdict, link_in_words};
 use crate::text::{counted, printable};
 pub use track::Track;
 
@@ -43,23 +46,20 @@ const MODULES: [&str; 15] = [
 ];
 
 /// One run on a page. Pages are passed round, so nothing here may name a folder.
-pub struct Run<'a> {
-    /// What to call it.
-    pub name: &'a str,
+pub struct Run {
     /// Its figures. Its flag, its reward and its own verdict are left out.
-    pub summary: &'a Summary,
-    /// The verdict to show.
-    pub verdict: &'a Verdict,
-    /// Its frames.
-    pub track: &'a Track,
-    /// Its decisions.
-    pub decisions: &'a Decisions,
+    pub summary: Summary,
+    /// Its decisions, once they are filled in.
+    pub decisions: Decisions,
     /// Other parameters to show beside those that made them.
     pub tried: Option<Params>,
+    name: String,
+    verdict: Verdict,
+    track: Track,
 }
 
 /// The page of one run, or of two with their `comparison`.
-pub fn html(runs: &[Run], comparison: Option<&Comparison>) -> String {
+pub fn html(runs: &[&Run], comparison: Option<&Comparison>) -> String {
     let (headline, subtitle) = match comparison {
         Some(comparison) => ("Two runs, side by side".into(), comparison.finding()),
         None => runs[0].heading(),
@@ -68,7 +68,7 @@ pub fn html(runs: &[Run], comparison: Option<&Comparison>) -> String {
         "headline": headline,
         "subtitle": subtitle,
         "figures": table(runs),
-        "runs": runs.iter().map(Run::data).collect::<Value>(),
+        "runs": runs.iter().map(|run| run.data()).collect::<Value>(),
         "firstShown": runs[0].first_shown().unwrap_or(1),
         "speeds": SPEEDS,
         "usualSpeed": USUAL_LEVEL,
@@ -94,9 +94,19 @@ pub fn html(runs: &[Run], comparison: Option<&Comparison>) -> String {
     format!(include_str!("page.html"), style = style, data = data, script = script)
 }
 
-impl Run<'_> {
+impl Run {
+    /// As of the frame that `record` has reached, which ends the `track`.
+    pub fn of(record: &Record, mut track: Track, source: Source) -> Self {
+        track.close(record);
+        let summary = Summary::of(record, source);
+        let path = source.path.and_then(Path::file_name).map(Path::new);
+        let name = path.map_or("a live run".into(), |name| name.display().to_string());
+        let verdict = Verdict::of(record, &summary.figures, Source { path, ..source });
+        Self { summary, decisions: Decisions::default(), tried: None, name, verdict, track }
+    }
+
     fn what_if(&self) -> Option<WhatIf<'_>> {
-        WhatIf::of(self.decisions, self.tried, self.summary.figures.frames)
+        WhatIf::of(&self.decisions, self.tried, self.summary.figures.frames)
     }
 
     /// The frame of `--frame`, or else the first decision that changes, or a drunk pilot's first.
@@ -138,11 +148,11 @@ impl Run<'_> {
             let text = format!("{seconds:.2} s before frame {frame}");
             json!({ "first": frame, "last": frame, "text": text })
         };
-        let Summary { figures, warnings, .. } = self.summary;
+        let Summary { figures, warnings, .. } = &self.summary;
         let mut silences = figures.silences.clone();
         silences.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         let findings = json!({
-            "name": printable(self.name),
+            "name": printable(&self.name),
             "verdict": self.verdict,
             "link": link_in_words(&figures.link),
             "warnings": warnings.iter().map(|warning| printable(warning)).collect::<Value>(),
@@ -155,7 +165,7 @@ impl Run<'_> {
 }
 
 /// Rows of a label and each run's figure, without those that no run tells.
-fn table(runs: &[Run]) -> Value {
+fn table(runs: &[&Run]) -> Value {
     let columns: Vec<_> = runs.iter().map(|run| run.summary.rows()).collect();
     let figures = |row: usize| columns.iter().map(move |column| column[row].1.as_deref());
     let cells = |row| figures(row).map(|figure| figure.unwrap_or("–"));

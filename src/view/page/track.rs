@@ -50,7 +50,7 @@ impl Track {
     }
 
     /// Ends the track with what `record` holds. A win adds a step to the map, but no frame.
-    pub fn close(&mut self, record: &Record) {
+    pub(super) fn close(&mut self, record: &Record) {
         self.layers.compare(record);
         self.detours = detours(record).collect();
         self.recoveries = record.recovery_frames.clone();

@@ -1,13 +1,11 @@
 //! The flags for maze files: those that say what a file does not, and those that keep what a run saw.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::atlas::AtlasFolder;
 use crate::files;
 use crate::status::BadInput;
 use crate::streams;
-use mazebot::compression::decoder;
 use mazebot::maze::file::{Ends, LARGEST_FILE, MazeFile, Reading};
 use mazebot::maze::geometry::Cell;
 use mazebot::maze::sim::Layout;
@@ -46,10 +44,8 @@ impl EndsArgs {
 
     /// Reads a file that may be compressed. One byte past the limit is enough to name the fault.
     pub fn reading_of(&self, path: &Path) -> Result<Reading, BadInput> {
-        let (mut bytes, ends) = (Vec::new(), Ends { from: self.from, to: self.to });
-        decoder(files::open(path)?)
-            .and_then(|source| source.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| BadInput::in_file(path, error))?;
+        let bytes = files::read_up_to(path, LARGEST_FILE as u64 + 1)?;
+        let ends = Ends { from: self.from, to: self.to };
         Reading::of(&bytes, ends, self.wall.as_deref()).map_err(|it| BadInput::in_file(path, it))
     }
 }
@@ -59,18 +55,14 @@ impl EndsArgs {
 pub struct MapOutputArgs {
     /// A folder of mazes met before: follow one that fits, and add what this run sees
     #[arg(long, value_name = "DIR")]
-    atlas: Option<PathBuf>,
+    pub atlas: Option<PathBuf>,
     /// Save the explored map as text, which `--map` opens
     #[arg(long, value_name = "FILE")]
     pub save_map: Option<PathBuf>,
 }
 
 impl MapOutputArgs {
-    pub fn has_atlas(&self) -> bool {
-        self.atlas.is_some()
-    }
-
-    pub fn atlas(&self) -> Result<Option<AtlasFolder>, BadInput> {
+    pub fn read_atlas(&self) -> Result<Option<AtlasFolder>, BadInput> {
         self.atlas.as_deref().map(AtlasFolder::read_if_there).transpose()
     }
 }

@@ -3,8 +3,8 @@
 use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
-use crate::export::{Content, Requests};
 use crate::flags::map_file::MapOutputArgs;
+use crate::output::{Kind, Places};
 use crate::status::BadInput;
 
 #[derive(clap::Args, Default)]
@@ -25,14 +25,13 @@ pub struct ShowArgs {
 }
 
 impl ShowArgs {
-    /// The files that these flags and `maps` ask for.
-    pub fn requests<'a>(&'a self, maps: &'a MapOutputArgs) -> Requests<'a> {
-        vec![
-            (Content::SavedMap, maps.save_map.as_deref()),
-            (Content::Page, self.html.as_deref()),
-            (Content::MapPicture, self.png.as_deref()),
-            (Content::Animation, self.gif.as_deref()),
-        ]
+    /// `places`, with the files that these flags and `maps` ask for.
+    pub fn add_to<'a>(&'a self, places: Places<'a>, maps: &'a MapOutputArgs) -> Places<'a> {
+        places
+            .with_outputs(Kind::SavedMap, maps.save_map.as_deref())
+            .with_outputs(Kind::Page, self.html.as_deref())
+            .with_outputs(Kind::Picture, self.png.as_deref())
+            .with_outputs(Kind::Animation, self.gif.as_deref())
     }
 
     /// Refuses to watch with no terminal, naming `what` asked for it.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Args, RecordingFile, no_recording, warn};
 use crate::export::{Exports, Shot, Snapshot};
@@ -11,11 +12,12 @@ use crate::flags::server::block_on;
 use crate::status::{BadInput, Ending, Status};
 use crate::{streams, table};
 use mazebot::maze::bot::Settings;
-use mazebot::maze::pilot::{Params, PilotKind};
+use mazebot::maze::pilot::Params;
 use mazebot::recording::{Choice, Fault, Format, Record, Recording, Replay, Verification};
-use mazebot::summary::{Comparison, Source, Summary, Verdict};
+use mazebot::summary::{Comparison, Source, Summary};
 use mazebot::text::counted;
 use mazebot::transport::signals;
+use mazebot::view::WhatIf;
 use mazebot::view::terminal::{Leaving, watch_recording};
 
 #[derive(Serialize)]
@@ -23,35 +25,15 @@ struct Findings<'a> {
     #[serde(flatten)]
     summary: &'a Summary,
     /// `None` unless mazebot played.
-    decisions: Option<DecisionCounts>,
+    decisions: Option<Value>,
     #[serde(flatten)]
     verification: Option<Verification>,
     #[serde(flatten)]
     comparison: Option<&'a Comparison<'a>>,
 }
 
-#[derive(Serialize)]
-struct DecisionCounts {
-    total: usize,
-    #[serde(flatten)]
-    changes: Option<Changes>,
-}
-
-/// The decisions that other parameters would change.
-#[derive(Serialize)]
-struct Changes {
-    changed: usize,
-    first_changed: Option<u64>,
-    /// How many of them were followed by a move that missed its cell.
-    #[serde(skip)]
-    missed: usize,
-    /// The flags that give those parameters.
-    #[serde(skip)]
-    flags: String,
-}
-
 pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending {
-    let atlas = args.maps.atlas()?;
+    let atlas = args.maps.read_atlas()?;
     let source =
         Source { path: Some(&args.file), game: args.game, is_in_an_atlas: atlas.is_some() };
     let shot = Shot {
@@ -63,9 +45,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     let choice = Replay::new(recording).choose(args.game, |replay| {
         // A game that does not suit the flags is no fault, unless it turns out to be the chosen one.
         let tried = prepare(args, replay);
-        let inputs = args.params.iter().chain(&args.against).chain([&args.file]);
-        let places = args.force.places(inputs.map(AsRef::as_ref));
-        let mut exports = Exports::open(args.requests(), atlas.as_ref(), places)?;
+        let mut exports = Exports::open(args.places(), atlas.as_ref())?;
         anyhow::Ok((tried, exports.follow(replay, shot)?, exports))
     });
     let name_the_file = |error: anyhow::Error| match error.downcast::<Fault>() {
@@ -73,33 +53,42 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         Err(other) => other,
     };
     let Choice { game, games } = choice.map_err(name_the_file)?;
-    let (replay, (tried, mut run, exports)) = game.ok_or_else(|| args.no_such_game(games))?;
+    let (replay, (tried, mut own, exports)) = game.ok_or_else(|| args.no_such_game(games))?;
     let (record, tried) = (replay.record(), tried?);
     check_for_frames(&args.file, record)?;
     args.name_the_game(record.game, games);
-    run.summary.games = games;
-    let last = run.summary.figures.frames;
+    own.run.summary.games = games;
+    let last = own.run.summary.figures.frames;
     if let Some(frame) = args.frame.filter(|&frame| frame > last) {
         return Err(BadInput(format!("there is no frame {frame}: the last is {last}")).into());
     }
     warn(&args.file, &record.warnings);
     let rival = args.against.as_deref().map(|path| rival(path, shot)).transpose()?;
     let comparison = rival.as_ref().map(|rival| Comparison {
-        against: &rival.summary,
-        likeness: run.footprints.compare(&rival.footprints),
+        against: &rival.run.summary,
+        likeness: own.footprints.compare(&rival.footprints),
         up_to: args.frame,
     });
     let watched = args.show.watch.then(|| watch(file, record, args.frame, tried)).transpose();
     // A person may have changed the parameters in the view.
-    let tried = watched.as_ref().map_or(tried, |left| left.map_or(tried, |(_, params)| params));
+    own.run.tried = if let Ok(Some((_, params))) = watched { params } else { tried };
+    let what_if = WhatIf::of(&record.decisions, own.run.tried, last);
+    let is_trying = own.run.tried.is_some();
     let findings = Findings {
-        summary: &run.summary,
-        decisions: DecisionCounts::of(record, tried.as_ref(), last),
+        summary: &own.run.summary,
+        decisions: what_if.as_ref().map(|what_if| count_decisions(what_if, is_trying)),
         verification: replay.verification(),
         comparison: comparison.as_ref(),
     };
-    let printed = findings.print(args, record, source);
-    let saved = exports.save(record, &run, rival.as_ref().zip(findings.comparison), tried);
+    let advice = match what_if {
+        Some(what_if) if is_trying => Some(changes_in_words(&what_if, source)),
+        Some(what_if) if record.decisions.is_drunk() => {
+            Some(drunk_advice(&what_if, source, findings.summary))
+        }
+        _ => None,
+    };
+    let printed = findings.print(args, record, advice);
+    let saved = exports.save(record, &own, rival.as_ref().zip(findings.comparison));
     let was_interrupted = matches!(watched?, Some((Leaving::Interrupted, _)));
     printed?;
     if let Some(difference) = findings.verification.and_then(|checked| checked.difference) {
@@ -147,7 +136,7 @@ fn rival(path: &Path, shot: Shot) -> Result<Snapshot, BadInput> {
         streams::remark(&format!("{name} holds {games} games. The second run is game {game}."));
     }
     warn(path, replay.warnings());
-    rival.summary.games = games;
+    rival.run.summary.games = games;
     Ok(rival)
 }
 
@@ -174,7 +163,7 @@ fn check_for_frames(path: &Path, record: &Record) -> Result<(), BadInput> {
 
 impl Findings<'_> {
     /// Without JSON, the result on stdout is the comparison, or else the whole run's reward.
-    fn print(&self, args: &Args, record: &Record, source: Source) -> anyhow::Result<()> {
+    fn print(&self, args: &Args, record: &Record, advice: Option<String>) -> anyhow::Result<()> {
         let table = self.comparison.zip(args.against.as_ref()).map(|(comparison, against)| {
             let names = [Path::new(""), &args.file, against].map(|path| path.display().to_string());
             let pairs = self.summary.rows().into_iter().zip(comparison.against.rows());
@@ -186,13 +175,7 @@ impl Findings<'_> {
         if table.is_none() {
             streams::remark(&self.summary.to_string());
         }
-        if let Some(words) = self
-            .decisions
-            .as_ref()
-            .and_then(|it| it.in_words(record, source, &self.summary.verdict))
-        {
-            streams::remark(&words);
-        }
+        advice.iter().for_each(|words| streams::remark(words.trim_end()));
         if let Some(Verification { verified: true, keys_matched, .. }) = self.verification {
             streams::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
         }
@@ -202,55 +185,45 @@ impl Findings<'_> {
     }
 }
 
-impl DecisionCounts {
-    /// Up to `last_frame`. Returns `None` unless mazebot played.
-    fn of(record: &Record, tried: Option<&Params>, last_frame: u64) -> Option<Self> {
-        let recorded = record.bot()?.params;
-        let decisions = || record.decisions.list(tried).filter(|it| it.frame <= last_frame);
-        let changes = tried.map(|params| {
-            let changed = || decisions().filter(|decision| decision.is_changed_by(params));
-            let flags = params.changes_from(&recorded).into_iter().map(|it| format!("--set {it}"));
-            Changes {
-                changed: changed().count(),
-                first_changed: changed().next().map(|decision| decision.frame),
-                missed: changed().filter(|decision| decision.arrived == Some(false)).count(),
-                flags: flags.collect::<Vec<_>>().join(" "),
-            }
-        });
-        Some(Self { total: decisions().count(), changes })
+fn count_decisions(what_if: &WhatIf, is_trying: bool) -> Value {
+    let WhatIf { decisions, changed, .. } = what_if;
+    let mut counts = json!({ "total": decisions.len() });
+    if is_trying {
+        counts["changed"] = json!(changed.len());
+        counts["first_changed"] = json!(changed.first());
     }
+    counts
+}
 
-    /// What the parameters that are tried would change, or else where a drunk pilot's user goes on.
-    fn in_words(&self, record: &Record, source: Source, verdict: &Verdict) -> Option<String> {
-        let total = counted(self.total as u64, "alignment decision");
-        let step = |what: &str, command: Option<String>| {
-            let command = command.filter(|it| verdict.command.as_ref() != Some(it));
-            command.map_or(String::new(), |command| format!(" {what}:\n  {command}\n"))
-        };
-        let words = match &self.changes {
-            None if record.bot()?.pilot != PilotKind::Drunk => return None,
-            None => {
-                let see = step("See them, and try other values", source.replay("--watch"));
-                let tune = step("Or search for better ones", source.tune());
-                format!("The drunk pilot made {total}.{see}{}", tune.trim_start())
-            }
-            Some(Changes { flags, .. }) if flags.is_empty() => {
-                "Those are the run's own parameters.".into()
-            }
-            Some(Changes { changed, first_changed, missed, flags }) => {
-                let detail = first_changed.map_or(String::new(), |frame| {
-                    format!(", the first at frame {frame}; {missed} of those had led to a miss")
-                });
-                let bench =
-                    step("`bench` tells what the whole run would cost", source.bench(flags));
-                format!(
-                    "With {flags}, {changed} of {total} would change{detail}.\n\
-                     That is about the recorded frames only.{bench}"
-                )
-            }
-        };
-        Some(words.trim_end().to_owned())
-    }
+/// What the parameters that are tried would change.
+fn changes_in_words(what_if: &WhatIf, source: Source) -> String {
+    let Some(tried) = what_if.tried else { return "Those are the run's own parameters.".into() };
+    let changes = tried.changes_from(&what_if.recorded);
+    let flags = changes.iter().map(|it| format!("--set {it}")).collect::<Vec<_>>().join(" ");
+    let misses = what_if.decisions.iter().filter(|it| it.arrived == Some(false));
+    let missed = misses.filter(|it| it.is_changed_by(&tried)).count();
+    let detail = what_if.changed.first().map_or(String::new(), |frame| {
+        format!(", the first at frame {frame}; {missed} of those had led to a miss")
+    });
+    format!(
+        "With {flags}, {} of {} would change{detail}.\nThat is about the recorded frames only.{}",
+        what_if.changed.len(),
+        counted(what_if.decisions.len() as u64, "alignment decision"),
+        step("`bench` tells what the whole run would cost", source.bench(&flags))
+    )
+}
+
+/// Where a drunk pilot's user goes on, but for the command that the `summary` has given.
+fn drunk_advice(what_if: &WhatIf, source: Source, summary: &Summary) -> String {
+    let total = counted(what_if.decisions.len() as u64, "alignment decision");
+    let see = step("See them, and try other values", source.replay("--watch"));
+    let tune = source.tune().filter(|it| summary.verdict.command.as_ref() != Some(it));
+    let tune = step("Or search for better ones", tune);
+    format!("The drunk pilot made {total}.{see}{}", tune.trim_start())
+}
+
+fn step(what: &str, command: Option<String>) -> String {
+    command.map_or(String::new(), |command| format!(" {what}:\n  {command}\n"))
 }
 
 /// Gives how the person left the view, and the parameters that they were trying by then.

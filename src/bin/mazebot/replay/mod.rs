@@ -8,10 +8,9 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::export::{Content, Requests};
 use crate::flags::map_file::MapOutputArgs;
 use crate::flags::show::ShowArgs;
-use crate::output::ForceArgs;
+use crate::output::{ForceArgs, Kind, Places};
 use crate::status::{BadInput, Ending};
 use crate::{files, streams};
 use mazebot::maze::pilot::Assignment;
@@ -20,6 +19,7 @@ use mazebot::text::counted;
 
 const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's output, a `script` \
                         typescript, or a pcap or pcapng capture; each plain, gzip or zstd.";
+const NO_FRAMES: &str = "a MazeReaper run has no frames to show and no parameters";
 /// The most of a pipe that is kept in memory, so that a viewer can go back.
 const MOST_MIB_KEPT: u64 = 512;
 
@@ -85,24 +85,22 @@ impl Args {
             || self.tries_params()
             || self.frame.is_some()
             || self.against.is_some()
-            || self.maps.has_atlas()
-            || self.requests().iter().any(|(_, path)| path.is_some());
+            || self.maps.atlas.is_some()
+            || !self.places().outputs.is_empty();
         match recording.header.as_ref().map_or(GameKind::Maze, |header| header.game) {
             GameKind::Maze => maze::replay(&self, &file, recording),
-            GameKind::Reaper if is_for_mazes => Err(self
-                .bad_file("a MazeReaper run has no frames to show and no parameters")
-                .into()),
+            GameKind::Reaper if is_for_mazes => Err(self.bad_file(NO_FRAMES).into()),
             GameKind::Reaper => reaper::replay(&self, recording),
         }
     }
 
-    fn requests(&self) -> Requests<'_> {
-        let own = vec![
-            (Content::Table, self.csv.as_deref()),
-            (Content::FramePicture, self.frame_png.as_deref()),
-            (Content::Cast, self.cast.as_deref()),
-        ];
-        [self.show.requests(&self.maps), own].concat()
+    fn places(&self) -> Places<'_> {
+        let inputs = self.params.iter().chain(&self.against).chain([&self.file]);
+        let places = self.show.add_to(self.force.places(inputs.map(AsRef::as_ref)), &self.maps);
+        places
+            .with_outputs(Kind::Table, self.csv.as_deref())
+            .with_outputs(Kind::FramePicture, self.frame_png.as_deref())
+            .with_outputs(Kind::Cast, self.cast.as_deref())
     }
 
     fn tries_params(&self) -> bool {
