@@ -133,9 +133,10 @@ fn split_fields<'a>(lines: &[Line<'a>]) -> Option<(Vec<Row<'a>>, Margin)> {
         let is_empty = |row: &&Row| last_filled(row).is_none();
         let top = rows.iter().take_while(is_empty).count();
         let bottom = rows.iter().rev().take_while(is_empty).count();
-        let margin = [0, top, rows[top].1.len().saturating_sub(width), bottom];
+        let left = rows.iter().flat_map(|row| row.1.iter().position(|&it| it != BLANK)).min()?;
+        let margin = [left, top, rows[top].1.len().saturating_sub(width), bottom];
         rows.retain(|row| last_filled(row).is_some());
-        rows.iter_mut().for_each(|row| row.1.truncate(width));
+        rows.iter_mut().for_each(|row| row.1 = row.1[left..width.min(row.1.len())].to_vec());
         return Some((rows, margin));
     }
     let fits = |rows: &[Row], is_cell: fn(&&str) -> bool| {
@@ -144,7 +145,7 @@ fn split_fields<'a>(lines: &[Line<'a>]) -> Option<(Vec<Row<'a>>, Margin)> {
     };
     let words = rows(&|text| text.split_whitespace().collect());
     // The original's digits may be spaced in any way.
-    let digits = rows(&|text| text.matches(|glyph| glyph != ' ').collect());
+    let digits = rows(&|text| text.matches(|glyph| glyph != ' ' && glyph != '\t').collect());
     let are_digits = fits(&digits, |it| it.parse::<u8>().is_ok()) && !lines[0].text.contains('0');
     Some((if fits(&words, is_one_cell) { words } else { are_digits.then_some(digits)? }, [0; 4]))
 }

@@ -65,7 +65,8 @@ fn rows(json: &Value) -> Option<Vec<Vec<String>>> {
     let symbol = |cell: &Value| match cell {
         Value::String(text) => Some(text.clone()),
         Value::Null => Some(String::new()),
-        Value::Number(_) | Value::Bool(_) => Some(cell.to_string()),
+        Value::Number(number) => Some(number.as_f64()?.to_string()),
+        Value::Bool(is_set) => Some(is_set.to_string()),
         _ => None,
     };
     let cells = |row: &Value| row.as_array()?.iter().map(symbol).collect();
@@ -83,7 +84,10 @@ fn rows(json: &Value) -> Option<Vec<Vec<String>>> {
 fn position(fields: &[(String, &Value)], names: &[&str]) -> Option<[Cell; 2]> {
     let is_named = |path: &str| names.iter().any(|name| path.contains(&format!(".{name}")));
     let named = || fields.iter().filter(|(path, _)| is_named(path));
-    let number = |json: &Value| Some(i32::from(u16::try_from(json.as_u64()?).ok()?));
+    let number = |json: &Value| {
+        let number = json.as_f64().or_else(|| json.as_str()?.parse().ok())?;
+        Some(i32::from(number as i16)).filter(|_| number.fract() == 0.0)
+    };
     let ending = |word| number(named().find(|(path, _)| path.ends_with(word))?.1);
     let (x, y) =
         (ending("x").or(ending("col")).or(ending("column")), ending("y").or(ending("row")));

@@ -122,7 +122,7 @@ fn a_file_saved_untidily_is_the_same_maze() {
             assert_eq!(read(untidy), read(text));
         }
     }
-    assert_eq!(read(DIGITS.replace("10201", " 1 0 2 0 1")), read(DIGITS));
+    assert_eq!(read(DIGITS.replace("10201", "\t1 0 2 0 1")), read(DIGITS));
     assert_eq!(read("#S#\n#\n#E#"), "##### ##S## ##..# ##E## #####");
 }
 

@@ -21,6 +21,7 @@ fn separators_are_not_floor() {
         "# # # # #\n# S # E #\n# # # # #",
         "#  # # # #\n# S #  E #\n# # # # #",
         "[[1, 1, 1, 1, 1],\n [1, 'S', 1, 'E', 1],\n [1, 1, 1, 1, 1]]",
+        ",1,1,1,1,1\n,1,S,1,E,1\n,1,1,1,1,1",
         "-1 -1 -1 -1 -1\n-1 S -1 E -1\n-1 -1 -1 -1 -1",
     ] {
         assert_eq!(told(text, None), "##### #S#E# ##### []", "{text}");
@@ -262,6 +263,7 @@ fn json_may_name_its_ends_and_is_asked_about_if_they_have_two_readings() {
         r#""start": {"x": 1, "y": 0}, "goal": {"col": 3, "row": 1}"#,
         r#""startX": 1, "startY": 0, "end_row": 1, "end_col": 3"#,
         r#""start": [1, 0], "exit": [3, 1]"#,
+        r#""start": ["1", "0"], "exit": [3.0, 1.0]"#,
         r#""entrance": [0, 1], "finish": [1, 3]"#,
     ] {
         assert_told(with(ends), "###### #.S..# #.##E# #...## ######", "[]");
