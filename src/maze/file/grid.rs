@@ -134,6 +134,9 @@ fn split_fields<'a>(lines: &[Line<'a>]) -> Option<(Vec<Row<'a>>, Margin)> {
         let top = rows.iter().take_while(is_empty).count();
         let bottom = rows.iter().rev().take_while(is_empty).count();
         let left = rows.iter().flat_map(|row| row.1.iter().position(|&it| it != BLANK)).min()?;
+        // Where empty fields are the floor, the first column is one like any other.
+        let has_gaps = |row: &Row| row.1.iter().take(width).skip(left).any(|&it| it == BLANK);
+        let left = if rows.iter().filter(|row| !is_empty(row)).any(has_gaps) { 0 } else { left };
         let margin = [left, top, rows[top].1.len().saturating_sub(width), bottom];
         rows.retain(|row| last_filled(row).is_some());
         rows.iter_mut().for_each(|row| row.1 = row.1[left..width.min(row.1.len())].to_vec());
