@@ -53,7 +53,7 @@ pub use maze::file::BadMap;
 pub use maze::geometry::{BadSize, Cell, Direction, Key, Motion, Pose, ScreenSize, Stride};
 pub use maze::map::{Map, Terrain};
 pub use maze::mapper::{FrameEvent, Mapper};
-pub use maze::pilot::{BadParams, Batch, Params, Pilot, PilotKind};
+pub use maze::pilot::{Batch, Params, Pilot, PilotKind};
 pub use maze::sim::{Family, Layout, MazeGame};
 pub use recording::Fault;
 pub use recording::Replay;

@@ -63,9 +63,9 @@ impl Reward {
         if self.has_ended || !last_line.starts_with(prompt) {
             return;
         }
-        let is_last = |line: &&str| !line.contains(|c: char| c.is_ascii_alphanumeric());
+        let is_art = |line: &&str| !line.contains(|c: char| c.is_ascii_alphanumeric());
         let lines = self.text.split_inclusive('\n').rev();
-        let kept = lines.skip(1).skip_while(is_last).map(str::len).sum();
+        let kept = lines.skip(1).skip_while(is_art).map(str::len).sum();
         self.text.truncate(kept);
         self.end();
     }
@@ -122,13 +122,11 @@ fn find_flag(text: &str) -> Option<&str> {
 
 /// Braces may nest in a flag, and it may hold spaces.
 fn flag_in_line(line: &str) -> Option<&str> {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     let (mut start, mut depth) = (0, 0);
     for (index, c) in line.char_indices() {
         match (c, depth) {
-            ('{', 0) if line[..index].ends_with(is_name) => {
-                let before = line[..index].trim_end_matches(is_name).len();
-                start = index - line[before..index].trim_start_matches('-').len();
+            ('{', 0) if let Some(name) = name_at_the_end(&line[..index]) => {
+                start = index - name.len();
                 depth = 1;
             }
             ('{', 1..) => depth += 1,
@@ -138,6 +136,12 @@ fn flag_in_line(line: &str) -> Option<&str> {
         }
     }
     None
+}
+
+/// A name has a letter or a digit. A rule, as in `---{ Well done }---`, is none.
+fn name_at_the_end(text: &str) -> Option<&str> {
+    let word = text.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').next()?;
+    word.contains(char::is_alphanumeric).then(|| word.trim_start_matches('-'))
 }
 
 #[cfg(test)]
@@ -157,6 +161,7 @@ mod tests {
             ("*****\n* AOTW{é_1} *\n*****\n", Some("AOTW{é_1}")),
             ("Well done!\nflag:my-ctf{a {b} c}, not X{y}", Some("my-ctf{a {b} c}")),
             ("{ art }\n--F{\x1b[31mx\x1b[0m}--\n", Some("F{x}")),
+            ("---{ Well done }---\n__{*}__ F{x}\n", Some("F{x}")),
             ("\x1b]0;no end\nF{x}", Some("F{x}")),
             ("\r\n  0123abcd \r\n\r\n", Some("0123abcd")),
             ("Well done!\n0123abcd\n", None),

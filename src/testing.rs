@@ -5,9 +5,10 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::conversation::Game;
+use crate::conversation::{Conversation, Game, Marker, Traffic};
 use crate::maze::perception::{Observation, Reader, ScreenEvent};
 use crate::recording::{Header, Tape};
+use crate::transport::memory::{Delays, play_over};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -61,4 +62,15 @@ pub fn taped(name: &str, header: &Header, record: impl FnOnce(Tape)) -> Vec<u8> 
     let path = folder.path().join(name);
     record(Tape::for_any_screen(&path, std::fs::File::create(&path), header));
     std::fs::read(path).unwrap()
+}
+
+/// Plays a conversation to its end over a link with no delays, and returns its markers.
+pub fn play(player: &mut impl Conversation, game: &mut impl Game) -> Vec<Marker> {
+    let mut markers = Vec::new();
+    play_over(Delays::default(), player, game, |_, traffic| {
+        if let Traffic::Marked(marker) = traffic {
+            markers.push(marker.clone());
+        }
+    });
+    markers
 }

@@ -19,7 +19,9 @@ use crate::summary::{Source, Summary, link_in_words};
 use crate::testing::taped;
 use crate::transport::memory::{Delays, play_over};
 
-const FAR: Delays = Delays { round_trip: Duration::from_millis(100), ..Delays::NONE };
+fn far() -> Delays {
+    Delays { round_trip: Duration::from_millis(100), ..Delays::default() }
+}
 
 /// A game, and all that is true of it.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +40,7 @@ impl Game {
             rooms: 21,
             seed: 2,
             motion: Motion::EXACT,
-            delays: FAR,
+            delays: far(),
         }
     }
 
@@ -61,7 +63,7 @@ impl Game {
             mbits: sometimes(0.1, 0.05..0.5).or(sometimes(0.3, 0.5..20.0)),
             pause_every: sometimes(0.3, 80.0..300.0).and_then(|keys| (keys as u64).try_into().ok()),
             pause: Duration::from_secs_f64(2.0 * round_trip + rng.random_range(0.6..3.0)),
-            ..Delays::NONE
+            ..Delays::default()
         };
         let usual = Settings::default();
         let bots = [
@@ -198,7 +200,7 @@ fn a_clean_link_is_its_round_trips() {
 
 #[test]
 fn with_no_delay_the_cost_is_wrong_branches() {
-    let verdict = Game { delays: Delays::NONE, ..Game::usual() }.summary().verdict;
+    let verdict = Game { delays: Delays::default(), ..Game::usual() }.summary().verdict;
     assert_eq!((verdict.cause, verdict.is_urgent), (Cause::WrongBranches, false));
 }
 
@@ -230,7 +232,7 @@ fn each_fault_of_a_key_is_measured_named_and_charged_to_the_link() {
 #[test]
 fn pauses_are_counted_also_when_one_ends_just_after_its_probe() {
     for pause in [600, 2000].map(Duration::from_millis) {
-        let delays = Delays { pause_every: 200.try_into().ok(), pause, ..FAR };
+        let delays = Delays { pause_every: 200.try_into().ok(), pause, ..far() };
         let Summary { figures, verdict, .. } = Game { delays, ..Game::usual() }.summary();
         let pauses = (figures.keys.unwrap() + 2) / 200;
         assert_eq!((figures.link.pauses, verdict.cause), (Some(pauses), Cause::Pauses));
@@ -244,7 +246,7 @@ fn pauses_are_counted_also_when_one_ends_just_after_its_probe() {
 
 #[test]
 fn a_stall_at_the_end_counts_and_a_steady_long_round_trip_does_not() {
-    let delays = Delays { round_trip: Duration::from_secs(1), ..FAR };
+    let delays = Delays { round_trip: Duration::from_secs(1), ..far() };
     let cast = Game { rooms: 10, delays, ..Game::usual() }.recording();
     assert_eq!(summary_of(&cast, "run.cast").figures.link.pauses, Some(0));
 
@@ -287,7 +289,7 @@ fn the_game_s_side_tells_no_recoveries_and_no_times() {
 
 #[test]
 fn a_narrow_link_is_named_with_its_rate() {
-    let delays = Delays { round_trip: Duration::from_millis(20), mbits: Some(4.0), ..FAR };
+    let delays = Delays { round_trip: Duration::from_millis(20), mbits: Some(4.0), ..far() };
     let summary = Game { delays, ..Game::usual() }.summary();
     assert_eq!(summary.verdict.cause, Cause::Bandwidth);
     let text = &summary.verdict.text;
@@ -297,7 +299,7 @@ fn a_narrow_link_is_named_with_its_rate() {
 #[test]
 fn a_clumsy_pilot_in_an_exact_game_is_not_drift() {
     let settings = Settings { pilot: PilotKind::Drunk, ..Settings::default() };
-    let game = Game { settings, rooms: 4, delays: Delays::NONE, ..Game::usual() };
+    let game = Game { settings, rooms: 4, delays: Delays::default(), ..Game::usual() };
     let summary = game.summary();
     assert_eq!(
         (summary.verdict.cause, summary.figures.drift),
@@ -331,7 +333,7 @@ fn time_that_the_player_was_busy_is_no_pause() {
 
 #[test]
 fn a_command_names_its_file_safely_or_is_left_out() {
-    let cast = Game { delays: Delays::NONE, ..Game::usual() }.recording();
+    let cast = Game { delays: Delays::default(), ..Game::usual() }.recording();
     let replay = replay_to_the_end(cast.as_bytes());
     for (name, word) in
         [("my run; ls", Some("'my run; ls'")), ("-x", Some("./-x")), ("-", None), ("a\nb", None)]
@@ -367,7 +369,7 @@ fn keys_typed_at_a_terminal_tell_nothing_of_the_link() {
 #[test]
 fn runs_are_in_one_maze_whoever_played_them() {
     let footprints = |settings, seed| {
-        let game = Game { settings, seed, delays: Delays::NONE, ..Game::usual() };
+        let game = Game { settings, seed, delays: Delays::default(), ..Game::usual() };
         let (mut replay, mut footprints) =
             (replay(game.recording().as_bytes()), Footprints::default());
         replay.by_ref().for_each(|frame| footprints.add(&frame.unwrap()));

@@ -55,7 +55,7 @@ impl Scenario {
             rooms: Family::ORIGINAL_ROOMS,
             motion: Motion::EXACT,
             jam_gps_after: None,
-            link: Delays::NONE,
+            link: Delays::default(),
         }
     }
 
@@ -252,7 +252,7 @@ pub fn joint_link(recordings: &[Calibration]) -> Option<Delays> {
         mbits: mean(|it| it.link.mbits),
         pause_every: pause.and(pauses_a_key).and_then(|rate| (rate.recip() as u64).try_into().ok()),
         pause: millis(1e3 * pause.unwrap_or_default()),
-        ..Delays::NONE
+        ..Delays::default()
     })
 }
 

@@ -32,17 +32,18 @@ impl OriginalGame {
         Self { command: command.to_owned(), ..Self::default() }
     }
 
-    /// Reads on to the next prompt or frame, or to the flag.
-    fn read_answer(&mut self, output: &mut Vec<u8>) {
+    /// Sends `input`, and reads on to the next prompt or frame, or to the flag.
+    fn exchange(&mut self, input: &[u8], output: &mut Vec<u8>) -> Result<(), String> {
+        let cannot_start = |error| format!("the original cannot be started: {error}");
+        let program = match &mut self.program {
+            Some(program) => program,
+            none => none.insert(Program::start(&self.command).map_err(cannot_start)?),
+        };
+        // If the program has ended, reading tells how.
+        let _ = program.input.write_all(input);
         let mut is_answered = false;
-        while let Some(program) = self.program.as_mut().filter(|_| !is_answered) {
-            let read = match program.output.recv_timeout(LONGEST_SILENCE) {
-                Ok(read) => read,
-                Err(silence) => {
-                    self.fault = Some(program.post_mortem(silence));
-                    return self.program = None;
-                }
-            };
+        while !is_answered {
+            let read = program.read()?;
             output.extend_from_slice(&read);
             is_answered = read.ends_with(b"width: ") || read.ends_with(b"height: ");
             let mut unread = &read[..];
@@ -50,10 +51,13 @@ impl OriginalGame {
                 match event {
                     ScreenEvent::Frame(seen) => {
                         self.position = seen.shown_position().or(self.position);
-                        (self.exit, is_answered) = (Some(seen.exit), true);
+                        self.exit = Some(seen.exit);
+                        is_answered = true;
                     }
                     ScreenEvent::Won => {
-                        (self.is_won, self.position, is_answered) = (true, self.exit, false);
+                        self.is_won = true;
+                        self.position = self.exit;
+                        is_answered = false;
                     }
                     ScreenEvent::Garbled => is_answered = true,
                     // The refusal of a size quotes both prompts.
@@ -62,25 +66,18 @@ impl OriginalGame {
             }
             is_answered |= self.reader.reward.has_a_flag();
         }
+        Ok(())
     }
 }
 
 impl Game for OriginalGame {
     fn greet(&mut self, output: &mut Vec<u8>) {
-        match Program::start(&self.command) {
-            Ok(program) => self.program = Some(program),
-            Err(error) => self.fault = Some(format!("the original cannot be started: {error}")),
-        }
-        self.read_answer(output);
+        self.fault = self.exchange(&[], output).err();
     }
 
     fn answer(&mut self, input: &mut &[u8], output: &mut Vec<u8>) {
         let length = if self.position.is_some() { 1 } else { input.len().min(ANSWER_READ) };
-        if let Some((bytes, program)) = input.split_off(..length).zip(self.program.as_mut()) {
-            // If the program has ended, reading tells how.
-            let _ = program.input.write_all(bytes);
-            self.read_answer(output);
-        }
+        self.fault = self.exchange(input.split_off(..length).unwrap_or_default(), output).err();
     }
 
     fn is_over(&self) -> bool {
@@ -130,17 +127,17 @@ impl Program {
         Ok(Self { process, input, output })
     }
 
-    /// Says why the output has stopped.
-    fn post_mortem(&mut self, silence: RecvTimeoutError) -> String {
-        if silence == RecvTimeoutError::Timeout {
-            return format!("the original was silent for {LONGEST_SILENCE:?}");
-        }
-        let (_, mut stderr) = (self.process.kill(), Vec::new());
-        let _ = self.process.stderr.take().map(|pipe| pipe.take(200).read_to_end(&mut stderr));
-        match printable(String::from_utf8_lossy(&stderr).trim()) {
-            words if words.is_empty() => "the original ended".to_owned(),
-            words => format!("the original ended: {words}"),
-        }
+    /// The next bytes of its output, or why that has stopped.
+    fn read(&mut self) -> Result<Vec<u8>, String> {
+        self.output.recv_timeout(LONGEST_SILENCE).map_err(|silence| {
+            if silence == RecvTimeoutError::Timeout {
+                return format!("the original was silent for {LONGEST_SILENCE:?}");
+            }
+            let (_, mut stderr) = (self.process.kill(), Vec::new());
+            let _ = self.process.stderr.take().map(|pipe| pipe.take(200).read_to_end(&mut stderr));
+            let words = printable(String::from_utf8_lossy(&stderr).trim());
+            format!("the original ended{}{words}", if words.is_empty() { "" } else { ": " })
+        })
     }
 }
 

@@ -68,14 +68,9 @@ impl Original {
     pub fn command_on(&mut self, layout: &Layout, source: &Path) -> Result<String, Unusable> {
         let (size @ (width, height), start, exit) = (layout.size(), layout.start(), layout.exit());
         if (size, start, exit) != ((SIDE, SIDE), Cell::START, EXIT) {
-            return Err(fault(
-                source,
-                format!(
-                    "{width} by {height} cells, from {start} to {exit}, but the original plays only \
-                 {SIDE} by {SIDE}, from {} to {EXIT}",
-                    Cell::START
-                ),
-            ));
+            let given = format!("{width} by {height} cells, from {start} to {exit}");
+            let wanted = format!("{SIDE} by {SIDE}, from {} to {EXIT}", Cell::START);
+            return Err(fault(source, format!("{given}, but the original plays only {wanted}")));
         }
         if self.layouts_staged == 0 {
             link_every_map_to_descriptor_3(&self.stage.path().join("maps"))?;
@@ -104,10 +99,6 @@ impl Original {
             }
         }
         if distinct.is_empty() { Err(fault(&folder, "holds no `.map` file")) } else { Ok(distinct) }
-    }
-
-    pub fn temporary_folder(&self) -> &Path {
-        self.stage.path()
     }
 
     fn maps(&self) -> Result<PathBuf, Unusable> {

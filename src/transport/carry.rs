@@ -90,7 +90,7 @@ pub async fn carry<C: Conversation>(
         let opened = timeout(timeouts.idle, Link::open(target)).await;
         let silent = format!("the server was silent for {:?} while connecting", timeouts.idle);
         let opened = opened.or(Err((Hangup::Timeout, silent)))?;
-        let link = link.insert(opened.map_err(|error| (Hangup::Closed, error.to_string()))?);
+        let link = link.insert(opened.map_err(|words| (Hangup::Closed, words))?);
         run.silent_since = origin.elapsed();
         while run.player.phase() != Phase::Over {
             run.wait(link).await?;
@@ -115,9 +115,12 @@ pub async fn carry<C: Conversation>(
         if link.is_some() && why != Hangup::Interrupted && run.report.bytes_received == 0 {
             words += &advice_on_silence;
         }
-        run.hang_up(why, words);
+        run.report.trouble = (run.player.phase() != Phase::AwaitingFlag).then_some(words);
+        run.report.hangup = Some(why);
+        run.player.hang_up(why);
     }
-    let report = LinkReport { elapsed: origin.elapsed(), ..run.report };
+    let report =
+        LinkReport { elapsed: origin.elapsed(), ended_at_a_gate: run.gate.close(), ..run.report };
     if let Some(link) = link {
         link.close(report.is_won).await;
     }
@@ -147,8 +150,9 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         let is_waiting = is_reading && !awaits_a_person;
         let is_greeting = self.player.phase() == Phase::Greeting;
         let give_up = self.silent_since.saturating_add(self.idle_timeout);
-        let question =
-            self.gate.patience().filter(|_| is_greeting).map(|it| self.silent_since + it);
+        // However short the idle timeout is, a question is asked before it.
+        let patience = self.gate.patience().filter(|_| is_greeting);
+        let question = patience.map(|it| self.silent_since + it.min(self.idle_timeout / 2));
         let deadline = self.player.deadline().or(question).map_or(give_up, |it| it.min(give_up));
         let began = Instant::now();
         let wait = deadline.saturating_sub(self.origin.elapsed());
@@ -167,7 +171,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
                 self.receive(bytes.ok_or((Hangup::Closed, "the server closed the connection".into()))?);
             }
             answer = self.gate.answer() => {
-                link.send(&answer.unwrap_or_default());
+                link.send(&answer);
                 self.silent_since = self.origin.elapsed();
             }
             () = sleep(wait), if is_waiting || question.is_some() => {
@@ -231,17 +235,6 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
             link.send(&reply);
             self.note(Traffic::Sent(&reply));
         }
-    }
-
-    fn hang_up(&mut self, why: Hangup, words: String) {
-        let phase = self.player.phase();
-        if phase == Phase::Greeting && self.gate.has_asked() {
-            self.gate.close();
-            self.report.ended_at_a_gate = true;
-        }
-        self.report.trouble = (phase != Phase::AwaitingFlag).then_some(words);
-        self.report.hangup = Some(why);
-        self.player.hang_up(why);
     }
 
     fn tell_the_time(&mut self) {

@@ -22,14 +22,18 @@ const LONGEST_ANSWER: usize = 64 << 10;
 const SHORTEST_SECRET: usize = 3;
 
 /// What passes between the server and the user until the game's first prompt.
+///
+/// The default one shows nothing.
+#[derive(Default)]
 pub struct Gate {
-    show: fn(&str),
+    show: Option<fn(&str)>,
     filter: EscapeFilter,
     /// What the server has said since it last fell silent.
     text: String,
+    /// Whether the user has been shown a question, and the game has yet to begin.
     has_asked: bool,
     /// The line that is being read from stdin. Dropping it ends the reading.
-    answer: Option<oneshot::Receiver<Vec<u8>>>,
+    answer: Option<oneshot::Receiver<Option<Vec<u8>>>>,
     answers: Vec<String>,
     is_stdin_spent: bool,
 }
@@ -37,109 +41,101 @@ pub struct Gate {
 impl Gate {
     /// A gate that gives the server's words to `show`.
     pub fn new(show: fn(&str)) -> Self {
-        Self {
-            show,
-            filter: EscapeFilter::default(),
-            text: String::new(),
-            has_asked: false,
-            answer: None,
-            answers: Vec::new(),
-            is_stdin_spent: false,
-        }
+        Self { show: Some(show), ..Self::default() }
     }
 
     /// Takes the server's next bytes.
-    pub fn receive(&mut self, bytes: &[u8]) {
+    pub(super) fn receive(&mut self, bytes: &[u8]) {
         self.filter.feed(bytes, &mut self.text);
         let excess = self.text.len().saturating_sub(MOST_BYTES_SHOWN);
         self.text.drain(..self.text.ceil_char_boundary(excess));
     }
 
     /// Whether a line has been passed on. The server may echo it, so its bytes must not be kept.
-    pub fn has_answered(&self) -> bool {
+    pub(super) fn has_answered(&self) -> bool {
         !self.answers.is_empty()
     }
 
-    /// Whether the user has been shown a question, and so all that the server said.
-    pub fn has_asked(&self) -> bool {
-        self.has_asked
-    }
-
     /// Whether a person is typing, who may take any time.
-    pub fn awaits_a_person(&self) -> bool {
+    pub(super) fn awaits_a_person(&self) -> bool {
         self.answer.is_some() && io::stdin().is_terminal()
     }
 
     /// How long a silence must last to be a question, if it can be one.
-    pub fn patience(&self) -> Option<Duration> {
+    pub(super) fn patience(&self) -> Option<Duration> {
         if !has_words(&self.text) {
             let wants_more = self.has_answered() && self.answer.is_none() && !self.is_stdin_spent;
             return wants_more.then_some(SILENCE_AFTER_A_LINE);
         }
         let is_a_prompt = self.text.rsplit('\n').next().is_some_and(|line| line.trim() != "");
+        let silence = if is_a_prompt { SILENCE_AFTER_A_PROMPT } else { SILENCE_AFTER_A_LINE };
         // A game's banner is art, and a slow link may stop anywhere in it.
         let last_line = self.text.trim_end().rsplit('\n').next().unwrap_or_default();
         let is_in_art = last_line.contains(|c| ('▀'..='▟').contains(&c)) && !has_words(last_line);
-        (!is_in_art).then_some(if is_a_prompt {
-            SILENCE_AFTER_A_PROMPT
-        } else {
-            SILENCE_AFTER_A_LINE
-        })
+        (!is_in_art).then_some(silence)
     }
 
     /// Shows the question, and begins to read its answer.
-    pub fn ask(&mut self) {
+    pub(super) fn ask(&mut self) {
         self.has_asked = true;
-        self.show_lines(|_| true);
+        self.show_text(|_| true);
         if self.answer.is_none() && !self.is_stdin_spent {
             let (sender, receiver) = oneshot::channel();
             std::thread::spawn(move || {
-                if let Some(line) = read_line(|| sender.is_closed()) {
-                    let _ = sender.send(line);
-                }
+                let line = read_line(|| sender.is_closed());
+                sender.send(line)
             });
             self.answer = Some(receiver);
         }
     }
 
-    /// The user's answer, with its line end. Returns `None` if stdin has ended. Cancel-safe.
-    pub async fn answer(&mut self) -> Option<Vec<u8>> {
+    /// The user's answer, with its line end; empty if stdin has ended. Cancel-safe.
+    pub(super) async fn answer(&mut self) -> Vec<u8> {
         let Some(answer) = &mut self.answer else { return std::future::pending().await };
         let line = answer.await;
         self.answer = None;
-        let Ok(line) = line else {
+        let Ok(Some(line)) = line else {
             self.is_stdin_spent = true;
-            (self.show)(
+            self.show(
                 "If the server awaits an answer, type it or pipe it in: stdin has none left.",
             );
-            return None;
+            return Vec::new();
         };
         let line = line.strip_suffix(b"\r").unwrap_or(&line);
-        self.answers.push(String::from_utf8_lossy(line).into_owned());
-        Some([line, b"\n"].concat())
+        // A server may trim what it echoes.
+        self.answers.push(String::from_utf8_lossy(line).trim().to_owned());
+        [line, b"\n"].concat()
     }
 
     /// Says that the game has begun, and returns the line of its prompt. The words above that are
     /// shown, but not the banner's art.
-    pub fn open(&mut self) -> String {
+    pub(super) fn open(&mut self) -> String {
         self.answer = None;
+        self.has_asked = false;
         let prompt = self.text.split_off(self.text.rfind('\n').map_or(0, |end| end + 1));
-        self.show_lines(has_words);
+        self.show_text(has_words);
         prompt
     }
 
-    /// Says that the game will not begin. A user who was asked sees the server's last words too.
-    pub fn close(&mut self) {
-        self.answer = None;
-        self.show_lines(|_| true);
+    /// Says that the run is over, and returns whether it ended at a question. A user who was asked
+    /// sees the server's last words too.
+    pub(super) fn close(mut self) -> bool {
+        if self.has_asked {
+            self.show_text(|_| true);
+        }
+        self.has_asked
     }
 
-    fn show_lines(&mut self, is_shown: fn(&str) -> bool) {
-        let mut text = std::mem::take(&mut self.text).replace('\r', "").replace('\t', "    ");
+    fn show_text(&mut self, is_shown: fn(&str) -> bool) {
+        let mut text = std::mem::take(&mut self.text).replace('\r', "");
         for secret in self.answers.iter().filter(|answer| answer.len() >= SHORTEST_SECRET) {
             text = text.replace(secret, "***");
         }
-        text.trim_end().lines().filter(|line| is_shown(line)).for_each(self.show);
+        text.trim_end().lines().filter(|line| is_shown(line)).for_each(|line| self.show(line));
+    }
+
+    fn show(&self, line: &str) {
+        self.show.inspect(|show| show(&line.replace('\t', "    ")));
     }
 }
 
@@ -184,6 +180,18 @@ fn read_stdin(buffer: &mut [u8]) -> io::Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn an_echo_is_hidden_even_if_it_is_trimmed_or_has_a_tab() {
+        let mut gate = Gate::new(|line| assert_eq!(line, "No: ***"));
+        let (sender, receiver) = oneshot::channel();
+        gate.answer = Some(receiver);
+        gate.has_asked = true;
+        sender.send(Some(b"open\tsesame \r".into())).unwrap();
+        assert_eq!(gate.answer().await, b"open\tsesame \n");
+        gate.receive(b"No: open\tsesame\r\n");
+        assert!(gate.close());
+    }
 
     #[test]
     fn words_make_a_silence_a_question_but_a_banner_does_not() {

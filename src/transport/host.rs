@@ -26,26 +26,29 @@ pub struct ClientLimits {
     pub idle: Duration,
     /// How many bytes it may send in all.
     pub input_bytes: u64,
-    /// Whether the game's own time limit applies.
-    pub timed: bool,
 }
 
 impl ClientLimits {
     /// For a game in this process, whose one client is the user.
-    pub const NONE: Self = Self { idle: Duration::MAX, input_bytes: u64::MAX, timed: false };
+    pub const NONE: Self = Self { idle: Duration::MAX, input_bytes: u64::MAX };
 }
 
 /// Why a session ended.
 #[derive(Debug, thiserror::Error)]
 pub enum Dropped {
+    /// The client closed the connection.
     #[error("it hung up")]
     HungUp,
+    /// It neither sent nor read for too long.
     #[error("it stalled")]
     Stalled,
+    /// It sent more than it may.
     #[error("it sent too much")]
     Flooded,
+    /// The game's time limit has passed.
     #[error("its time ran out")]
     TimeUp,
+    /// The connection failed.
     #[error(transparent)]
     Broken(#[from] io::Error),
 }
@@ -79,34 +82,33 @@ pub async fn host<F: Future<Output = ()> + Send + 'static>(
     }
 }
 
-/// Plays `game` with one client.
+/// Plays `game` with one client, within the game's time limit.
 pub async fn serve_client(
-    mut stream: impl AsyncRead + AsyncWrite + Unpin,
+    mut stream: TcpStream,
     game: &mut dyn Game,
     limits: ClientLimits,
 ) -> Result<(), Dropped> {
-    let time_limit = if limits.timed { game.time_limit() } else { Duration::MAX };
-    let ending = timeout(time_limit, converse(&mut stream, game, limits)).await;
+    let ending = timeout(game.time_limit(), converse(&mut stream, game, limits)).await;
     let mut last_words = Vec::new();
     if ending.is_err() {
         game.time_up(&mut last_words);
     }
-    say_farewell(stream, &last_words).await;
+    say_farewell(&mut stream, &last_words).await;
     ending.unwrap_or(Err(Dropped::TimeUp))
 }
 
 /// Closing with input unread would reset the connection, and could take the flag with it.
-pub async fn say_farewell(mut stream: impl AsyncRead + AsyncWrite + Unpin, last_words: &[u8]) {
+pub(crate) async fn say_farewell(stream: &mut TcpStream, last_words: &[u8]) {
     let farewell = async {
         stream.write_all(last_words).await?;
         stream.shutdown().await?;
-        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+        tokio::io::copy(stream, &mut tokio::io::sink()).await
     };
     let _ = timeout(LINGER, farewell).await;
 }
 
 /// Answers the client until the game is over, and leaves the connection open.
-pub async fn converse(
+pub(crate) async fn converse(
     stream: &mut (impl AsyncRead + AsyncWrite + Unpin),
     game: &mut dyn Game,
     limits: ClientLimits,

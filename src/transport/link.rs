@@ -1,6 +1,5 @@
 //! A live connection to a server: over TCP, to a child process, or to a game in this process.
 
-use std::io;
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
@@ -36,18 +35,10 @@ impl Target {
     }
 }
 
-/// A server that could not be reached.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot {attempt}: {cause}")]
-pub struct Unreachable {
-    attempt: String,
-    cause: io::Error,
-}
-
 /// An open connection to a server.
 pub struct Link {
-    reader: Box<dyn AsyncRead + Unpin + Send>,
-    writer: Box<dyn AsyncWrite + Unpin + Send>,
+    reader: Box<dyn AsyncRead + Unpin>,
+    writer: Box<dyn AsyncWrite + Unpin>,
     inbox: Box<[u8]>,
     outbox: Vec<u8>,
     /// With the time that it may take to end after a win.
@@ -55,33 +46,32 @@ pub struct Link {
 }
 
 impl Link {
-    pub async fn open(target: Target) -> Result<Self, Unreachable> {
+    /// Returns why not, in words for the user, if the server cannot be reached.
+    pub async fn open(target: Target) -> Result<Self, String> {
+        let grace = if let Target::Exec(_) = target { EXIT_GRACE } else { Duration::ZERO };
         match target {
             Target::Tcp(address) => tcp::connect(&address)
                 .await
                 .map(|(reader, writer)| Self::over(reader, writer))
-                .map_err(|cause| Unreachable { attempt: format!("connect to {address}"), cause }),
-            Target::Exec(command) => Self::to_command(&command, EXIT_GRACE),
-            Target::Original(command) => Self::to_command(&command, Duration::ZERO),
+                .map_err(|cause| format!("cannot connect to {address}: {cause}")),
+            Target::Exec(command) | Target::Original(command) => {
+                let (child, stdout, stdin) = Child::spawn(&command)
+                    .map_err(|cause| format!("cannot run `{command}`: {cause}"))?;
+                Ok(Self { child: Some((child, grace)), ..Self::over(stdout, stdin) })
+            }
             Target::BuiltIn(mut game) => {
-                let (ours, theirs) = tokio::io::duplex(READ_SIZE);
+                let (ours, mut theirs) = tokio::io::duplex(READ_SIZE);
                 let limits = host::ClientLimits::NONE;
-                tokio::spawn(async move { host::serve_client(theirs, &mut *game, limits).await });
+                tokio::spawn(async move { host::converse(&mut theirs, &mut *game, limits).await });
                 let (reader, writer) = tokio::io::split(ours);
                 Ok(Self::over(reader, writer))
             }
         }
     }
 
-    fn to_command(command: &str, grace: Duration) -> Result<Self, Unreachable> {
-        let (child, stdout, stdin) = Child::spawn(command)
-            .map_err(|cause| Unreachable { attempt: format!("run `{command}`"), cause })?;
-        Ok(Self { child: Some((child, grace)), ..Self::over(stdout, stdin) })
-    }
-
     fn over(
-        reader: impl AsyncRead + Unpin + Send + 'static,
-        writer: impl AsyncWrite + Unpin + Send + 'static,
+        reader: impl AsyncRead + Unpin + 'static,
+        writer: impl AsyncWrite + Unpin + 'static,
     ) -> Self {
         Self {
             reader: Box::new(reader),

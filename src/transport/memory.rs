@@ -15,7 +15,8 @@ const CLOSING_TIME: Duration = Duration::from_secs(1);
 /// The game's answers to the two prompts come before those to keys.
 const FIRST_KEY: u64 = 3;
 
-/// How a simulated link delays what it carries. The game itself drops and doubles keys.
+/// How a simulated link delays what it carries: by default, not at all. The game itself drops and
+/// doubles keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Delays {
     /// There and back, for an empty message.
@@ -46,16 +47,6 @@ impl fmt::Display for Delays {
 }
 
 impl Delays {
-    /// A link that holds nothing up.
-    pub const NONE: Self = Self {
-        round_trip: Duration::ZERO,
-        mbits: None,
-        pause_every: None,
-        pause: Duration::ZERO,
-        first_pause: Duration::ZERO,
-        win_pause: Duration::ZERO,
-    };
-
     /// The round trip in milliseconds.
     pub fn round_trip_ms(self) -> f64 {
         self.round_trip.as_nanos() as f64 / 1e6
@@ -75,21 +66,6 @@ impl Delays {
     }
 }
 
-/// Plays a conversation to its end over a link with no delays, and returns its markers.
-#[cfg(test)]
-pub fn play(
-    player: &mut impl Conversation,
-    game: &mut impl Game,
-) -> Vec<crate::conversation::Marker> {
-    let mut markers = Vec::new();
-    play_over(Delays::default(), player, game, |_, traffic| {
-        if let Traffic::Marked(marker) = traffic {
-            markers.push(marker.clone());
-        }
-    });
-    markers
-}
-
 /// Plays a conversation to its end, and returns how long that took on the simulated clock.
 /// `record` is shown all traffic, with its time on the player's side.
 pub fn play_over(
@@ -98,19 +74,23 @@ pub fn play_over(
     game: &mut impl Game,
     mut record: impl FnMut(Duration, Traffic<'_>),
 ) -> Duration {
-    let mut link = SimulatedLink::to(game, delays);
+    let mut link = SimulatedLink { delays, clock: delays.round_trip / 2, ..Default::default() };
+    let mut greeting = Vec::new();
+    game.greet(&mut greeting);
+    link.send(greeting);
     // As on a live link by default, beyond the link's own delays.
     let idle_timeout = Time::default().idle_timeout + delays.round_trip + delays.pause;
     let (mut now, mut silent_since) = (Duration::ZERO, Duration::ZERO);
     while player.phase() != Phase::Over {
         let give_up = silent_since + idle_timeout;
         let deadline = player.deadline().map_or(give_up, |deadline| deadline.clamp(now, give_up));
-        if let Some((arrival, bytes)) = link.receive_by(deadline) {
-            (now, silent_since) = (arrival, arrival);
+        if let Some((arrival, bytes)) = link.receive_by(deadline, game) {
+            now = arrival;
+            silent_since = arrival;
             record(now, Traffic::Received(&bytes));
             player.set_time(Time { now, idle_timeout });
             player.receive(&bytes);
-        } else if link.is_closed() {
+        } else if link.to_player.is_empty() && game.is_over() {
             player.hang_up(Hangup::Closed);
         } else if deadline == give_up {
             now = give_up;
@@ -134,14 +114,13 @@ pub fn play_over(
 type Packet = (Duration, Vec<u8>);
 
 /// The game answers only when the player is ready for more, so one frame is held at a time.
-struct SimulatedLink<'a, G> {
-    game: &'a mut G,
+#[derive(Default)]
+struct SimulatedLink {
     delays: Delays,
     to_game: VecDeque<Packet>,
     to_player: VecDeque<Packet>,
-    /// The game's latest read, and how many of its bytes are still unanswered.
-    read: Vec<u8>,
-    unanswered: usize,
+    /// What is left of the game's latest read.
+    unanswered: VecDeque<u8>,
     /// The time on the game's side.
     clock: Duration,
     answers: u64,
@@ -149,35 +128,13 @@ struct SimulatedLink<'a, G> {
     closes_at: Option<Duration>,
 }
 
-impl<'a, G: Game> SimulatedLink<'a, G> {
-    fn to(game: &'a mut G, delays: Delays) -> Self {
-        let (clock, mut greeting) = (delays.round_trip / 2, Vec::new());
-        game.greet(&mut greeting);
-        let mut link = Self {
-            game,
-            delays,
-            to_game: VecDeque::new(),
-            to_player: VecDeque::new(),
-            read: Vec::new(),
-            unanswered: 0,
-            clock,
-            answers: 0,
-            closes_at: None,
-        };
-        link.send(greeting);
-        link
-    }
-
-    fn is_closed(&self) -> bool {
-        self.to_player.is_empty() && self.game.is_over()
-    }
-
-    fn receive_by(&mut self, deadline: Duration) -> Option<Packet> {
-        while self.to_player.is_empty() && !self.game.is_over() {
-            if self.unanswered == 0 {
+impl SimulatedLink {
+    fn receive_by(&mut self, deadline: Duration, game: &mut impl Game) -> Option<Packet> {
+        while self.to_player.is_empty() && !game.is_over() {
+            if self.unanswered.is_empty() {
                 self.read_keys()?;
             }
-            self.answer();
+            self.answer(game);
         }
         if let Some(reset) = self.reset_at() {
             let one_way = self.delays.round_trip / 2;
@@ -190,7 +147,7 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
     /// what has not left by then is lost.
     fn reset_at(&self) -> Option<Duration> {
         let closes_at = self.closes_at?;
-        if self.unanswered > 0 {
+        if !self.unanswered.is_empty() {
             return Some(closes_at);
         }
         self.to_game.front().map(|(arrival, _)| closes_at.max(*arrival))
@@ -199,21 +156,20 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
     /// Waits for the next write, and reads it with all others that have arrived by then.
     fn read_keys(&mut self) -> Option<()> {
         self.clock = self.clock.max(self.to_game.front()?.0);
-        self.read.clear();
         while let Some((_, keys)) = self.to_game.pop_front_if(|(at, _)| *at <= self.clock) {
-            self.read.extend(keys);
+            self.unanswered.extend(keys);
         }
-        self.unanswered = self.read.len();
         self.clock += TIME_PER_READ;
         Some(())
     }
 
-    fn answer(&mut self) {
-        let (mut input, mut output) = (&self.read[self.read.len() - self.unanswered..], Vec::new());
-        self.game.answer(&mut input, &mut output);
-        self.unanswered = input.len();
+    fn answer(&mut self, game: &mut impl Game) {
+        let (mut input, mut output) = (&*self.unanswered.make_contiguous(), Vec::new());
+        game.answer(&mut input, &mut output);
+        let left = input.len();
+        self.unanswered.drain(..self.unanswered.len() - left);
         self.answers += 1;
-        if self.game.is_over() {
+        if game.is_over() {
             self.closes_at = Some(self.clock + CLOSING_TIME);
             self.clock += self.delays.win_pause;
         } else if self.answers == FIRST_KEY {
@@ -236,3 +192,6 @@ impl<'a, G: Game> SimulatedLink<'a, G> {
         }
     }
 }
+
+#[cfg(test)]
+pub use crate::testing::play;

@@ -18,10 +18,4 @@ pub mod signals;
 mod tcp;
 
 #[cfg(feature = "cli")]
-pub use carry::{LinkReport, Observer, Timeouts, carry};
-#[cfg(feature = "cli")]
-pub use gate::Gate;
-#[cfg(feature = "cli")]
-pub use link::Target;
-#[cfg(feature = "cli")]
-pub use signals::interrupted;
+pub use self::{carry::*, gate::Gate, link::Target};

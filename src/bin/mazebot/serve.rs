@@ -25,7 +25,7 @@ use mazebot::reaper::ReaperGame;
 use mazebot::recording::{Header, Tape};
 use mazebot::rng::random_seed;
 use mazebot::transport::host::{ClientLimits, Dropped, host, serve_client};
-use mazebot::transport::interrupted;
+use mazebot::transport::signals::interrupted;
 
 const MAZE_ADDRESS: &str = "127.0.0.1:1225";
 const REAPER_ADDRESS: &str = "127.0.0.1:8002";
@@ -167,8 +167,7 @@ impl ListenArgs {
         serve: impl Fn(TcpStream, SocketAddr, ClientLimits) -> F,
     ) -> Ending {
         let address = self.listen.as_deref().unwrap_or(usual_address);
-        let limits =
-            ClientLimits { idle: self.idle_timeout, input_bytes: MOST_INPUT_BYTES, timed: true };
+        let limits = ClientLimits { idle: self.idle_timeout, input_bytes: MOST_INPUT_BYTES };
         let serve_and_log = |stream, client, seat| {
             let game = serve(stream, client, limits);
             async move {

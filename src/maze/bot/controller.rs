@@ -18,7 +18,7 @@ use crate::maze::explore::Explorer;
 use crate::maze::geometry::{Key, ScreenSize};
 use crate::maze::mapper::{FrameEvent, Mapper};
 use crate::maze::perception::ScreenEvent;
-use crate::maze::pilot::Pilot;
+use crate::maze::pilot::{Pilot, PilotKind};
 
 /// Several times the largest frame that the game can draw.
 const MOST_BYTES_BETWEEN_EVENTS: usize = 1 << 20;
@@ -90,12 +90,6 @@ pub struct Bot {
     bytes_since_event: usize,
 }
 
-impl std::fmt::Debug for Bot {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Bot").field("report", &self.report()).finish_non_exhaustive()
-    }
-}
-
 impl Bot {
     /// A bot that has yet to see the server's banner.
     pub fn new(settings: Settings) -> Self {
@@ -104,12 +98,14 @@ impl Bot {
         mapper.reader.ignores_gps = settings.camera_only;
         mapper.chart.tracker.seed = settings.seed;
         mapper.chart.tracker.needs_pose = navigator.pilot.needs_pose();
+        let needs_a_price =
+            settings.pilot == PilotKind::Reckon && settings.params.keys_per_wait.is_none();
         Self {
             mapper,
             navigator,
             plan: Plan::default(),
             wire: Wire::default(),
-            price: settings.measures_the_price().then(PriceMeter::new),
+            price: needs_a_price.then(PriceMeter::default),
             report: Report::default(),
             markers: Vec::new(),
             size: settings.size,
@@ -171,19 +167,17 @@ impl Bot {
             self.wire.timer.received();
         }
         while !bytes.is_empty() && self.stage != Stage::Over {
-            let allowed = bytes.len().min(MOST_BYTES_BETWEEN_EVENTS - self.bytes_since_event);
-            let mut unread = &bytes[..allowed];
-            let event = self.mapper.next_event(&mut unread);
-            *bytes = &bytes[allowed - unread.len()..];
-            self.bytes_since_event += allowed - unread.len();
-            if let Some(event) = event {
+            let unread = bytes.len();
+            let event = self.mapper.next_event(bytes);
+            self.bytes_since_event += unread - bytes.len();
+            if self.bytes_since_event > MOST_BYTES_BETWEEN_EVENTS {
+                self.give_up(Defeat::bad_screen("a megabyte came without a frame in it"));
+            } else if let Some(event) = event {
                 self.bytes_since_event = 0;
                 self.react(&event);
                 if let ScreenEvent::Frame(_) = event {
                     return self.mapper.frame();
                 }
-            } else if self.bytes_since_event == MOST_BYTES_BETWEEN_EVENTS {
-                self.give_up(Defeat::bad_screen("a megabyte came without a frame in it"));
             }
             self.collect_reward();
         }

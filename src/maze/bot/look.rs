@@ -18,43 +18,31 @@ const NEAR: f32 = 0.2;
 /// How many of a batch's last poses may be that near to its end.
 const LAST_POSES: usize = 8;
 
-/// A sweep of the view, to so many presses on either side.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sweep {
-    left: i32,
-    right: i32,
-    /// A step to take afterwards, for another point of view.
-    step: Option<Key>,
-}
-
-impl Sweep {
-    /// The sweep that takes in each of `presses`, which are to the right.
-    fn covering(presses: impl Iterator<Item = i32>) -> Self {
-        let (left, right) = presses.fold((0, 0), |(left, right), n| (left.max(-n), right.max(n)));
-        Self { left, right, step: None }
-    }
-
-    /// The shorter side first, since that one is passed twice.
-    pub fn keys(self, turns_back: bool) -> impl Iterator<Item = Key> {
-        let Self { left, right, step } = self;
-        let (first, last) = if left < right { (-left, right) } else { (right, -left) };
-        let presses = [first, last - first, if turns_back { -last } else { 0 }];
-        presses.into_iter().flat_map(Key::turn).chain(step)
-    }
+/// The turns that take in each of `presses`, which are to the right. The shorter side comes first,
+/// since it is passed twice. If it `turns_back`, it ends on the heading that it began with.
+fn sweep(presses: impl IntoIterator<Item = i32>, turns_back: bool) -> Vec<Key> {
+    let widen = |(left, right): (i32, i32), n: i32| (left.max(-n), right.max(n));
+    let (left, right) = presses.into_iter().fold((0, 0), widen);
+    let (first, last) = if left < right { (-left, right) } else { (right, -left) };
+    let back = if turns_back { -last } else { 0 };
+    [first, last - first, back].into_iter().flat_map(Key::turn).collect()
 }
 
 /// The turns that show what is unknown beside the player, if anything is. They face each such
 /// cell squarely, since a glance has not been enough.
-pub fn round(mapper: &Mapper) -> Option<Sweep> {
+pub fn round(turns_back: bool, mapper: &Mapper) -> Option<Vec<Key>> {
     let unknown = unknown_beside(mapper.position()?, mapper);
     if unknown.is_empty() {
         return None;
     }
-    let sweep = Sweep::covering(unknown.iter().map(|&cell| presses_to_face(cell, mapper)));
-    let faces_it_already = sweep == Sweep::default();
-    // A wall may stop either step, so it alternates between them by the Thue-Morse sequence.
-    let step = Some(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
-    Some(if faces_it_already { Sweep { left: 1, right: 1, step } } else { sweep })
+    let mut keys = sweep(unknown.iter().map(|&cell| presses_to_face(cell, mapper)), turns_back);
+    if keys.is_empty() {
+        // It faces them already, and needs another point of view. A wall may stop either step, so
+        // it alternates between them by the Thue-Morse sequence.
+        keys = sweep([-1, 1], turns_back);
+        keys.push(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
+    }
+    Some(keys)
 }
 
 /// The keys that lead from the edge of the player's cell to its middle.
@@ -70,9 +58,9 @@ fn presses_to_face(cell: Cell, mapper: &Mapper) -> i32 {
 }
 
 /// The turns to add to `keys`, so that no round trip is spent on looking round where they end.
-pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Sweep {
+pub fn on_arrival(keys: &[Key], leg: &Leg, turns_back: bool, mapper: &Mapper) -> Vec<Key> {
     let Some(seen) = mapper.chart.seen.as_ref().filter(|_| mapper.goes_by_camera()) else {
-        return Sweep::default();
+        return Vec::new();
     };
     let (map, stride, size) = (mapper.map(), mapper.tracker().motion().stride, seen.camera.size);
     let mut poses = vec![mapper.tracker().pose()];
@@ -92,7 +80,7 @@ pub fn on_arrival(keys: &[Key], leg: &Leg, mapper: &Mapper) -> Sweep {
     let mut unseen = unknown_beside(end.cell(), mapper);
     unseen.retain(|&cell| !is_clear(cell) && end.cell() != map.exit());
     unseen.retain(|&cell| !poses.iter().rev().take(LAST_POSES).any(|&pose| shows(pose, cell)));
-    Sweep::covering(unseen.into_iter().filter_map(presses_to))
+    sweep(unseen.into_iter().filter_map(presses_to), turns_back)
 }
 
 /// `leg`, without the stop at which the GPS would show its end: the camera sees round no corner.

@@ -13,7 +13,7 @@ use super::wire::first_within_reach;
 use crate::conversation::Reason;
 use crate::maze::atlas::{AtlasExplorer, first_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
-use crate::maze::geometry::Cell;
+use crate::maze::geometry::{Cell, Key};
 use crate::maze::mapper::{Mapper, Movement};
 use crate::maze::pilot::{Batch, Pilot, Slip};
 
@@ -89,7 +89,9 @@ impl Navigator {
         if here == mapper.map().exit() && !mapper.goes_by_camera() {
             return Err(Defeat::bad_screen("the exit was reached, but the game went on"));
         }
-        if let Some(sweep) = look::round(mapper) {
+        // A pilot without a pose counts on the heading that it left.
+        let turns_back = !self.pilot.needs_pose();
+        if let Some(sweep) = look::round(turns_back, mapper) {
             return Ok((self.with_sweep(Batch::new([]), sweep), Reason::Look));
         }
         let leg = if mapper.goes_by_camera() {
@@ -104,7 +106,7 @@ impl Navigator {
             return Ok((Batch::new(look::to_the_middle(mapper)), Reason::Explore));
         }
         let batch = self.keys_along(&leg, mapper)?;
-        let sweep = look::on_arrival(&batch.keys, &leg, mapper);
+        let sweep = look::on_arrival(&batch.keys, &leg, turns_back, mapper);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
         self.is_certain = batch.is_certain;
         let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
@@ -191,13 +193,12 @@ impl Navigator {
         Ok(batch)
     }
 
-    fn with_sweep(&mut self, mut batch: Batch, sweep: look::Sweep) -> Batch {
-        // A pilot without a pose counts on the heading that it left.
-        let turns_back = !self.pilot.needs_pose();
-        batch.keys.extend(sweep.keys(turns_back));
-        if sweep != look::Sweep::default() && !turns_back {
+    fn with_sweep(&mut self, mut batch: Batch, sweep: Vec<Key>) -> Batch {
+        // The batch does not end where the pilot expects.
+        if !sweep.is_empty() && self.pilot.needs_pose() {
             self.pilot.restart();
         }
+        batch.keys.extend(sweep);
         batch
     }
 

@@ -20,54 +20,47 @@ const EXCHANGES_KEPT: usize = 9;
 /// The price stands until it is off by this factor. Plans hardly change with less.
 const WORTH_A_CHANGE: f64 = 1.3;
 
+#[derive(Default)]
 pub struct PriceMeter {
-    /// The price, in keys.
-    keys: u32,
+    /// The price in keys, once it has left the usual one.
+    keys: Option<u32>,
     /// When the present exchange began, and how many frames had come by then.
     began: Option<(Duration, u64)>,
-    round_trip: Duration,
+    round_trip: Option<Duration>,
     /// The duration and the frames of the latest exchanges, the newest first.
     exchanges: VecDeque<(Duration, u32)>,
 }
 
 impl PriceMeter {
-    pub fn new() -> Self {
-        let exchanges = VecDeque::new();
-        Self { keys: USUAL_PRICE, began: None, round_trip: Duration::MAX, exchanges }
-    }
-
     /// Ends one exchange and begins the next, after `frames` in all. Returns the price if it changes.
     pub fn lap(&mut self, now: Duration, frames: u64) -> Option<u32> {
         let (then, frames_before) = self.began.replace((now, frames))?;
         let (duration, frames) = (now.saturating_sub(then), (frames - frames_before) as u32);
         // A stray frame can end a short batch early, but none comes before the first.
-        let is_sound = !duration.is_zero() && (frames >= FEWEST_FRAMES || frames_before == 0);
-        if is_sound {
-            self.round_trip = self.round_trip.min(duration);
+        if duration.is_zero() || (frames < FEWEST_FRAMES && frames_before > 0) {
+            return None;
         }
-        if !is_sound || frames < FEWEST_FRAMES {
+        let round_trip = self.round_trip.unwrap_or(duration).min(duration);
+        self.round_trip = Some(round_trip);
+        if frames < FEWEST_FRAMES {
             return None;
         }
         self.exchanges.push_front((duration, frames));
         self.exchanges.truncate(EXCHANGES_KEPT);
-        let keys = self.estimate();
-        let factor = f64::from(keys.max(self.keys)) / f64::from(keys.min(self.keys));
-        (factor > WORTH_A_CHANGE).then(|| {
-            self.keys = keys;
-            keys
-        })
+        let (old, new) = (self.keys.unwrap_or(USUAL_PRICE), self.estimate(round_trip));
+        let factor = f64::from(old.max(new)) / f64::from(old.min(new));
+        (factor > WORTH_A_CHANGE).then(|| *self.keys.insert(new))
     }
 
-    fn estimate(&self) -> u32 {
-        if self.round_trip < LEAST_ROUND_TRIP {
+    fn estimate(&self, round_trip: Duration) -> u32 {
+        if round_trip < LEAST_ROUND_TRIP {
             return USUAL_PRICE;
         }
-        let per_frame =
-            |&(duration, frames): &(Duration, u32)| (duration - self.round_trip) / frames;
+        let per_frame = |&(duration, frames): &(Duration, u32)| (duration - round_trip) / frames;
         let mut times: Vec<_> = self.exchanges.iter().map(per_frame).collect();
         times.sort();
         let frame_time = times[times.len() / 3].max(LEAST_FRAME_TIME);
-        self.round_trip.div_duration_f64(frame_time).ceil() as u32
+        round_trip.div_duration_f64(frame_time).ceil() as u32
     }
 }
 
@@ -79,7 +72,7 @@ mod tests {
     fn changes(round_trip_ms: f64, frame_ms: f64, late: &[f64]) -> Vec<u32> {
         let handshake = [(0.0, 0), (round_trip_ms, 0)];
         let batches = late.iter().map(|ms| (round_trip_ms + 100.0 * frame_ms + ms, 100));
-        let (mut meter, mut now, mut frames) = (PriceMeter::new(), Duration::ZERO, 0);
+        let (mut meter, mut now, mut frames) = (PriceMeter::default(), Duration::ZERO, 0);
         let lap = |(ms, more): (f64, u64)| {
             now += Duration::from_micros((1000.0 * ms).round() as u64);
             frames += more;
@@ -109,7 +102,7 @@ mod tests {
     #[test]
     fn a_stray_frame_is_no_round_trip() {
         let laps = [(0, 0), (100, 0), (200, 1), (201, 2), (311, 102)];
-        let mut meter = PriceMeter::new();
+        let mut meter = PriceMeter::default();
         let prices = laps.map(|(ms, frames)| meter.lap(Duration::from_millis(ms), frames));
         assert_eq!(prices, [None, None, None, None, Some(1000)]);
     }

@@ -33,19 +33,13 @@ impl Settings {
             explorer: ExplorerKind::Tremaux,
             params: Params::PUBLISHED,
             size: ScreenSize { width: 20, height: 50 },
-            seed: 0,
-            camera_only: false,
+            ..Self::default()
         }
     }
 
     /// The same bot, but it maps from the 3D view alone, on the screen that is best for that.
     pub fn by_camera(self) -> Self {
         Self { camera_only: true, size: ScreenSize { width: 19, height: 28 }, ..self }
-    }
-
-    /// Whether the bot needs the price of a wait, and has not been given one.
-    pub(super) fn measures_the_price(&self) -> bool {
-        self.pilot == PilotKind::Reckon && self.params.keys_per_wait.is_none()
     }
 }
 

@@ -78,7 +78,8 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
         let mut game = MazeGame::new(Family::HuntAndKill.generate(8, seed), motion, seed);
         let mut bot = Bot::new(settings);
         let file = taped("run.cast", &header, |mut tape| {
-            let end = play_over(Delays::NONE, &mut bot, &mut game, |time, it| tape.note(time, it));
+            let end =
+                play_over(Delays::default(), &mut bot, &mut game, |time, it| tape.note(time, it));
             tape.finish(end, crate::Outcome::Won, None);
         });
         (bot.mapper().has_won() && bot.mapper().counters().reopenings > 0).then_some((bot, file))

@@ -13,7 +13,7 @@ mod slip;
 
 pub use batch::{Batch, Pilot, USUAL_PRICE};
 pub use drunk::{Alignment, Correction};
-pub use params::{Assignment, BadParams, PARAM_SPECS, ParamSpec, Params, PilotKind, PilotParams};
+pub use params::{Assignment, ParamSpec, Params, PilotKind};
 pub use reckon::fewest_keys;
 pub(crate) use reckon::reckon;
 pub(crate) use slip::Slip;

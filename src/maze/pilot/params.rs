@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use toml::{Spanned, Value};
 
 use crate::maze::perception::RowWeights;
@@ -80,7 +82,7 @@ impl ParamSpec {
     }
 
     /// What is allowed, in words.
-    pub fn allowed(&self) -> String {
+    fn allowed(&self) -> String {
         let kind = if self.is_whole { "a whole number" } else { "a number" };
         let or_auto = if self.is_optional { ", or \"auto\"" } else { "" };
         format!("{kind} from {} to {}{or_auto}", self.range.start(), self.range.end())
@@ -138,46 +140,11 @@ impl fmt::Display for Assignment {
     }
 }
 
-/// A type that a parameter can have.
-trait Field {
-    const IS_WHOLE: bool = false;
-    const IS_OPTIONAL: bool = false;
-
-    fn get(self) -> Option<f64>;
-    fn set(&mut self, value: Option<f64>);
-}
-
-impl Field for i32 {
-    const IS_WHOLE: bool = true;
-
-    fn get(self) -> Option<f64> {
-        Some(self.into())
-    }
-
-    fn set(&mut self, value: Option<f64>) {
-        *self = value.map_or(*self, |number| number as i32);
-    }
-}
-
-impl Field for f64 {
-    fn get(self) -> Option<f64> {
-        Some(self)
-    }
-
-    fn set(&mut self, value: Option<f64>) {
-        *self = value.unwrap_or(*self);
-    }
-}
-
-impl Field for Option<f64> {
-    const IS_OPTIONAL: bool = true;
-
-    fn get(self) -> Option<f64> {
-        self
-    }
-
-    fn set(&mut self, value: Option<f64>) {
-        *self = value;
+/// Gives `field` the `value`, if its type can hold that.
+fn assign(field: &mut impl DeserializeOwned, value: Option<f64>) {
+    let whole = value.filter(|number| number.fract() == 0.0).map(|number| json!(number as i64));
+    if let Ok(value) = serde_json::from_value(whole.unwrap_or(json!(value))) {
+        *field = value;
     }
 }
 
@@ -199,16 +166,16 @@ macro_rules! params {
         }
 
         /// Every parameter, the drunk pilot's first.
-        pub static PARAM_SPECS: &[ParamSpec] = &[$($(ParamSpec {
+        static PARAM_SPECS: LazyLock<Vec<ParamSpec>> = LazyLock::new(|| vec![$($(ParamSpec {
             name: stringify!($name),
             pilot: PilotKind::$pilot,
             meaning: $meaning.trim_ascii(),
             range: *$range.start() as f64..=*$range.end() as f64,
-            is_whole: <$type>::IS_WHOLE,
-            is_optional: <$type>::IS_OPTIONAL,
-            get: |params| params.$name.get(),
-            set: |params, value| params.$name.set(value),
-        },)*)*];
+            is_whole: json!(Params::PUBLISHED.$name).is_i64(),
+            is_optional: json!(Params::PUBLISHED.$name).is_null(),
+            get: |params| json!(params.$name).as_f64(),
+            set: |params, value| assign(&mut params.$name, value),
+        },)*)*]);
     };
 }
 
@@ -280,17 +247,17 @@ impl Params {
         Ok(self)
     }
 
-    /// These parameters, with those that the TOML `text` names replaced.
+    /// These parameters, with those that the TOML `text` names replaced. A refusal names the line.
     ///
     /// ```
     /// let params = mazebot::Params::PUBLISHED.with_toml("presses_per_turn = 7")?;
     /// assert!(params.to_toml().contains("presses_per_turn = 7"));
-    /// # Ok::<(), mazebot::BadParams>(())
+    /// # Ok::<(), String>(())
     /// ```
-    pub fn with_toml(self, text: &str) -> Result<Self, BadParams> {
-        let fault = |offset: usize, cause| {
+    pub fn with_toml(self, text: &str) -> Result<Self, String> {
+        let fault = |offset: usize, cause: String| {
             let line_ends = text.bytes().take(offset).filter(|&byte| byte == b'\n');
-            BadParams { line: line_ends.count() + 1, cause }
+            format!("line {}: {cause}", line_ends.count() + 1)
         };
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
             fault(error.span().map_or(0, |span| span.start), printable(error.message()))
@@ -317,15 +284,21 @@ impl Params {
         file_of(self, PARAM_SPECS.iter())
     }
 
+    /// A parameter file that names just the parameters of `pilot`.
+    pub fn to_toml_of(&self, pilot: PilotKind) -> String {
+        file_of(self, ParamSpec::of(pilot))
+    }
+
+    /// A JSON object with just the parameters of `pilot`.
+    pub fn to_json_of(&self, pilot: PilotKind) -> serde_json::Value {
+        let all = json!(self);
+        ParamSpec::of(pilot).map(|spec| (spec.name, all[spec.name].clone())).collect()
+    }
+
     /// The assignments that turn `base` into these parameters.
     pub fn changes_from(&self, base: &Self) -> Vec<Assignment> {
         let changed = PARAM_SPECS.iter().filter(|spec| (spec.get)(self) != (spec.get)(base));
         changed.map(|spec| Assignment { spec, value: (spec.get)(self) }).collect()
-    }
-
-    /// The share of these parameters that belongs to `pilot`.
-    pub fn of(self, pilot: PilotKind) -> PilotParams {
-        PilotParams { pilot, params: self }
     }
 
     /// Whether the values fit each other. Each one's own range is checked when it is read.
@@ -355,35 +328,12 @@ impl TryFrom<BTreeMap<String, Option<f64>>> for Params {
 
     fn try_from(stated: BTreeMap<String, Option<f64>>) -> Result<Self, String> {
         let mut params = Self::PUBLISHED;
-        for spec in PARAM_SPECS {
+        for spec in PARAM_SPECS.iter() {
             if let Some(&Some(number)) = stated.get(spec.name) {
                 (spec.set)(&mut params, Some(spec.check(Some(number), &number.to_string())?));
             }
         }
         Ok(params)
-    }
-}
-
-/// One pilot's share of the parameters, which is all that a study of that pilot stores and shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PilotParams {
-    /// Whose share it is.
-    pub pilot: PilotKind,
-    /// All the parameters. The other pilot's are not written.
-    pub params: Params,
-}
-
-impl Serialize for PilotParams {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let all = serde_json::json!(self.params);
-        serializer.collect_map(ParamSpec::of(self.pilot).map(|spec| (spec.name, &all[spec.name])))
-    }
-}
-
-impl PilotParams {
-    /// A parameter file that names just this pilot's parameters.
-    pub fn to_toml(self) -> String {
-        file_of(&self.params, ParamSpec::of(self.pilot))
     }
 }
 
@@ -403,14 +353,6 @@ fn file_of(params: &Params, specs: impl Iterator<Item = &'static ParamSpec>) -> 
         file += &format!("\n# {meaning}\n# Allowed: {}.\n{name} = {value}\n", spec.allowed());
     }
     file
-}
-
-/// A fault in a parameter file.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct BadParams {
-    line: usize,
-    cause: String,
 }
 
 #[cfg(test)]

@@ -101,12 +101,13 @@ impl ReckonPilot {
         let presses_on = explores && !by_camera && price >= DEAR && self.params.most_blind_keys > 0;
         let stop = if presses_on { route.len() - 1 } else { leg.look_after };
 
+        let walker = Walker { stride: motion.stride, map };
         let mut keys = if !is_certain {
             self.wary_keys(&route[..=stop], map, mapper)
         } else if explores && by_camera {
-            keys_that_end_forwards(pose, motion.stride, route, stop, map)
+            walker.keys_that_end_forwards(pose, route, stop)
         } else {
-            exact_keys(pose, motion.stride, route, stop, map)
+            walker.keys(pose, route, stop)
         }?;
         let end = reckon(pose, &keys, motion.stride, map).last()?;
         let mut blind = Vec::new();
@@ -174,51 +175,47 @@ pub fn reckon(start: Pose, keys: &[Key], stride: Stride, map: &Map) -> impl Iter
     })
 }
 
-/// The keys along `route` into its cell number `stop`, if moves are exact.
-fn exact_keys(
-    pose: Pose,
+/// Plans for a player whose moves are exact.
+struct Walker<'a> {
     stride: Stride,
-    route: &[Cell],
-    stop: usize,
-    map: &Map,
-) -> Option<Vec<Key>> {
-    let stop = stop.min(LONGEST_STRETCH);
-    let route = &route[..route.len().min(stop + 1 + FORESIGHT)];
-    let mut keys = whole_way(pose, stride, route, map)?;
-    // The plan may cut the corner that it was to stop in.
-    let has_arrived = |pose: Pose| route[stop..].contains(&pose.cell());
-    let arrival = reckon(pose, &keys, stride, map).position(has_arrived);
-    keys.truncate(arrival.map_or(usize::MAX, |last| last + 1));
-    Some(keys)
+    map: &'a Map,
 }
 
-/// Like [`exact_keys`], but the player arrives facing the unknown, which the camera must see.
-///
-/// A plan that ends backwards turns the other way at its sharpest bend, and so goes on forwards.
-fn keys_that_end_forwards(
-    pose: Pose,
-    stride: Stride,
-    route: &[Cell],
-    stop: usize,
-    map: &Map,
-) -> Option<Vec<Key>> {
-    let keys = exact_keys(pose, stride, route, stop, map)?;
-    if keys.last() != Some(&Key::Back) {
-        return Some(keys);
+impl Walker<'_> {
+    /// The keys along `route` into its cell number `stop`.
+    fn keys(&self, pose: Pose, route: &[Cell], stop: usize) -> Option<Vec<Key>> {
+        let stop = stop.min(LONGEST_STRETCH);
+        let route = &route[..route.len().min(stop + 1 + FORESIGHT)];
+        let mut keys = whole_way(pose, self.stride, route, self.map)?;
+        // The plan may cut the corner that it was to stop in.
+        let has_arrived = |pose: Pose| route[stop..].contains(&pose.cell());
+        let arrival = reckon(pose, &keys, self.stride, self.map).position(has_arrived);
+        keys.truncate(arrival.map_or(usize::MAX, |last| last + 1));
+        Some(keys)
     }
-    let backwards_from = keys.iter().rposition(|&key| key == Key::Forward).map_or(0, |n| n + 1);
-    let run_length = |start: usize| {
-        keys[start..].iter().take_while(|&&key| key == keys[start] && key.is_turn()).count()
-    };
-    let bend =
-        (backwards_from..keys.len()).max_by_key(|&start| (run_length(start), Reverse(start)))?;
-    let presses = ((PI / stride.turn).round() as usize).saturating_sub(run_length(bend));
-    let other_way = if keys[bend] == Key::Left { Key::Right } else { Key::Left };
-    let turned = [&keys[..bend], &vec![other_way; presses]].concat();
-    let pose = reckon(pose, &turned, stride, map).last()?;
-    let walked = route[..stop].iter().position(|&cell| cell == pose.cell());
-    let rest = walked.and_then(|n| exact_keys(pose, stride, &route[n..], stop - n, map));
-    Some(rest.map_or(keys, |rest| [turned, rest].concat()))
+
+    /// Like [`Self::keys`], but the player arrives facing the unknown, which the camera must see.
+    ///
+    /// A plan that ends backwards turns the other way at its sharpest bend, and so goes on forwards.
+    fn keys_that_end_forwards(&self, pose: Pose, route: &[Cell], stop: usize) -> Option<Vec<Key>> {
+        let keys = self.keys(pose, route, stop)?;
+        if keys.last() != Some(&Key::Back) {
+            return Some(keys);
+        }
+        let backwards_from = keys.iter().rposition(|&key| key == Key::Forward).map_or(0, |n| n + 1);
+        let run_length = |start: usize| {
+            keys[start..].iter().take_while(|&&key| key == keys[start] && key.is_turn()).count()
+        };
+        let bend = (backwards_from..keys.len())
+            .max_by_key(|&start| (run_length(start), Reverse(start)))?;
+        let presses = ((PI / self.stride.turn).round() as usize).saturating_sub(run_length(bend));
+        let other_way = if keys[bend] == Key::Left { Key::Right } else { Key::Left };
+        let turned = [&keys[..bend], &vec![other_way; presses]].concat();
+        let pose = reckon(pose, &turned, self.stride, self.map).last()?;
+        let walked = route[..stop].iter().position(|&cell| cell == pose.cell());
+        let rest = walked.and_then(|n| self.keys(pose, &route[n..], stop - n));
+        Some(rest.map_or(keys, |rest| [turned, rest].concat()))
+    }
 }
 
 /// How many keys this pilot needs from the middle of `start` to `goal`, if it need not explore.
@@ -226,7 +223,7 @@ pub fn fewest_keys(map: &Map, start: Cell, goal: Cell, stride: Stride) -> Option
     let (mut pose, mut count) = (Pose::starting_in(start), 0);
     while pose.cell() != goal {
         let route = map.route(pose.cell(), goal)?;
-        let keys = exact_keys(pose, stride, &route, route.len() - 1, map)?;
+        let keys = Walker { stride, map }.keys(pose, &route, route.len() - 1)?;
         pose = reckon(pose, &keys, stride, map).last()?;
         count += keys.len();
     }

@@ -23,9 +23,9 @@ const SWEEPS_BEFORE_KILLING: usize = 20;
 const MOST_SWEEPS: usize = 100;
 
 /// Dropping it starts the sweep.
-pub struct Keeper {
+pub(super) struct Keeper {
     process: Child,
-    stdin: Option<PipeWriter>,
+    stdin: PipeWriter,
 }
 
 impl Keeper {
@@ -46,16 +46,17 @@ impl Keeper {
         keeper.creation_flags(0x200);
         let failed =
             |error| io::Error::other(format!("mazebot cannot start a copy of itself: {error}"));
-        Ok(Self { process: keeper.spawn().map_err(failed)?, stdin: Some(writer) })
+        Ok(Self { process: keeper.spawn().map_err(failed)?, stdin: writer })
     }
 
     /// Names the process that the command has become.
     pub fn follow(&mut self, command: &Child) -> io::Result<()> {
-        self.stdin.as_mut().zip(command.id()).map_or(Ok(()), |(pipe, id)| writeln!(pipe, "{id}"))
+        command.id().map_or(Ok(()), |id| writeln!(self.stdin, "{id}"))
     }
 
-    pub async fn sweep(&mut self) {
-        self.stdin = None;
+    /// Returns once the sweep is over.
+    pub async fn sweep(mut self) {
+        drop(self.stdin);
         let _ = self.process.wait().await;
     }
 }

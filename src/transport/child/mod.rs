@@ -17,7 +17,8 @@ use keeper::Keeper;
 const COMPLAINT_BYTES_KEPT: usize = 4096;
 const COMPLAINT_LINES_KEPT: usize = 20;
 
-pub struct Child {
+/// A shell command that is running.
+pub(crate) struct Child {
     process: tokio::process::Child,
     complaints: JoinHandle<Vec<u8>>,
     keeper: Keeper,

@@ -137,7 +137,8 @@ fn a_flood_of_frames_is_a_bad_screen() {
 #[test]
 fn a_gps_box_that_keeps_jumping_is_a_bad_screen() {
     let jumps = [10, 30, 50, 70].map(frame).concat();
-    against("", flooding(HANDSHAKE, jumps.as_bytes())).assert_lost("bad-screen", "pos: ");
+    against("", flooding(HANDSHAKE, jumps.as_bytes()))
+        .assert_lost("bad-screen", "contradicting itself");
 }
 
 #[test]

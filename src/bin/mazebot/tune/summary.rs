@@ -33,7 +33,7 @@ pub fn params_file(findings: &Findings) -> String {
     // What the start had set for the other pilot must not get lost.
     let changes = best.changes_from(&preset(&bot).1.params);
     let is_one_share = changes.iter().all(|change| change.spec.pilot == bot.pilot);
-    let values = if is_one_share { best.of(bot.pilot).to_toml() } else { best.to_toml() };
+    let values = if is_one_share { best.to_toml_of(bot.pilot) } else { best.to_toml() };
     let (trials, words) = (findings.trials.len(), verdict_in_words(findings).replace('\n', "\n# "));
     format!("# Written by `mazebot tune` after {trials} trials.\n# {words}\n{values}")
 }
@@ -49,7 +49,7 @@ pub fn json(findings: &Findings, steps: &[Step]) -> Value {
     let both = [&findings.start, findings.best()];
     let [start, best] = both.map(|trial| {
         json!({
-            "params": trial.params.of(bot.pilot),
+            "params": trial.params.to_json_of(bot.pilot),
             "won": trial.score().0,
             "runs": trial.score().1,
             "mean_keys": trial.mean(Objective::Keys),

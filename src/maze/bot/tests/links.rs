@@ -70,18 +70,23 @@ fn how_reads_are_split_changes_no_key() {
 fn a_terminal_that_waits_for_lines_costs_three_probes_and_one_that_echoes_none() {
     for (settings, is_cooked) in every_bot().into_iter().flat_map(|s| [(s, false), (s, true)]) {
         let game = || small_game(Family::HuntAndKill, 2);
-        let report = play(settings, Terminal { game: game(), is_cooked, line: Vec::new() });
+        let mut bot = Bot::new(settings);
+        let markers =
+            memory::play(&mut bot, &mut Terminal { game: game(), is_cooked, line: Vec::new() });
+        let report = bot.report();
         assert!(report.flag.is_some(), "{is_cooked} {settings:?} {report:?}");
-        assert_eq!(
-            report.round_trips,
-            play(settings, game()).round_trips + 3 * u64::from(is_cooked)
-        );
+        let probes = markers.iter().filter(|&marker| *marker == Marker::Quiet).count() as u64;
+        assert_eq!(probes, if is_cooked { 3 } else { 0 });
+        // Line ends count towards the link's trust, which may save the winning key's own trip.
+        assert!(report.round_trips <= play(settings, game()).round_trips + probes);
     }
 }
 
 /// The moves that a bot sends to win over a link with `delays`, and the time that it takes.
 fn moves_over(delays: Delays, settings: Settings) -> (Vec<u8>, Duration) {
     let (mut bot, mut moves) = (Bot::new(settings), Vec::new());
+    // A pause in every batch would rightly lower a measured price.
+    bot.fix_price(crate::maze::pilot::USUAL_PRICE);
     let mut game = small_game(Family::HuntAndKill, 4);
     let time = memory::play_over(delays, &mut bot, &mut game, |_, traffic| {
         if let Traffic::Sent(keys) = traffic {
@@ -124,7 +129,7 @@ fn no_byte_follows_the_winning_key_through_a_stall_even_after_a_slow_first_answe
     for settings in every_bot().into_iter().chain([Settings::default().by_camera()]) {
         let (mut bot, game) = (Bot::new(settings), small_game(Family::HuntAndKill, 4));
         let (writes, has_held) =
-            writes_over(Delays { first_pause, win_pause, ..Delays::NONE }, &mut bot, game);
+            writes_over(Delays { first_pause, win_pause, ..Delays::default() }, &mut bot, game);
         assert!(has_held && bot.report().flag.is_some(), "{settings:?}");
         let line_ends = writes.iter().filter(|keys| keys.ends_with(b"\n"));
         assert!(line_ends.eq([b"\n"]), "{settings:?}");
@@ -133,7 +138,7 @@ fn no_byte_follows_the_winning_key_through_a_stall_even_after_a_slow_first_answe
 
 #[test]
 fn the_last_resort_is_a_probe_which_the_simulated_link_punishes() {
-    let stall = Delays { win_pause: Duration::from_secs(25), ..Delays::NONE };
+    let stall = Delays { win_pause: Duration::from_secs(25), ..Delays::default() };
     let mut bot = Bot::new(Settings::default());
     let (writes, _) = writes_over(stall, &mut bot, small_game(Family::HuntAndKill, 4));
     assert_eq!(writes.last().unwrap(), b".");
@@ -166,10 +171,11 @@ fn a_dropped_key_is_rarely_taken_for_the_win() {
     let motion = Motion { dropped_keys: 0.02, ..Motion::EXACT };
     let holds = (0..100).filter(|&seed| {
         let game = MazeGame::new(Family::HuntAndKill.generate(3, seed), motion, seed);
-        writes_over(Delays::NONE, &mut Bot::new(Settings::default()), game).1
+        writes_over(Delays::default(), &mut Bot::new(Settings::default()), game).1
     });
-    // Only the winning key's own loss cannot be told from a win.
-    assert!(holds.count() <= 4);
+    // Only the loss of a step just beside the exit cannot be told from a win.
+    let count = holds.count();
+    assert!(count <= 5, "{count}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn a_header_from_before_blind_keys_keeps_its_price_and_sends_none() {
 }
 
 fn refusal(text: &str) -> String {
-    Params::PUBLISHED.with_toml(text).unwrap_err().to_string()
+    Params::PUBLISHED.with_toml(text).unwrap_err()
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn one_pilots_share_is_stored_without_the_others() {
         (PilotKind::Drunk, Params { nudge: 2, ..Params::PUBLISHED }),
         (PilotKind::Reckon, Params { lookahead: 5, ..Params::PUBLISHED }),
     ] {
-        let (toml, json) = (params.of(pilot).to_toml(), serde_json::json!(params.of(pilot)));
+        let (toml, json) = (params.to_toml_of(pilot), params.to_json_of(pilot));
         assert_eq!(Params::PUBLISHED.with_toml(&toml), Ok(kept));
         assert_eq!(serde_json::from_value::<Params>(json).unwrap(), kept);
     }
