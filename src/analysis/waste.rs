@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::LinkFigures;
 use crate::maze::geometry::Cell;
 use crate::maze::map::{DistanceField, Map};
+use crate::maze::mapper::Stretch;
 use crate::maze::pilot::{PilotKind, fewest_keys};
 use crate::recording::{Progress, Record};
 
@@ -85,7 +86,7 @@ impl Waste {
     }
 
     /// The keys by which the pilot fell short of the best, on the way that was kept.
-    pub fn steering(self) -> u64 {
+    pub(crate) fn steering(self) -> u64 {
         self.bumps + self.recovery.unwrap_or(0) + self.other
     }
 }
@@ -108,20 +109,18 @@ fn is_wary_of_the_link(record: &Record, link: &LinkFigures) -> bool {
 pub fn detours(record: &Record) -> impl Iterator<Item = Detour> {
     let searched = MOST_CELLS_SEARCHED / record.mapper.map().cells_known().max(1);
     let detours = record.mapper.trail().detours().into_iter();
-    detours.enumerate().map(move |(rank, detour)| {
-        let (from, first_frame, last_frame) = (detour.place, detour.first_frame, detour.last_frame);
-        let keys = record.keys().map(|_| last_frame - first_frame);
-        let found = Detour { from, first_frame, dead_frame: None, last_frame, keys };
-        Detour {
-            dead_frame: (rank < searched).then(|| dead_frame(record, found)).flatten(),
-            ..found
-        }
+    detours.enumerate().map(move |(rank, detour)| Detour {
+        from: detour.place,
+        first_frame: detour.first_frame,
+        dead_frame: (rank < searched).then(|| dead_frame(record, detour)).flatten(),
+        last_frame: detour.last_frame,
+        keys: record.keys().map(|_| detour.last_frame - detour.first_frame),
     })
 }
 
 /// The first frame of `detour` after which the exit was out of its reach, even if every unknown
 /// cell were floor. A dead branch stays dead, so a binary search over the sightings finds it.
-fn dead_frame(record: &Record, detour: Detour) -> Option<u64> {
+fn dead_frame(record: &Record, detour: Stretch) -> Option<u64> {
     let sightings = &record.progress.sightings;
     let before = |frame| sightings.partition_point(|sighting| sighting.0 < frame);
     let is_alive = |&latest: &usize| {
@@ -132,7 +131,7 @@ fn dead_frame(record: &Record, detour: Detour) -> Option<u64> {
             DistanceField::over(map.grid(), from, None, passable)
         };
         let reach = spread(here, &|cell| map.is_floor(cell));
-        let branch = spread(here, &|cell| map.is_floor(cell) && cell != detour.from);
+        let branch = spread(here, &|cell| map.is_floor(cell) && cell != detour.place);
         let beyond =
             spread(map.exit(), &|cell| !map.is_wall(cell) && reach.distance(cell).is_none());
         let mut edge = branch.cells().iter().flat_map(|cell| cell.neighbours());

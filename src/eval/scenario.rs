@@ -132,8 +132,7 @@ const NO_CAMERA: &str = "its screen is too small to show the camera";
 impl Calibration {
     /// Reads the game that `mazebot replay` would choose in the file at `path`, from `source`.
     pub fn read(path: &Path, source: impl Read + Send + 'static) -> Result<Self, Fault> {
-        let choice = Replay::open(source)?.choose(None, Self::of_game)?;
-        let (_, read) = choice.game.expect("with no number given, some game is chosen");
+        let (_, read, _) = Replay::open(source)?.choose(None, Self::of_game)?;
         if read.frames == 0 {
             let empty = "holds no frame of the maze game; `mazebot run --record FILE` makes one";
             return Err(Fault::Refused(read.damage.unwrap_or(empty.to_owned())));

@@ -80,14 +80,10 @@ pub struct Wait {
 /// A write that was made while an answer was still due.
 #[derive(Clone, Copy, Debug)]
 pub struct Probe {
+    /// When it was made, since the start of the run.
     pub time: Duration,
+    /// Whether it held a line end.
     pub ends_a_line: bool,
-}
-
-impl Probe {
-    fn at(time: Duration) -> Self {
-        Self { time, ends_a_line: false }
-    }
 }
 
 /// Notes when the player waited. All other time is the player's own.
@@ -100,7 +96,7 @@ pub struct Clock {
     /// The time up to which all is accounted for, if the recording has times.
     latest: Option<Duration>,
     /// When the game last showed something. A terminal's recording goes on after that.
-    end: Option<Duration>,
+    pub(super) end: Option<Duration>,
     awaited: Awaited,
     /// How many keys came before the latest write. Their frames are not its answer.
     keys_before: usize,
@@ -111,12 +107,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// The time from the start to the last thing that the game showed.
-    pub fn time(&self) -> Option<Duration> {
-        self.end
-    }
-
-    /// The waits up to [that time](Self::time), or `None` if there were too many to keep.
+    /// The waits up to the `end`, or `None` if there were too many to keep.
     pub(crate) fn waits(&self) -> Option<Vec<Wait>> {
         let end = self.end.filter(|_| self.waits.len() < MOST_WAITS)?;
         let cut_short = |wait: &Wait| Wait { length: wait.length.min(end - wait.start), ..*wait };
@@ -125,6 +116,7 @@ impl Clock {
 
     /// Takes note of `traffic` at `time` since the start, before `mapper` is told of it.
     pub(super) fn note(&mut self, time: Duration, traffic: Traffic, mapper: &Mapper) {
+        let probe = Probe { time, ends_a_line: false };
         match traffic {
             // The start of a split character is written late, just before the next marker or write.
             Traffic::Received(bytes) if bytes.len() < 4 && str::from_utf8(bytes).is_err() => {}
@@ -132,7 +124,7 @@ impl Clock {
             Traffic::Sent(keys)
                 if self.probe.is_some() || mapper.ledger().has_moves_in_flight() =>
             {
-                self.probe.get_or_insert(Probe::at(time)).ends_a_line |= keys.contains(&b'\n');
+                self.probe.get_or_insert(probe).ends_a_line |= keys.contains(&b'\n');
             }
             Traffic::Sent(_) => {
                 self.lap(time);
@@ -141,7 +133,7 @@ impl Clock {
                 self.is_open = false;
                 self.busy = Duration::ZERO;
             }
-            Traffic::Marked(Marker::Quiet) => self.probe = self.probe.or(Some(Probe::at(time))),
+            Traffic::Marked(Marker::Quiet) => self.probe = self.probe.or(Some(probe)),
             // The bot's keys so far were moves, whatever was in flight. Its probe is yet to come.
             Traffic::Marked(Marker::Holding) => self.probe = None,
             Traffic::Marked(Marker::Busy) => {

@@ -21,6 +21,12 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// The `wanted` game is not among a file's `games`.
+    pub fn no_such_game(wanted: Option<u64>, games: u64) -> Self {
+        let (wanted, games) = (wanted.unwrap_or(1), crate::text::counted(games, "game"));
+        Self::Refused(format!("there is no game {wanted}: the file holds {games}"))
+    }
+
     pub(super) fn damaged(place: impl Display, cause: impl Display) -> Self {
         Self::Damaged { place: place.to_string(), cause: cause.to_string() }
     }

@@ -26,7 +26,7 @@ pub use fault::Fault;
 pub use header::{BuiltInGame, GameKind, Header};
 pub(crate) use record::Progress;
 pub use record::Record;
-pub use replay::{Choice, Replay, Verification};
+pub use replay::{Replay, Verification};
 pub use writer::Tape;
 
 /// Enough of a file to tell its format by.

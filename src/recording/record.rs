@@ -9,8 +9,7 @@ use crate::conversation::{Marker, Outcome, Reason, Traffic};
 use crate::maze::bot::Settings;
 use crate::maze::decisions::Decisions;
 use crate::maze::mapper::Mapper;
-use crate::maze::perception::Gps;
-use crate::maze::perception::ScreenEvent;
+use crate::maze::perception::{Gps, ScreenEvent};
 use crate::reward::{Reward, has_a_flag};
 use crate::text::printable;
 
@@ -30,7 +29,7 @@ pub struct Record {
     /// The keys, round trips and bytes.
     pub counts: Counts,
     /// The times at which the player waited.
-    pub clock: Clock,
+    pub(crate) clock: Clock,
     /// The drunk pilot's looks at the camera.
     pub decisions: Decisions,
     /// The first frame of each recovery.
@@ -97,7 +96,7 @@ impl Record {
 
     /// The time from the start to the latest frame, or to the end. Some formats have none.
     pub fn time(&self) -> Option<Duration> {
-        self.clock.time()
+        self.clock.end
     }
 
     /// The bot's settings, if it was mazebot that played and they fit this release.
@@ -258,9 +257,7 @@ impl Record {
             Marker::Blind(keys) => self.mapper.chart.tracker.ledger.blind_after = Some(*keys),
             Marker::NewMap => self.mapper.start_over(),
             Marker::Reopened => _ = self.mapper.reopen_the_way(),
-            Marker::CameraOnly => {
-                self.mapper.reader.ignores_gps = true;
-            }
+            Marker::CameraOnly => self.mapper.reader.ignores_gps = true,
             _ => {}
         }
     }

@@ -53,9 +53,9 @@ pub struct Snapshot {
 
 impl<'a> Exports<'a> {
     /// Refuses an output that [`Places::check`] does not pass, or that is an entry of the `atlas`.
-    pub fn open(places: Places<'a>, atlas: Option<&'a AtlasFolder>) -> Result<Self, BadInput> {
+    pub fn open(mut places: Places<'a>, atlas: Option<&'a AtlasFolder>) -> Result<Self, BadInput> {
         let inputs = places.inputs.clone();
-        let places = places.with_inputs(atlas.into_iter().flat_map(AtlasFolder::entry_paths));
+        places.inputs.extend(atlas.into_iter().flat_map(AtlasFolder::entry_paths));
         places.check()?;
         atlas.map_or(Ok(()), AtlasFolder::create)?;
         let outputs = places.outputs.into_iter().filter(|&(kind, _)| kind != Kind::Recording);

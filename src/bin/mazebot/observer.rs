@@ -17,9 +17,11 @@ use mazebot::view::terminal::{Leaving, LiveView};
 const WRONG_GAME: &str = "this is a MazeReaper server: `mazebot reaper run` plays it";
 
 pub struct MazeObserver {
-    /// Those of a run that is being shown, and why its next keys are sent.
+    /// Those of a run that is being shown.
     decisions: Decisions,
+    /// Why the next keys are sent. A recovery holds for one batch, and then the reason again.
     reason: Option<Reason>,
+    recovery: Option<Reason>,
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
     /// Whether the server turned out to be MazeReaper's.
@@ -38,6 +40,7 @@ impl MazeObserver {
         Self {
             decisions: Decisions::new(Some(settings)),
             reason: None,
+            recovery: None,
             leaving: None,
             met_the_reaper: false,
             reaper: Decoder::default(),
@@ -91,10 +94,10 @@ impl Observer<Bot> for MazeObserver {
 
     fn note(&mut self, bot: &Bot, traffic: Traffic) {
         match traffic {
+            Traffic::Marked(&Marker::Reason(it)) if it.is_recovery() => self.recovery = Some(it),
             Traffic::Marked(&Marker::Reason(reason)) => self.reason = Some(reason),
             Traffic::Sent(keys) if self.view.is_some() => {
-                self.decisions.sent(keys, self.reason, bot.mapper());
-                self.reason.take_if(|reason| reason.is_recovery());
+                self.decisions.sent(keys, self.recovery.take().or(self.reason), bot.mapper());
             }
             _ => {}
         }

@@ -83,11 +83,6 @@ pub struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    pub fn with_inputs(mut self, paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        self.inputs.extend(paths);
-        self
-    }
-
     pub fn with_outputs(mut self, kind: Kind, paths: impl IntoIterator<Item = &'a Path>) -> Self {
         self.outputs.extend(paths.into_iter().map(|path| (kind, path)));
         self

@@ -41,12 +41,7 @@ pub struct Replay {
     origin: Duration,
     output: Output,
     verifier: Option<Verifier>,
-    health: Health,
-}
-
-/// What it takes to notice that a recording is damaged.
-#[derive(Default)]
-struct Health {
+    /// The damage that has been met.
     faults: u64,
     /// How often the screen had been cleared when the game last showed something. Each frame
     /// begins so.
@@ -73,7 +68,8 @@ impl Replay {
             origin: Duration::ZERO,
             output: Output::default(),
             verifier: None,
-            health: Health::default(),
+            faults: 0,
+            clears: 0,
         }
     }
 
@@ -115,7 +111,7 @@ impl Replay {
             let shown = self.record.read(&mut unread);
             self.output.consume(self.output.unread().len() - unread.len());
             if let Some(shown) = shown {
-                self.health.clears = self.mapper().reader.screen.clears();
+                self.clears = self.mapper().reader.screen.clears();
                 if shown == ScreenEvent::Won {
                     self.output.look_for_another_game(&self.record);
                 }
@@ -150,7 +146,7 @@ impl Replay {
             Some(Err(damage @ Fault::Damaged { .. })) => {
                 self.warn(damage);
                 self.record.mapper.skip();
-                self.health.clears = 0;
+                self.clears = 0;
             }
             Some(Err(refusal)) => {
                 self.recording = None;
@@ -168,23 +164,23 @@ impl Replay {
     /// Ends the game, which may complete one more frame.
     fn finish(&mut self) {
         if !self.output.is_at_another_game() && self.record.mapper.finish().is_some() {
-            self.health.clears = self.mapper().reader.screen.clears();
+            self.clears = self.mapper().reader.screen.clears();
             self.record.clock.confirm();
         }
         self.record.stop_the_clock();
         self.record.has_ended = true;
         let (has_won, counters) = (self.mapper().has_won(), self.mapper().counters());
-        let is_mid_frame = !has_won && self.mapper().reader.screen.clears() != self.health.clears;
-        if self.health.faults == 0 && self.record.awaits_outcome() {
+        let is_mid_frame = !has_won && self.mapper().reader.screen.clears() != self.clears;
+        if self.faults == 0 && self.record.awaits_outcome() {
             self.warn("the recording is cut off before its run's end");
-        } else if self.health.faults == 0 && is_mid_frame {
+        } else if self.faults == 0 && is_mid_frame {
             self.warn("it ends in the middle of a frame");
         }
         if self.record.stated_outcome() == Some(Outcome::Won) && !has_won {
             self.warn("the run is marked as won, but the server's message is missing");
         }
         let counts = [
-            ("further faults", self.health.faults.saturating_sub(MOST_FAULTS_LISTED)),
+            ("further faults", self.faults.saturating_sub(MOST_FAULTS_LISTED)),
             ("frames left out as unreadable", counters.garbled),
             ("frames not believed, since they jump or contradict the map", counters.disbelieved),
             ("times that the map was begun again", counters.fresh_starts.into()),
@@ -195,20 +191,12 @@ impl Replay {
     }
 
     fn warn(&mut self, what: impl fmt::Display) {
-        self.health.faults += 1;
-        if self.health.faults <= MOST_FAULTS_LISTED {
+        self.faults += 1;
+        if self.faults <= MOST_FAULTS_LISTED {
             let frames = self.mapper().counters().frames;
             self.record.warnings.push(format!("{what} (after frame {frames})"));
         }
     }
-}
-
-/// The game of a file that was chosen.
-pub struct Choice<T> {
-    /// That game and what came of it, or `None` if the file has none of the wanted number.
-    pub game: Option<(Replay, T)>,
-    /// How many games the file holds. One with no frame does not count.
-    pub games: u64,
 }
 
 /// Several games in one file, as appending and `cat` make.
@@ -230,7 +218,7 @@ impl Replay {
             let mut next =
                 Self { origin, output: mem::take(&mut self.output), ..Self::new(recording) };
             next.record.mapper.reader.take_screen_from(&mut self.record.mapper.reader);
-            next.health.clears = next.mapper().reader.screen.clears();
+            next.clears = next.mapper().reader.screen.clears();
             next.output.look_for_another_game(&next.record);
             next
         } else {
@@ -252,27 +240,30 @@ impl Replay {
 
     /// Chooses the `wanted` game, or else the first won one, or else the last. The file is read only
     /// once, so each game that may be the one is given to `go_through`.
+    ///
+    /// Returns that game, what came of it, and how many games with a frame the file holds.
     pub fn choose<T, E: From<Fault>>(
         self,
         wanted: Option<u64>,
         mut go_through: impl FnMut(&mut Self) -> Result<T, E>,
-    ) -> Result<Choice<T>, E> {
-        let mut choice: Choice<T> = Choice { game: None, games: 0 };
+    ) -> Result<(Self, T, u64), E> {
+        let (mut chosen, mut games) = (None::<(Self, T)>, 0);
         let mut next = Some(self);
         while let Some(mut replay) = next {
-            let has_a_win = choice.game.as_ref().is_some_and(|(it, _)| it.mapper().has_won());
+            let has_a_win = chosen.as_ref().is_some_and(|(it, _)| it.mapper().has_won());
             let may_be_it = wanted.map_or(!has_a_win, |number| number == replay.record.game);
             let result = may_be_it.then(|| go_through(&mut replay)).transpose()?;
             next = replay.next_game()?;
             let has_frames = replay.mapper().frame().is_some();
-            choice.games += u64::from(has_frames);
+            games += u64::from(has_frames);
             // With no frame at all, the first part is what tells what the file holds.
-            let is_all_there_is = choice.games == 0 && choice.game.is_none();
+            let is_all_there_is = games == 0 && chosen.is_none();
             if let Some(result) = result.filter(|_| has_frames || is_all_there_is) {
-                choice.game = Some((replay, result));
+                chosen = Some((replay, result));
             }
         }
-        Ok(choice)
+        let (replay, result) = chosen.ok_or_else(|| Fault::no_such_game(wanted, games))?;
+        Ok((replay, result, games))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::status::{BadInput, Ending, Status};
 use crate::{streams, table};
 use mazebot::maze::bot::Settings;
 use mazebot::maze::pilot::Params;
-use mazebot::recording::{Choice, Fault, Format, Record, Recording, Replay, Verification};
+use mazebot::recording::{Fault, Format, Record, Recording, Replay, Verification};
 use mazebot::summary::{Comparison, Source, Summary};
 use mazebot::text::counted;
 use mazebot::transport::signals;
@@ -52,8 +52,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         Ok(refusal) => args.bad_file(refusal).into(),
         Err(other) => other,
     };
-    let Choice { game, games } = choice.map_err(name_the_file)?;
-    let (replay, (tried, mut own, exports)) = game.ok_or_else(|| args.no_such_game(games))?;
+    let (replay, (tried, mut own, exports), games) = choice.map_err(name_the_file)?;
     let (record, tried) = (replay.record(), tried?);
     check_for_frames(&args.file, record)?;
     args.name_the_game(record.game, games);
@@ -128,8 +127,7 @@ fn rival(path: &Path, shot: Shot) -> Result<Snapshot, BadInput> {
     let shot = Shot { source: Source { path: Some(path), ..Source::default() }, ..shot };
     let first = Replay::new(RecordingFile::new(path, false)?.open()?);
     let choice = first.choose(None, |replay| Exports::default().follow(replay, shot));
-    let Choice { game, games } = choice.map_err(|fault| BadInput::in_file(path, fault))?;
-    let (replay, mut rival) = game.expect("with no number given, some game is chosen");
+    let (replay, mut rival, games) = choice.map_err(|fault| BadInput::in_file(path, fault))?;
     check_for_frames(path, replay.record())?;
     if games > 1 {
         let (name, game) = (path.display(), replay.record().game);

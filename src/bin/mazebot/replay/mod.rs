@@ -15,7 +15,6 @@ use crate::status::{BadInput, Ending};
 use crate::{files, streams};
 use mazebot::maze::pilot::Assignment;
 use mazebot::recording::{GameKind, Recording};
-use mazebot::text::counted;
 
 const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's output, a `script` \
                         typescript, or a pcap or pcapng capture; each plain, gzip or zstd.";
@@ -114,11 +113,6 @@ impl Args {
         }
     }
 
-    fn no_such_game(&self, games: u64) -> BadInput {
-        let (wanted, games) = (self.game.unwrap_or(1), counted(games, "game"));
-        self.bad_file(format!("there is no game {wanted}: the file holds {games}"))
-    }
-
     fn bad_file(&self, cause: impl Display) -> BadInput {
         BadInput::in_file(&self.file, cause)
     }
@@ -133,7 +127,7 @@ struct RecordingFile<'a> {
 
 impl<'a> RecordingFile<'a> {
     fn new(path: &'a Path, will_reopen: bool) -> Result<Self, BadInput> {
-        if !will_reopen || path.is_file() {
+        if !will_reopen || (path != "-" && path.is_file()) {
             return Ok(Self { path, copy: None });
         }
         let (mut pipe, mut copy) = (files::open(path)?.take((MOST_MIB_KEPT << 20) + 1), Vec::new());

@@ -55,7 +55,7 @@ pub fn replay(args: &Args, mut recording: Recording) -> Ending {
             chosen = Some(audit);
         }
     }
-    let mut audit = chosen.ok_or_else(|| args.no_such_game(games))?;
+    let mut audit = chosen.ok_or_else(|| args.bad_file(Fault::no_such_game(args.game, games)))?;
     audit.games = games;
     audit.verified = args.verify.then_some(audit.difference.is_none());
 
