@@ -147,10 +147,9 @@ impl Drop for Program {
     }
 }
 
+#[cfg(unix)]
 #[cfg(test)]
 mod tests {
-    #![cfg(unix)]
-
     use super::*;
     use crate::testing::answers;
 
