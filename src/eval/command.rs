@@ -23,52 +23,45 @@ const CRASH_GRACE: Duration = Duration::from_millis(500);
 impl Harness<'_> {
     /// Runs the shell `command`, with `{addr}`, `{port}` and `{seed}` naming its game. A command
     /// that fails loses its run.
-    pub fn play_command(
+    pub async fn play_command(
         &self,
         seed: u64,
         command: &str,
         timeouts: Timeouts,
         tape: Option<Tape>,
     ) -> io::Result<Run> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let address = listener.local_addr()?;
         let command = command.replace("{seed}", &seed.to_string());
-        let game = self.meter(seed, tape);
-        let mut run = runtime.block_on(play_one(game, &command, timeouts))?;
+        let command = command.replace("{addr}", &address.to_string());
+        let command = command.replace("{port}", &address.port().to_string());
+        let mut game = self.meter(seed, tape);
+        let (mut child, mut stdout, _) = Child::spawn(&command)?;
+        // What it prints counts for nothing, but a full pipe would block it.
+        tokio::spawn(async move { tokio::io::copy(&mut stdout, &mut tokio::io::sink()).await });
+
+        // The connection outlasts a loser, which would otherwise complain of a broken pipe.
+        let mut client = None;
+        let session = host(&listener, &mut client, &mut child, &mut game, timeouts.idle);
+        let defeat = tokio::select! {
+            defeat = session => defeat?,
+            () = interrupted() => (Outcome::Interrupted, "it was interrupted".to_owned()),
+            () = sleep(timeouts.whole) => {
+                (Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole))
+            }
+        };
+        let mut run = game.finish(defeat);
+        if let Some(client) = client.as_mut().filter(|_| run.won) {
+            let _ = tokio::join!(say_farewell(client, &[]), timeout(EXIT_GRACE, child.exited()));
+        }
+        let stderr = child.end().await;
+        if !run.won {
+            run.stderr = stderr;
+        }
         // A program keeps real time, so its link is priced and not simulated.
-        let time = self.delays.time_for(run.round_trips, run.bytes_received);
-        run.link_seconds = time.as_secs_f64();
+        run.link_seconds = self.delays.time_for(run.round_trips, run.bytes_received).as_secs_f64();
         Ok(run)
     }
-}
-
-async fn play_one(mut game: Meter, command: &str, timeouts: Timeouts) -> io::Result<Run> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-    let address = listener.local_addr()?;
-    let command = command.replace("{addr}", &address.to_string());
-    let command = command.replace("{port}", &address.port().to_string());
-    let (mut child, mut stdout, _) = Child::spawn(&command)?;
-    // What it prints counts for nothing, but a full pipe would block it.
-    tokio::spawn(async move { tokio::io::copy(&mut stdout, &mut tokio::io::sink()).await });
-
-    // The connection outlasts a loser, which would otherwise complain of a broken pipe.
-    let mut client = None;
-    let session = host(&listener, &mut client, &mut child, &mut game, timeouts.idle);
-    let defeat = tokio::select! {
-        defeat = session => defeat?,
-        () = interrupted() => (Outcome::Interrupted, "it was interrupted".to_owned()),
-        () = sleep(timeouts.whole) => {
-            (Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole))
-        }
-    };
-    let mut run = game.finish(defeat);
-    if let Some(client) = client.as_mut().filter(|_| run.won) {
-        let _ = tokio::join!(say_farewell(client, &[]), timeout(EXIT_GRACE, child.exited()));
-    }
-    let stderr = child.end().await;
-    if !run.won {
-        run.stderr = stderr;
-    }
-    Ok(run)
 }
 
 /// Plays `game` with the first client, and says why that stopped, in case the game is not over.

@@ -1,11 +1,9 @@
 //! Many runs: measured, compared, and searched for better parameters.
 //!
 //! The [`Harness`] plays any player through many mazes over a simulated link, and gives a [`Run`]
-//! for each. `bench` adds those up and compares two players, and `tune` searches with them. Both
-//! can play the `scenario` of a recording.
+//! for each. [`Figures`] adds those up, a [`Comparison`] sets two players side by side, and `tune`
+//! searches with them. A `scenario` says what to play, and can follow a recording.
 
-#[cfg(feature = "cli")]
-pub mod bench;
 #[cfg(feature = "cli")]
 mod command;
 mod meter;
@@ -28,7 +26,7 @@ use crate::recording::{GameKind, Header, Tape};
 use crate::transport::memory::{self, Delays};
 use meter::Log;
 pub use meter::{Meter, Run};
-pub use stats::{Figures, Paired, Spread};
+pub use stats::{Change, Comparison, Figures, Paired, Spread};
 
 /// About a hundred times what the published bot spends.
 const KEYS_PER_CELL: u64 = 1000;

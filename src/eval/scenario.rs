@@ -46,11 +46,11 @@ pub struct Scenario {
     pub link: Delays,
 }
 
-impl Scenario {
-    /// `bot` in the original's kind of game, on loopback.
-    pub fn of(bot: Settings) -> Self {
+/// The default bot in the original's kind of game, on loopback.
+impl Default for Scenario {
+    fn default() -> Self {
         Self {
-            bot,
+            bot: Settings::default(),
             family: Family::default(),
             rooms: Family::ORIGINAL_ROOMS,
             motion: Motion::EXACT,
@@ -58,7 +58,9 @@ impl Scenario {
             link: Delays::default(),
         }
     }
+}
 
+impl Scenario {
     /// This scenario, changed to what `recordings` tell: the first one's bot and mazes, and the
     /// mean of their motions and links.
     pub fn like(mut self, recordings: &[Calibration]) -> Self {
@@ -172,7 +174,10 @@ impl Calibration {
             self.estimates.push(mapper.tracker().motion());
             self.turns += usize::from(key.is_turn());
         }
-        let Some(pose) = frame.pose else { return self.frames_unexplained += 1 };
+        let Some(pose) = frame.pose else {
+            self.frames_unexplained += 1;
+            return;
+        };
         if let Some((key, before)) = frame.action().zip(last_pose) {
             // A turn must not move the player, nor a step turn it, by more than tracking errors do.
             let turned_only = Pose { heading: pose.heading, ..before };
@@ -186,15 +191,15 @@ impl Calibration {
 
     /// The built-in game states its motion. Any other server's is the tracker's estimate.
     fn motion(&self) -> Result<Motion, &'static str> {
+        if let Some(stated) = self.built_in.as_ref().and_then(BuiltInGame::motion) {
+            return Ok(stated);
+        }
         // The tracker is still learning at first, so later estimates weigh more.
-        let estimate = blend(self.estimates.iter().copied().zip((1..).map(|age| age * age)));
+        let weights = (1..).map(|age| age * age);
+        let estimate = blend(self.estimates.iter().copied().zip(weights)).ok_or(NO_KEYS)?;
         let strays = self.frames_unexplained + self.frames_without_key;
         let [lost_keys, dropped_keys, repeated_keys] = self.link.faults();
-        if let Some(stated) = self.built_in.as_ref().and_then(BuiltInGame::motion) {
-            Ok(stated)
-        } else if self.estimates.is_empty() {
-            Err(NO_KEYS)
-        } else if self.turns.min(self.estimates.len() - self.turns) < FEWEST_PRESSES {
+        if self.turns.min(self.estimates.len() - self.turns) < FEWEST_PRESSES {
             Err(TOO_SHORT)
         } else if !self.has_camera && estimate != Motion::EXACT {
             Err(NO_CAMERA)
@@ -232,8 +237,7 @@ impl fmt::Display for Calibration {
 
 /// The recorded server's motion, or `None` if no recording tells it. Longer ones weigh more.
 pub fn joint_motion(recordings: &[Calibration]) -> Option<Motion> {
-    let told = recordings.iter().filter_map(|it| Some((it.motion().ok()?, it.frames)));
-    told.clone().next().map(|_| blend(told))
+    blend(recordings.iter().filter_map(|it| Some((it.motion().ok()?, it.frames))))
 }
 
 /// A link that delays as the recorded ones do on average, or `None` if none has times.
@@ -255,20 +259,20 @@ pub fn joint_link(recordings: &[Calibration]) -> Option<Delays> {
     })
 }
 
-/// The weighted mean, to three decimals.
-fn blend(motions: impl Iterator<Item = (Motion, usize)> + Clone) -> Motion {
-    let total: f64 = motions.clone().map(|(_, weight)| weight as f64).sum();
+/// The weighted mean, to three decimals. Returns `None` if there are no `motions`.
+fn blend(motions: impl Iterator<Item = (Motion, usize)> + Clone) -> Option<Motion> {
+    let total = motions.clone().map(|(_, weight)| weight as f64).reduce(|a, b| a + b)?;
     let mean = |part: fn(Motion) -> f32| {
         let sum: f64 = motions.clone().map(|(m, weight)| f64::from(part(m)) * weight as f64).sum();
         ((sum / total * 1000.0).round() / 1000.0) as f32
     };
-    Motion {
+    Some(Motion {
         stride: Stride { step: mean(|m| m.stride.step), turn: mean(|m| m.stride.turn) },
         drift: mean(|m| m.drift),
         lost_keys: mean(|m| m.lost_keys),
         dropped_keys: mean(|m| m.dropped_keys),
         repeated_keys: mean(|m| m.repeated_keys),
-    }
+    })
 }
 
 /// Returns `None` if the player faces a wall, or is as good as straight.

@@ -1,5 +1,7 @@
 //! Statistics over many runs: one player's figures, and two players compared maze by maze.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 use super::meter::Run;
@@ -64,6 +66,63 @@ impl Figures {
     }
 }
 
+/// A player beside a baseline, maze by maze.
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    /// How many mazes both escaped. Only these go into a change, since giving up early is cheap.
+    pub mazes: usize,
+    /// In [`Run::keys`].
+    pub keys: Change,
+    /// In [`Run::round_trips`].
+    pub round_trips: Change,
+    /// In [`Run::link_seconds`].
+    pub link_seconds: Change,
+}
+
+/// One figure of the player's, against the baseline's.
+#[derive(Debug, Serialize)]
+pub struct Change {
+    /// As a share of the baseline's; below zero is a saving.
+    pub change: Option<f64>,
+    /// The change's 95% confidence interval. One maze gives none.
+    pub interval: Option<[f64; 2]>,
+    /// Mazes in which the player spent less. An escape beats any lost run.
+    #[serde(rename = "won")]
+    pub better: usize,
+    /// Mazes in which it spent more.
+    #[serde(rename = "lost")]
+    pub worse: usize,
+    /// Mazes in which it spent the same, or both lost.
+    pub tied: usize,
+}
+
+impl Comparison {
+    /// Compares runs of the same mazes, in the same order.
+    pub fn of(player: &[Run], baseline: &[Run]) -> Self {
+        let pairs = || player.iter().zip(baseline);
+        let escapes = || pairs().filter(|(own, other)| own.won && other.won);
+        let change = |figure: fn(&Run) -> f64| {
+            let paired = Paired::new(escapes().map(|(own, other)| (figure(own), figure(other))));
+            let cost = |run: &Run| if run.won { figure(run) } else { f64::INFINITY };
+            let orders = || pairs().map(|(own, other)| cost(own).total_cmp(&cost(other)));
+            let count = |wanted| orders().filter(|&order| order == wanted).count();
+            Change {
+                change: Some(paired.change()).filter(|change| change.is_finite()),
+                interval: paired.interval(),
+                better: count(Ordering::Less),
+                worse: count(Ordering::Greater),
+                tied: count(Ordering::Equal),
+            }
+        };
+        Self {
+            mazes: escapes().count(),
+            keys: change(|run| run.keys as f64),
+            round_trips: change(|run| run.round_trips as f64),
+            link_seconds: change(|run| run.link_seconds),
+        }
+    }
+}
+
 /// A challenger's costs beside its rival's, on the mazes that both have played.
 ///
 /// The estimate is the logarithm of the ratio of their mean costs, with the delta method's standard
@@ -78,10 +137,10 @@ pub struct Paired {
 }
 
 impl Paired {
-    /// Pairs the costs in their order, as far as both go.
-    pub fn new(challenger: &[f64], rival: &[f64]) -> Self {
-        let mazes = challenger.len().min(rival.len());
-        let (own_mean, rival_mean) = (mean(&challenger[..mazes]), mean(&rival[..mazes]));
+    /// Takes the challenger's cost and the rival's, for each maze.
+    pub fn new(costs: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let (challenger, rival): (Vec<f64>, Vec<f64>) = costs.into_iter().unzip();
+        let (mazes, own_mean, rival_mean) = (rival.len(), mean(&challenger), mean(&rival));
         let gaps = challenger.iter().zip(rival).map(|(own, it)| own / own_mean - it / rival_mean);
         let variance = gaps.map(|gap| gap * gap).sum::<f64>() / (mazes as f64 - 1.0).max(1.0);
         let standard_error = (variance / mazes as f64).sqrt();
@@ -138,31 +197,39 @@ mod tests {
 
     #[test]
     fn pairing_sees_a_small_lead_through_mazes_of_very_different_cost() {
-        let paired = Paired::new(&[98.0, 985.0, 492.0], &[100.0, 1000.0, 500.0, 7.0]);
+        let paired = Paired::new([(98.0, 100.0), (985.0, 1000.0), (492.0, 500.0)]);
         assert!((paired.change() - (1575.0 / 1600.0 - 1.0)).abs() < 1e-12);
         assert!(paired.leads_by(5.0) && paired.interval().unwrap()[1] < 0.0);
     }
 
     #[test]
     fn a_tie_is_no_lead_and_one_maze_gives_no_interval() {
-        let tie = Paired::new(&[5.0, 6.0], &[5.0, 6.0]);
+        let tie = Paired::new([(5.0, 5.0), (6.0, 6.0)]);
         assert!(!tie.leads_by(-1.0) && tie.interval() == Some([0.0, 0.0]));
-        assert_eq!(Paired::new(&[5.0], &[6.0]).interval(), None);
+        assert_eq!(Paired::new([(5.0, 6.0)]).interval(), None);
+    }
+
+    #[test]
+    fn a_lost_run_is_no_saving() {
+        let game = |seed| MazeGame::new(Family::default().generate(2, seed), Motion::EXACT, seed);
+        let played = Harness::new(game).play_one(0, Bot::new(Settings::default()), None);
+        let run = |(won, keys)| Run { won, keys, ..played.clone() };
+        let player = [(false, 0), (false, 5), (true, 900), (true, 150)].map(run);
+        let baseline = [(true, 100), (false, 9), (false, 9), (true, 100)].map(run);
+        let Comparison { mazes, keys, .. } = Comparison::of(&player, &baseline);
+        assert_eq!((mazes, keys.change, keys.interval), (1, Some(0.5), None));
+        assert_eq!((keys.better, keys.worse, keys.tied), (1, 2, 1));
+        assert_eq!(Comparison::of(&player[..3], &baseline[..3]).keys.change, None);
     }
 
     /// Samples of `population` hold its own change in 92 to 99% of their intervals.
     fn assert_covered(population: &[(f64, f64)]) {
-        let paired = |pairs: &[(f64, f64)]| {
-            let (own, rival): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
-            Paired::new(&own, &rival)
-        };
-        let truth = paired(population).change();
+        let truth = Paired::new(population.iter().copied()).change();
         let mut rng = seeded_rng(1, "samples");
         for mazes in [2, 3, 5, 20] {
             let covers = |_: &i32| {
                 let draw = |_| *population.choose(&mut rng).unwrap();
-                let sample: Vec<_> = (0..mazes).map(draw).collect();
-                let [low, high] = paired(&sample).interval().unwrap();
+                let [low, high] = Paired::new((0..mazes).map(draw)).interval().unwrap();
                 (low..=high).contains(&truth)
             };
             let covered = (0..4000).filter(covers).count() as f64 / 40.0;

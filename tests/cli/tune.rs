@@ -305,8 +305,8 @@ fn bad_input_is_refused_and_no_file_is_lost() {
         ("notes.txt --report notes.txt", "is also an input"),
         ("--journal j.jsonl --out j.jsonl --force", "named for two outputs"),
         ("notes.txt", "notes.txt: holds no frame of the maze game"),
-        ("--trials 0", "1..=10000"),
-        ("--mbits 0", "expected megabits"),
+        ("--trials 0", "a number from 1 to 10000"),
+        ("--mbits 0", "a number from 0.01 to 100000"),
     ] {
         desk.fails(&format!("{SMALL} {flags}"), 2, cause);
     }

@@ -140,7 +140,8 @@ fn a_damaged_recording_counts_up_to_its_fault() {
 #[test]
 fn a_stranger_s_recording_tells_the_screen_and_the_size_of_the_maze() {
     let recording = calibrate(record(Motion::EXACT, 6, "19x28").dump);
-    let Scenario { bot, rooms, link, .. } = Scenario::of(Settings::classic()).like(&[recording]);
+    let classic = Scenario { bot: Settings::classic(), ..Scenario::default() };
+    let Scenario { bot, rooms, link, .. } = classic.like(&[recording]);
     assert_eq!(bot, Settings { size: "19x28".parse().unwrap(), ..Settings::classic() });
     assert_eq!((rooms, link), (6, Delays::default()));
 }

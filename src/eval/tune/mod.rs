@@ -127,15 +127,17 @@ impl Findings<'_> {
     pub fn advice(&self) -> Option<&'static str> {
         let Scenario { bot, motion, .. } = self.study.scenario;
         let is_exact = motion == Motion { stride: motion.stride, ..Motion::EXACT };
-        Some(match self.verdict() {
-            verdict if verdict == Verdict::Better || self.interrupted => return None,
-            _ if bot.pilot == PilotKind::Reckon && is_exact && !bot.camera_only => {
+        let has_little_to_tune = bot.pilot == PilotKind::Reckon && is_exact && !bot.camera_only;
+        let advice = match self.verdict() {
+            Verdict::Better => return None,
+            _ if has_little_to_tune => {
                 "With exact moves this pilot has little to tune. `run --atlas DIR` saves the wrong \
                  branches and most round trips, if a maze comes again."
             }
             Verdict::Unproven => "More `--mazes` would tell whether the saving is real.",
-            _ => "Try more `--trials`, or another `--seed` or `--objective`.",
-        })
+            Verdict::NoBetter => "Try more `--trials`, or another `--seed` or `--objective`.",
+        };
+        (!self.interrupted).then_some(advice)
     }
 }
 

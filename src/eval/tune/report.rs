@@ -72,7 +72,7 @@ impl Findings<'_> {
         for spec @ ParamSpec { name, .. } in ParamSpec::of(self.study.scenario.bot.pilot) {
             let [old, new] = [&self.start, self.best()].map(|trial| spec.text(&trial.params));
             let axis = self.study.space.axes.iter().find(|axis| axis.spec.name == *name);
-            let range = axis.map(|axis| format!("{} to {}", axis.range.start(), axis.range.end()));
+            let range = axis.map(|axis| format!("{} to {}", axis.low, axis.high));
             let class = if old == new { "same" } else { tint };
             body += &format!("<tr class={class}><td><code>{name}</code><td>{old}<td>{new}");
             body += &format!("<td>{}<td>{}", range.unwrap_or("fixed".into()), prose(spec.meaning));
@@ -113,11 +113,8 @@ impl Findings<'_> {
              the verdict's runs. The strongest comes first. A cell with no colour is within the \
              noise, and a green one is a value that the search missed: give it more `--trials`."
         );
-        Some(section(
-            "Each parameter's effect",
-            &note,
-            &format!("<div class=halves>{strips}</div>"),
-        ))
+        let body = format!("<div class=halves>{strips}</div>");
+        Some(section("Each parameter's effect", &note, &body))
     }
 
     /// How much one parameter matters, and a table of the effect of some of its values.

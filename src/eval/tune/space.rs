@@ -1,7 +1,5 @@
 //! The values that a study may try, and how a challenger is drawn from them.
 
-use std::ops::RangeInclusive;
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_distr::StandardNormal;
@@ -23,10 +21,15 @@ const NO_EFFECT: f64 = 0.005;
 #[derive(Clone)]
 pub struct Axis {
     pub(super) spec: &'static ParamSpec,
-    pub(super) range: RangeInclusive<f64>,
+    pub(super) low: f64,
+    pub(super) high: f64,
 }
 
 impl Axis {
+    fn whole(spec: &'static ParamSpec) -> Self {
+        Self { spec, low: *spec.range.start(), high: *spec.range.end() }
+    }
+
     /// Reads `NAME=LOW..HIGH`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let parts =
@@ -36,17 +39,17 @@ impl Axis {
         let value = |text: &str| spec.check(text.trim().parse().ok(), &excerpt(text.trim()));
         match (value(low)?, value(high)?) {
             (low, high) if low > high => Err(format!("write the lower end first: {high}..{low}")),
-            (low, high) => Ok(Self { spec, range: low..=high }),
+            (low, high) => Ok(Self { spec, low, high }),
         }
     }
 
     /// The best value's neighbours if it is a small count, or else values from all over the range.
     pub(super) fn samples(&self, best: Params) -> Vec<Option<f64>> {
-        let (low, here) = (*self.range.start(), self.value_in(&best));
+        let (Self { low, high, .. }, here) = (*self, self.value_in(&best));
         let value = |index: f64| match self.spec {
-            ParamSpec { is_optional: true, .. } => low * libm::pow(self.ratio(), index / 4.0),
-            ParamSpec { is_whole: true, .. } if self.span() < 20.0 => here + index - 2.0,
-            _ => low + self.span() * index / 4.0,
+            ParamSpec { is_optional: true, .. } => low * libm::pow(high / low, index / 4.0),
+            ParamSpec { is_whole: true, .. } if high - low < 20.0 => here + index - 2.0,
+            _ => low + (high - low) * index / 4.0,
         };
         let mut values = [0.0, 1.0, 2.0, 3.0, 4.0].map(|it| Some(self.tidy(value(it)))).to_vec();
         values.push((self.spec.get)(&best));
@@ -62,13 +65,13 @@ impl Axis {
 
     /// `params`, moved along this axis by `normal` typical steps.
     fn stepped(&self, params: Params, normal: f64) -> Params {
-        let here = self.value_in(&params);
+        let (here, span) = (self.value_in(&params), self.high - self.low);
         let value = if self.spec.is_optional {
-            here * libm::pow(self.ratio(), normal * STEP_SIZE)
+            here * libm::pow(self.high / self.low, normal * STEP_SIZE)
         } else if self.spec.is_whole {
-            here + normal.signum() * (normal.abs() * (self.span() / 12.0).max(1.0)).ceil()
+            here + normal.signum() * (normal.abs() * (span / 12.0).max(1.0)).ceil()
         } else {
-            here + normal * STEP_SIZE * self.span()
+            here + normal * STEP_SIZE * span
         };
         self.with(params, Some(self.tidy(value)))
     }
@@ -79,7 +82,7 @@ impl Axis {
     }
 
     fn middle(&self) -> f64 {
-        let (low, high) = (self.range.start(), self.range.end());
+        let Self { low, high, .. } = *self;
         self.tidy(if self.spec.is_optional { (low * high).sqrt() } else { (low + high) / 2.0 })
     }
 
@@ -91,19 +94,7 @@ impl Axis {
             _ => 100.0,
         };
         // Adding zero turns -0 into 0.
-        self.clamp((value * per_unit).round() / per_unit + 0.0)
-    }
-
-    fn clamp(&self, value: f64) -> f64 {
-        value.clamp(*self.range.start(), *self.range.end())
-    }
-
-    fn span(&self) -> f64 {
-        self.range.end() - self.range.start()
-    }
-
-    fn ratio(&self) -> f64 {
-        self.range.end() / self.range.start()
+        ((value * per_unit).round() / per_unit + 0.0).clamp(self.low, self.high)
     }
 }
 
@@ -116,8 +107,7 @@ pub struct Space {
 impl Space {
     /// Every parameter's whole range, but for those that are `fixed` or `narrowed`.
     pub fn new(pilot: PilotKind, fixed: &[Assignment], narrowed: &[Axis]) -> Result<Self, String> {
-        let mut axes: Vec<_> =
-            ParamSpec::of(pilot).map(|spec| Axis { spec, range: spec.range.clone() }).collect();
+        let mut axes: Vec<_> = ParamSpec::of(pilot).map(Axis::whole).collect();
         for spec in fixed.iter().map(|it| it.spec).chain(narrowed.iter().map(|it| it.spec)) {
             let name = spec.name;
             if spec.pilot != pilot {
@@ -162,8 +152,8 @@ impl Space {
             (spec.set)(&mut params, *value);
         }
         // A price stays with the bot unless its range is narrowed.
-        for axis in self.axes.iter().filter(|axis| axis.range != axis.spec.range) {
-            params = axis.with(params, Some(axis.clamp(axis.value_in(&params))));
+        for axis in self.axes.iter().filter(|axis| axis.spec.range != (axis.low..=axis.high)) {
+            params = axis.with(params, Some(axis.value_in(&params).clamp(axis.low, axis.high)));
         }
         params
     }

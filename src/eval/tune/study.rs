@@ -60,7 +60,7 @@ impl Objective {
     }
 
     pub(super) fn compare(self, challenger: &[Sample], rival: &[Sample]) -> Paired {
-        Paired::new(&self.costs(challenger), &self.costs(rival))
+        Paired::new(self.costs(challenger).into_iter().zip(self.costs(rival)))
     }
 }
 
@@ -147,7 +147,7 @@ impl Study {
     fn layout(&self, seed: u64) -> Layout {
         match (seed / 2).checked_rem(self.maps.len() as u64) {
             Some(index) => self.maps[index as usize].clone(),
-            None => self.scenario.family.generate(self.scenario.rooms, seed),
+            None => self.scenario.generate(seed),
         }
     }
 
@@ -200,7 +200,7 @@ pub(super) mod tests {
     pub fn study_from(params: Params) -> Study {
         let bot = Settings { params, size: Settings::default().size, ..Settings::classic() };
         Study {
-            scenario: Scenario { rooms: 4, ..Scenario::of(bot) },
+            scenario: Scenario { bot, rooms: 4, ..Scenario::default() },
             recordings: Vec::new(),
             maps: Vec::new(),
             objective: Objective::Keys,

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use crate::flags::map_file::EndsArgs;
 use crate::flags::maze::WorldArgs;
 use crate::flags::original::{OriginalArgs, with_status};
-use mazebot::eval::bench::Problem;
 use mazebot::eval::scenario::Scenario;
+use mazebot::maze::pilot::fewest_keys;
 use mazebot::maze::sim::{Layout, Maze};
 use mazebot::original::{Original, OriginalGame};
 use mazebot::recording::BuiltInGame;
@@ -44,7 +44,7 @@ pub struct Mazes {
     /// Empty if the mazes are generated.
     pub files: Vec<PathBuf>,
     layouts: Vec<Layout>,
-    world: Scenario,
+    scenario: Scenario,
     /// With the command that starts it on each layout.
     original: Option<(Original, Vec<String>)>,
 }
@@ -71,7 +71,7 @@ impl MazesArgs {
         }
         let count = if files.is_empty() { self.mazes } else { files.len() as u64 };
         let seeds = (0..count).map(|index| self.seed.wrapping_add(index)).collect();
-        Ok(Mazes { seeds, files, layouts, world: self.world.over(base), original })
+        Ok(Mazes { seeds, files, layouts, scenario: self.world.over(base), original })
     }
 }
 
@@ -79,28 +79,30 @@ impl Mazes {
     pub fn game(&self, seed: u64) -> Box<dyn Maze> {
         match &self.original {
             Some((_, commands)) => Box::new(OriginalGame::new(&commands[self.index(seed)])),
-            None => Box::new(self.world.game(self.layout(seed), seed)),
+            None => Box::new(self.scenario.game(self.layout(seed), seed)),
         }
     }
 
     /// The built-in game's settings, for a recording's header.
     pub fn noted(&self, seed: u64) -> Option<BuiltInGame> {
-        self.original.is_none().then(|| self.world.noted(self.file(seed)))
+        self.original.is_none().then(|| self.scenario.noted(self.file(seed)))
     }
 
-    pub fn problems(&self) -> Vec<Problem> {
-        let stride = self.world.motion.stride;
-        let problem = |&seed: &u64| {
-            let file = self.file(seed).map(|path| path.display().to_string());
-            Problem::new(file.unwrap_or(format!("seed {seed}")), seed, &self.layout(seed), stride)
-        };
-        self.seeds.par_iter().map(problem).collect()
+    /// For each maze, the keys that the default pilot needs with the map known and exact moves.
+    pub fn fewest_keys(&self) -> Vec<Option<usize>> {
+        let stride = self.scenario.motion.stride;
+        let fewest = |maze: Layout| fewest_keys(&maze.as_map(), maze.start(), maze.exit(), stride);
+        self.seeds.par_iter().map(|&seed| fewest(self.layout(seed))).collect()
+    }
+
+    pub fn name(&self, seed: u64) -> String {
+        self.file(seed).map_or(format!("seed {seed}"), |path| path.display().to_string())
     }
 
     pub fn title(&self) -> String {
         let noun = match self.original {
             Some(_) => "original layout".to_owned(),
-            None if self.files.is_empty() => format!("{} maze", self.world.family.name()),
+            None if self.files.is_empty() => format!("{} maze", self.scenario.family.name()),
             None => "given maze".to_owned(),
         };
         format!("{}, from seed {}", counted(self.seeds.len() as u64, &noun), self.seeds[0])
@@ -116,6 +118,6 @@ impl Mazes {
 
     fn layout(&self, seed: u64) -> Layout {
         let given = self.layouts.get(self.index(seed)).cloned();
-        given.unwrap_or_else(|| self.world.generate(seed))
+        given.unwrap_or_else(|| self.scenario.generate(seed))
     }
 }

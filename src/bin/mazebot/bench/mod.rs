@@ -2,7 +2,7 @@
 
 mod mazes;
 mod player;
-mod table;
+mod results;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,17 +12,18 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::flags::delays::DelayArgs;
-use crate::flags::server::seconds;
+use crate::flags::server::{block_on, seconds};
 use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
 use crate::{files, streams};
-use mazebot::eval::bench::{Comparison, Results};
+use mazebot::eval::Comparison;
 use mazebot::eval::scenario::Scenario;
 use mazebot::recording::{GameKind, Header, Tape};
 use mazebot::transport::{Timeouts, signals};
 use mazebot::{Bot, Harness, Run, Settings};
 use mazes::{Mazes, MazesArgs};
 use player::{Player, PlayerArgs};
+use results::{Results, comparison, figures};
 
 /// Play many mazes on all cores, and print one table
 #[derive(clap::Args)]
@@ -68,7 +69,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        let base = Scenario::of(Settings::default()).like(&files::calibrate(self.like.as_slice())?);
+        let base = Scenario::default().like(&files::calibrate(self.like.as_slice())?);
         let link = self.link.over(base.link);
         let players = self.players(base.bot)?;
         let has_a_command = players.iter().any(|player| player.exec.is_some());
@@ -81,21 +82,21 @@ impl Args {
         let mazes = self.mazes.over(base)?;
         self.check_outputs(&players, &mazes)?;
 
-        let problems = &mazes.problems();
-        let progress = streams::progress(Some((problems.len() * players.len()) as u64));
+        let fewest_keys = &mazes.fewest_keys();
+        let progress = streams::progress(Some((mazes.seeds.len() * players.len()) as u64));
         let harness = Harness::of_mazes(|seed| mazes.game(seed)).with_delays(link);
         let mut results = Vec::new();
         for player in &players {
             let seeds = mazes.seeds.par_iter().filter(|_| !signals::is_interrupted());
             let runs = seeds.map(|&seed| self.play(player, &harness, &mazes, seed));
             let runs = runs.inspect(|_| progress.inc(1)).collect::<Result<_, _>>()?;
-            results.push(Results { bot: player.name, problems, runs });
+            results.push(Results { bot: player.name, mazes: &mazes, fewest_keys, runs });
         }
         progress.finish_and_clear();
         if signals::is_interrupted() {
             return Ok(Status::Interrupted);
         }
-        self.deliver(&mazes, &results)
+        self.deliver(&results)
     }
 
     /// The chosen bot and then its baseline, unless that would be the same.
@@ -118,11 +119,10 @@ impl Args {
         let inputs = players.iter().flat_map(|it| &it.inputs).chain(&mazes.files).chain(&self.like);
         let places = || self.force.places(inputs.clone().map(PathBuf::as_path));
         places().with_outputs(Kind::Table, self.csv.as_deref()).check()?;
-        for player in players {
-            let paths = mazes.seeds.iter().filter_map(|&seed| player.recording(seed));
-            for path in paths.filter(|path| path.exists()) {
-                places().with_outputs(Kind::Recording, [path.as_path()]).check()?;
-            }
+        // One at a time, since a check of them together would hold every file open.
+        let recordings = |&seed: &u64| players.iter().filter_map(move |it| it.recording(seed));
+        for path in mazes.seeds.iter().flat_map(recordings).filter(|path| path.exists()) {
+            places().with_outputs(Kind::Recording, [path.as_path()]).check()?;
         }
         players.iter().flat_map(|it| &it.folder).try_for_each(|it| output::make_folder(it))
     }
@@ -136,8 +136,9 @@ impl Args {
         if let Some(command) = &player.exec {
             let whole = self.timeout.unwrap_or(Duration::from_secs(1200));
             let idle = self.idle_timeout.unwrap_or(Duration::from_secs(30));
+            let timeouts = Timeouts { whole, idle };
             let tape = tape(Header::of_game(Some(seed), mazes.noted(seed)));
-            return Ok(harness.play_command(seed, command, Timeouts { whole, idle }, tape)?);
+            return Ok(block_on(harness.play_command(seed, command, timeouts, tape))??);
         }
         let settings = Settings { seed, ..player.settings };
         let mut header = Header::new(GameKind::Maze, Some(seed), serde_json::to_value(settings)?);
@@ -146,8 +147,8 @@ impl Args {
     }
 
     /// A failure of one output does not cost the others.
-    fn deliver(&self, mazes: &Mazes, results: &[Results]) -> Ending {
-        let losses: Vec<_> = results.iter().flat_map(table::losses).collect();
+    fn deliver(&self, results: &[Results]) -> Ending {
+        let losses: Vec<_> = results.iter().flat_map(Results::losses).collect();
         for (note, said) in losses.iter().filter(|(_, said)| self.json || !said.is_empty()) {
             streams::remark(&format!("{note}{said}"));
         }
@@ -162,13 +163,13 @@ impl Args {
             }
             streams::print_json(&json)
         } else {
-            let mut paragraphs = vec![mazes.title(), table::figures(results)];
-            paragraphs.extend(baseline.map(|baseline| table::comparison(chosen, baseline)));
+            let mut paragraphs = vec![chosen.mazes.title(), figures(results)];
+            paragraphs.extend(baseline.map(|baseline| comparison(chosen, baseline)));
             paragraphs.extend(losses.into_iter().map(|(note, _)| note));
             streams::print(&paragraphs.join("\n\n"))
         };
         if let Some(path) = &self.csv {
-            output::write(path, &table::csv(chosen)?)?;
+            output::write(path, &chosen.to_csv()?)?;
         }
         let mut runs = results.iter().flat_map(|player| &player.runs);
         if let Some(failure) = runs.find_map(|run| run.recording.clone()?.err()) {

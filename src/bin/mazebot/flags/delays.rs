@@ -3,6 +3,7 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
+use crate::flags::maze::within;
 use crate::flags::server::seconds;
 use mazebot::transport::memory::Delays;
 
@@ -12,10 +13,10 @@ const USUAL_PAUSE: Duration = Duration::from_secs(2);
 #[command(next_help_heading = "Simulated link")]
 pub struct DelayArgs {
     /// The link's round-trip time [default: 0]
-    #[arg(long, value_name = "MS", value_parser = milliseconds)]
-    rtt_ms: Option<Duration>,
+    #[arg(long, value_name = "MS", value_parser = within(0.0..=60_000.0))]
+    rtt_ms: Option<f64>,
     /// The link's megabits a second [default: no limit]
-    #[arg(long, value_name = "N", value_parser = megabits)]
+    #[arg(long, value_name = "N", value_parser = within(0.01..=100_000.0))]
     mbits: Option<f64>,
     /// The link pauses after every so many keys
     #[arg(long, value_name = "KEYS")]
@@ -30,22 +31,11 @@ impl DelayArgs {
     pub fn over(&self, base: Delays) -> Delays {
         let usual_pause = if base.pause_every.is_some() { base.pause } else { USUAL_PAUSE };
         Delays {
-            round_trip: self.rtt_ms.unwrap_or(base.round_trip),
+            round_trip: self.rtt_ms.map_or(base.round_trip, |ms| Duration::from_secs_f64(ms / 1e3)),
             mbits: self.mbits.or(base.mbits),
             pause_every: self.pause_every.or(base.pause_every),
             pause: self.pause_secs.unwrap_or(usual_pause),
             ..base
         }
     }
-}
-
-fn milliseconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text.parse().ok().filter(|number: &f64| (0.0..=60_000.0).contains(number));
-    let time = number.map(|number| Duration::from_secs_f64(number / 1000.0));
-    time.ok_or("expected milliseconds, from 0 to 60000")
-}
-
-fn megabits(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|number: &f64| (0.01..=100_000.0).contains(number));
-    number.ok_or("expected megabits a second, from 0.01 to 100000")
 }

@@ -129,7 +129,7 @@ impl MazeArgs {
     }
 
     fn scenario(&self) -> Scenario {
-        self.world.over(Scenario::of(mazebot::Settings::default()))
+        self.world.over(Scenario::default())
     }
 
     /// The `server` that the user named or else the built-in game, and the run's seed.
@@ -145,7 +145,8 @@ impl MazeArgs {
     }
 }
 
-fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+/// A parser for a number in `range`.
+pub fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
 where
     T: Clone + Display + FromStr + PartialOrd,
 {

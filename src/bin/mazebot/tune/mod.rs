@@ -6,20 +6,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use clap::builder::RangedU64ValueParser;
 use same_file::is_same_file;
 
 use crate::flags::bot::BotArgs;
 use crate::flags::delays::DelayArgs;
 use crate::flags::map_file::EndsArgs;
-use crate::flags::maze::WorldArgs;
+use crate::flags::maze::{WorldArgs, within};
 use crate::output::{self, ForceArgs, Kind};
 use crate::status::{BadInput, Ending, Status};
 use crate::{files, streams};
 use mazebot::eval::scenario::Scenario;
 use mazebot::eval::tune::{Axis, Findings, Journal, Objective, Space, Study, Verdict};
 use mazebot::maze::pilot::Assignment;
-use mazebot::text::shell_word;
+use mazebot::text::{counted, shell_word};
 use mazebot::transport::signals;
 use mazebot::{PilotKind, Settings};
 use summary::Step;
@@ -65,16 +64,16 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// How many threads to use; the result is the same for any [default: one a core]
-    #[arg(long, value_name = "N", value_parser = count(1024))]
+    #[arg(long, value_name = "N", value_parser = within(1..=1024_usize))]
     threads: Option<usize>,
     /// What to save
     #[arg(long, default_value = "time")]
     objective: Objective,
     /// How many candidates to try, the starting point included
-    #[arg(long, value_name = "N", default_value_t = 40, value_parser = count(10_000))]
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = within(1..=10_000_usize))]
     trials: usize,
     /// How many mazes the candidates share; the verdict takes twice as many others, at least 48
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = count(1000))]
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = within(1..=1000_usize))]
     mazes: usize,
     /// Decides the mazes and the search
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -153,9 +152,9 @@ impl Args {
     /// The study that the flags ask for, of the recordings where they do not say.
     fn study(&self) -> Result<Study, BadInput> {
         let Self { objective, seed, trials, mazes, .. } = *self;
-        let mut usual = Scenario::of(Settings::classic());
-        if self.bot.pilot == Some(PilotKind::Reckon) {
-            usual.bot = Settings::default();
+        let mut usual = Scenario::default();
+        if self.bot.pilot != Some(PilotKind::Reckon) {
+            usual.bot = Settings::classic();
         }
         usual.link.round_trip = USUAL_ROUND_TRIP;
         let recordings = files::calibrate(&self.recordings)?;
@@ -168,11 +167,10 @@ impl Args {
             streams::remark("The starting point was moved to fit --fix and --range.");
         }
         let most_rooms = if bot.pilot == PilotKind::Drunk { DRUNK_ROOMS } else { RECKON_ROOMS };
-        let scenario = Scenario {
-            bot: Settings { params, ..bot },
-            link: self.link.over(base.link),
-            ..self.world.over(Scenario { rooms: base.rooms.min(most_rooms), ..base })
-        };
+        let rooms = base.rooms.min(most_rooms);
+        let bot = Settings { params, ..bot };
+        let link = self.link.over(base.link);
+        let scenario = self.world.over(Scenario { bot, rooms, link, ..base });
         let maps =
             self.map.iter().map(|path| self.ends.read_map(path)).collect::<Result<_, _>>()?;
         Ok(Study { scenario, recordings, maps, objective, space, seed, trials, mazes })
@@ -183,9 +181,8 @@ impl Args {
         let journal = Journal::open(path, study).map_err(|fault| BadInput::in_file(path, fault))?;
         let (own, leads) = journal.trials();
         if own + leads > 0 {
-            streams::remark(&format!(
-                "Resuming with {own} trials, and {leads} older ones to try again."
-            ));
+            let own = counted(own as u64, "trial");
+            streams::remark(&format!("Resuming with {own}, and {leads} older ones to try again."));
         }
         Ok(journal)
     }
@@ -195,10 +192,8 @@ impl Args {
         let Some(path) = self.out.as_deref() else { return Ok(None) };
         let is_taken = path.metadata().is_ok_and(|file| file.len() > 0);
         if is_taken && findings.verdict() != Verdict::Better && !self.force.force {
-            streams::remark(&format!(
-                "No gain is proven, so {} is left as it was.",
-                path.display()
-            ));
+            let path = path.display();
+            streams::remark(&format!("No gain is proven, so {path} is left as it was."));
             return Ok(None);
         }
         output::write(path, summary::params_file(findings).as_bytes()).map(|()| Some(path))
@@ -211,10 +206,10 @@ impl Args {
         }
         let word = |path: &Path| shell_word(&named(path).to_string_lossy());
         let file = file.map(word);
-        let bot = summary::bot_flags(findings, None, &file);
+        let bot = summary::bot_flags(findings, None, file.as_deref());
         // `--like` takes one recording, and plays mazes of its full size.
         let like = findings.study.recordings.get(..1).unwrap_or_default();
-        let base = Scenario::of(Settings::default()).like(like);
+        let base = Scenario::default().like(like);
         let rooms = self.world.generator.rooms.unwrap_or(base.rooms);
         let recorded = like.first().and_then(|it| it.bot).filter(|_| !self.bot.classic);
 
@@ -222,14 +217,10 @@ impl Args {
         check += &self.ends.flags();
         check.extend(self.recordings.first().map(|path| format!(" --like {}", word(path))));
         check += &summary::game_flags(&Scenario { rooms, ..findings.study.scenario }, &base);
-        check += &summary::bot_flags(findings, recorded, &file);
+        check += &summary::bot_flags(findings, recorded, file.as_deref());
         vec![
             ("Use it, with your server's HOST:PORT", format!("mazebot run{bot}")),
             ("Check it on other mazes", format!("mazebot bench{check}")),
         ]
     }
-}
-
-fn count(most: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most)
 }

@@ -57,18 +57,11 @@ pub fn json(findings: &Findings, steps: &[Step]) -> Value {
             "mean_cost": trial.mean(*objective),
         })
     });
-    // Widening an `f32` would turn 0.1 into 0.10000000149.
-    let short = |number: f32| number.to_string().parse::<f64>().ok();
-    let server = joint_motion(recordings).map(|motion| {
-        json!({
-            "step": short(motion.stride.step),
-            "turn": short(motion.stride.turn),
-            "drift": short(motion.drift),
-            "lost_keys": short(motion.lost_keys),
-            "dropped_keys": short(motion.dropped_keys),
-            "repeated_keys": short(motion.repeated_keys),
-            "rtt_ms": joint_link(recordings).map(|link| link.round_trip_ms()),
-        })
+    let server = joint_motion(recordings).and_then(|motion| {
+        // By way of text, since `json!` widens an `f32` and so turns 0.1 into 0.10000000149.
+        let mut server: Value = serde_json::to_string(&motion).ok()?.parse().ok()?;
+        server["rtt_ms"] = joint_link(recordings).map(|link| link.round_trip_ms()).into();
+        Some(server)
     });
     let turns = both.map(|trial| turn_counts(&trial.params, recordings));
     let aligns = bot.pilot == PilotKind::Drunk && turns[0] != [0; 3];
@@ -98,7 +91,7 @@ pub fn json(findings: &Findings, steps: &[Step]) -> Value {
 
 /// The flags that make the study's bot of a `recorded` one or of a preset, and give it the result:
 /// by the `file` that holds it, or else value by value.
-pub fn bot_flags(findings: &Findings, recorded: Option<Settings>, file: &Option<String>) -> String {
+pub fn bot_flags(findings: &Findings, recorded: Option<Settings>, file: Option<&str>) -> String {
     let bot = findings.study.scenario.bot;
     let (preset, base) = recorded.map_or(preset(&bot), |recorded| ("", recorded));
     let flags = |Settings { pilot, explorer, size, camera_only, .. }| {
@@ -107,7 +100,7 @@ pub fn bot_flags(findings: &Findings, recorded: Option<Settings>, file: &Option<
     };
     let changes = findings.best().params.changes_from(&base.params);
     let set = changes.iter().map(|change| format!(" --set {change}")).collect();
-    let params = file.as_ref().map_or(set, |file| format!(" --params {file}"));
+    let params = file.map_or(set, |file| format!(" --params {file}"));
     format!("{preset}{}{params}", beyond(flags(bot), flags(base)))
 }
 
