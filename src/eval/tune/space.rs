@@ -45,7 +45,8 @@ impl Axis {
 
     /// The best value's neighbours if it is a small count, or else values from all over the range.
     pub(super) fn samples(&self, best: Params) -> Vec<Option<f64>> {
-        let (Self { low, high, .. }, here) = (*self, self.value_in(&best));
+        let Self { low, high, .. } = *self;
+        let here = self.value_in(&best);
         let value = |index: f64| match self.spec {
             ParamSpec { is_optional: true, .. } => low * libm::pow(high / low, index / 4.0),
             ParamSpec { is_whole: true, .. } if high - low < 20.0 => here + index - 2.0,
