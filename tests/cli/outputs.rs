@@ -218,7 +218,7 @@ fn a_journal_serves_one_study_at_a_time() {
     let study = "tune --rooms 2 --mazes 1 --threads 1 --journal j --trials";
     let mut first = desk.command(&format!("{study} 10000")).stderr(Stdio::piped()).spawn().unwrap();
     let mut remarks = BufReader::new(first.stderr.take().unwrap()).lines();
-    assert!(remarks.next().unwrap().unwrap().starts_with("Tuning on"));
+    assert!(remarks.next().unwrap().unwrap().starts_with("Tuning the"));
     let second = desk.run(&format!("{study} 1"));
     first.kill().and_then(|()| first.wait()).unwrap();
     second.assert_failed(2, "j: is in use by another `tune`");
