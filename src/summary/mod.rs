@@ -116,8 +116,9 @@ impl fmt::Display for Summary {
         let figures @ Analysis { frames, cells_walked, cells_known, time, .. } = &self.figures;
         let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(" ({reason})"));
         let last_seen = figures.position.map_or(String::new(), |cell| format!(", last at {cell}"));
-        let recoveries =
-            figures.recoveries.map_or(String::new(), |it| format!(", {it} recoveries"));
+        let recoveries = figures.recoveries.map_or(String::new(), |count| {
+            format!(", {count} {}", if count == 1 { "recovery" } else { "recoveries" })
+        });
         writeln!(
             f,
             "Outcome: {}{reason}. {frames} frames{last_seen}; {cells_walked} cells walked, \

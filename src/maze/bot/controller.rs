@@ -1,5 +1,6 @@
 //! Decides what is sent and when: the answers to the prompts, and then batches of keys.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -88,6 +89,12 @@ pub struct Bot {
     stage: Stage,
     driver: Driver,
     bytes_since_event: usize,
+}
+
+impl fmt::Debug for Bot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Bot").field("report", &self.report).finish_non_exhaustive()
+    }
 }
 
 impl Bot {

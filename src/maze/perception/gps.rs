@@ -64,6 +64,7 @@ impl Gps {
         let player = glyph(camera, MAP_TOP + PLAYER.0, PLAYER.1);
         let arrow = Direction::ALL.into_iter().find(|way| way.arrow() == player)?;
         let mut rows = [[Unknown; MAP_COLUMNS]; MAP_ROWS + 2];
+        #[expect(clippy::needless_range_loop, reason = "a glyph tells of three rows at once")]
         for row in 0..MAP_ROWS {
             for column in 0..MAP_COLUMNS {
                 // A wall's glyph says which of the cells above and below it are floor.
