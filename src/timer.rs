@@ -13,7 +13,8 @@ const UNTIMED_SILENCE: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub struct Timer {
     time: Time,
-    is_told_the_time: bool,
+    /// False for a transport with no clock.
+    pub is_told_the_time: bool,
     /// The smoothed round-trip time and its mean deviation.
     round_trip: Option<(Duration, Duration)>,
     /// The oldest write that nothing has followed. After a probe, an answer times neither.

@@ -338,7 +338,8 @@ impl Bot {
         let reward = &self.mapper.reader.reward;
         self.report.flag = reward.flag().map(Into::into);
         self.report.reward = reward.text().map(Into::into);
-        if reward.has_ended() {
+        // With no clock, a wait for what may follow the flag could be a long one.
+        if reward.has_ended() || (reward.has_a_flag() && !self.wire.timer.is_told_the_time) {
             self.stage = Stage::Over;
         }
     }

@@ -114,7 +114,7 @@ fn an_empty_room_is_crossed_though_the_pose_slips() {
 fn a_bot_that_gets_nowhere_by_camera_says_that_it_is_lost() {
     let frozen = Motion { lost_keys: 1.0, ..Motion::EXACT };
     let bot = played_by_camera(empty_room(4, 4, Cell::new(4, 4)), frozen, 0);
-    assert_eq!(bot.report().outcome, Some(Outcome::Timeout));
+    assert_eq!(bot.report().outcome, Some(Outcome::Lost));
     assert!(bot.report().reason.as_ref().unwrap().starts_with("the bot is lost"));
 }
 

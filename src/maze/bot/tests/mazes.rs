@@ -53,6 +53,7 @@ fn the_bot_finishes_what_a_person_began() {
     game.greet(&mut output);
     let mut by_hand = "wwwdddwwwwwwaawwwwssd".bytes().filter_map(Key::from_byte);
     while bot.phase() != Phase::Over {
+        assert!(!output.is_empty(), "neither side has anything to say");
         bot.receive(&std::mem::take(&mut output));
         if bot.report().position.is_some() && !bot.has_autopilot() {
             match by_hand.next() {
