@@ -73,7 +73,8 @@ fn a_harness_run_is_recorded_but_never_over_another_file() {
 
 #[test]
 fn a_bad_picture_of_a_map_is_refused_with_its_cause() {
-    for (picture, cause) in [("", "one `E`"), ("#E █.", "row 2: '█'"), ("#E ###", "row 2: 3 cells")]
+    for (picture, cause) in
+        [("", "one `E`"), ("#E █.", "line 2: `█`"), ("#E ###", "line 2: 3 cells")]
     {
         assert!(picture.parse::<Map>().unwrap_err().to_string().contains(cause), "{picture}");
     }

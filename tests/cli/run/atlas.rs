@@ -55,13 +55,15 @@ fn a_run_that_waits_for_the_lock_saves_its_files_and_can_be_terminated() {
     lock.lock().unwrap();
     let mut command = desk.command(&format!("{RUN} -q --atlas atlas --save-map map.txt"));
     let mut run = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-    while run.try_wait().unwrap().is_none() {
-        if desk.path("map.txt").exists() {
-            crate::harness::signal(&run, rustix::process::Signal::TERM);
+    let map = desk.path("map.txt");
+    let status = crate::harness::in_time(move || {
+        while !map.exists() {
+            std::thread::yield_now();
         }
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    assert_eq!(run.wait().unwrap().code(), Some(130));
+        crate::harness::signal(&run, rustix::process::Signal::TERM);
+        run.wait().unwrap()
+    });
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&status), Some(15));
 }
 
 #[test]
