@@ -78,3 +78,8 @@ fn no_maze_and_no_flag_is_lost_on_any_link() {
     let losses: Vec<String> = (0..seeds).into_par_iter().filter_map(loss).collect();
     assert!(losses.is_empty(), "{} lost:\n{}", losses.len(), losses.join("\n"));
 }
+
+#[test]
+fn a_pause_that_meets_the_probe_after_a_dropped_winning_key_loses_nothing() {
+    assert_eq!([3970, 8302, 9780].map(loss), [None, None, None]);
+}

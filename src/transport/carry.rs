@@ -81,10 +81,17 @@ pub async fn carry<C: Conversation>(
 ) -> LinkReport {
     let advice_on_silence = target.advice_on_silence();
     let origin = Instant::now();
-    let (idle_timeout, silent_since, report) =
-        (timeouts.idle, Duration::ZERO, LinkReport::default());
-    let mut run =
-        Exchange { player, observer, record, gate, idle_timeout, origin, silent_since, report };
+    let mut run = Exchange {
+        player,
+        observer,
+        record,
+        gate,
+        idle_timeout: timeouts.idle,
+        origin,
+        silent_since: Duration::ZERO,
+        is_holding: false,
+        report: LinkReport::default(),
+    };
     let mut link = None;
     let talk = async {
         let opened = timeout(timeouts.idle, Link::open(target)).await;
@@ -138,6 +145,8 @@ struct Exchange<'a, C, O, R> {
     /// When the player's clock began. That stands still while nothing is expected of the server.
     origin: Instant,
     silent_since: Duration,
+    /// The player has chosen this silence, so the probe that ends it gets a whole idle timeout.
+    is_holding: bool,
     report: LinkReport,
 }
 
@@ -222,6 +231,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         for marker in self.player.take_markers() {
             self.report.is_won |= marker == Marker::Won;
             if marker == Marker::Holding {
+                self.is_holding = true;
                 warn!(
                     "waiting for the reward: the last key may have won, and another could lose it"
                 );
@@ -233,6 +243,9 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         if !reply.is_empty() {
             trace!(reply = %reply.escape_ascii(), "sending");
             link.send(&reply);
+            if std::mem::take(&mut self.is_holding) {
+                self.silent_since = self.origin.elapsed();
+            }
             self.note(Traffic::Sent(&reply));
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use crate::conversation::{Conversation, Game, Hangup, Phase, Time, Traffic};
+use crate::conversation::{Conversation, Game, Hangup, Marker, Phase, Time, Traffic};
 
 /// What the original and a reader take on loopback, for each byte of a frame and for each read.
 const TIME_PER_BYTE: Duration = Duration::from_nanos(60);
@@ -81,6 +81,7 @@ pub fn play_over(
     // As on a live link by default, beyond the link's own delays.
     let idle_timeout = Time::default().idle_timeout + delays.round_trip + delays.pause;
     let (mut now, mut silent_since) = (Duration::ZERO, Duration::ZERO);
+    let mut is_holding = false;
     while player.phase() != Phase::Over {
         let give_up = silent_since + idle_timeout;
         let deadline = player.deadline().map_or(give_up, |deadline| deadline.clamp(now, give_up));
@@ -100,9 +101,16 @@ pub fn play_over(
             player.set_time(Time { now, idle_timeout });
             player.quiet();
         }
-        player.take_markers().iter().for_each(|marker| record(now, Traffic::Marked(marker)));
+        for marker in player.take_markers() {
+            is_holding |= marker == Marker::Holding;
+            record(now, Traffic::Marked(&marker));
+        }
         let reply = player.take_reply();
         if !reply.is_empty() {
+            // As on a live link, the probe that ends a chosen silence gets a whole idle timeout.
+            if std::mem::take(&mut is_holding) {
+                silent_since = now;
+            }
             record(now, Traffic::Sent(&reply));
             link.to_game.push_back((now + delays.round_trip / 2, reply));
         }

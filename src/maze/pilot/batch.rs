@@ -23,7 +23,7 @@ pub const USUAL_PRICE: u32 = 16;
 ///
 /// let corridor: Layout = "#####\n#S.E#\n#####".parse()?;
 /// let harness = Harness::new(|seed| MazeGame::new(corridor.clone(), Motion::EXACT, seed));
-/// let run = harness.play([0], |_seed| Bot::new(Settings::default()).with_pilot(StraightOn))[0];
+/// let run = &harness.play([0], |_seed| Bot::new(Settings::default()).with_pilot(StraightOn))[0];
 /// assert_eq!((run.won, run.keys), (true, 6));
 /// # Ok::<(), mazebot::BadMap>(())
 /// ```
