@@ -27,7 +27,7 @@ pub fn gps(bytes: &[u8]) {
     let [whole, split] = [usize::MAX, read_size(bytes)].map(|read_size| {
         let mut bot = Bot::new(settings);
         let sent = converse(&mut bot, bytes, read_size);
-        (sent, bot.report().clone())
+        (sent, bot.report())
     });
     assert_eq!(whole, split);
 }
@@ -35,9 +35,9 @@ pub fn gps(bytes: &[u8]) {
 /// Both solvers agree on whatever parses, and a game goes the same however it is split.
 pub fn puzzle(bytes: &[u8]) {
     const LONGEST_GAME: usize = 600;
-    let solver = |method| Solver::new(method).memory_limit_mib(4);
+    let solver = |method| Solver { memory_mib: 4, ..Solver::new(method) };
     for puzzle in reaper::parse(&String::from_utf8_lossy(bytes)).map_while(Result::ok) {
-        let moves = |method| solver(method).solve(&puzzle).map(|route| route.map(|r| r.moves()));
+        let moves = |method| solver(method).solve(&puzzle);
         if let (Ok(oracle), Ok(fast)) = (moves(Method::Bfs), moves(Method::Fast)) {
             assert_eq!(oracle, fast);
         }

@@ -1,10 +1,12 @@
 //! What the players and servers of both games have in common: bytes and time in, bytes and markers
 //! out, and no I/O.
 
-use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use crate::reward::Reward;
 
 /// A player's side of a game, as a state machine that any transport can carry.
 ///
@@ -38,9 +40,38 @@ pub trait Conversation {
     /// Says that no more bytes will come. A game that is already decided keeps its outcome.
     fn hang_up(&mut self, why: Hangup);
 
-    /// If the player has given up: with what outcome, and why, in words.
-    fn defeat(&self) -> Option<(Outcome, String)> {
-        None
+    /// How the game stands.
+    fn report(&self) -> Report {
+        Report::default()
+    }
+
+    /// What the player is waiting for, as in "the first frame".
+    fn awaited(&self) -> String {
+        "an answer".to_owned()
+    }
+}
+
+/// How a player's game stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Report {
+    /// How it ended, once it has.
+    pub outcome: Option<Outcome>,
+    /// Why it was lost, in words that are safe to print, if the player knows.
+    pub reason: Option<String>,
+    /// The reward's first word of the form `NAME{…}`, or else its one line of text.
+    pub flag: Option<String>,
+    /// All that the server said after the win, without escape sequences.
+    pub reward: Option<String>,
+    /// The keys sent in the maze. MazeReaper has none.
+    #[serde(skip)]
+    pub keys: u64,
+}
+
+impl Report {
+    /// This report, with the `reward` as far as it has come.
+    pub(crate) fn with_reward(&self, reward: &Reward) -> Self {
+        let (flag, reward) = (reward.flag().map(Into::into), reward.text().map(Into::into));
+        Self { flag, reward, ..self.clone() }
     }
 }
 
@@ -89,9 +120,10 @@ pub enum Hangup {
 }
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Outcome {
     /// The bot reached the exit, or answered the last puzzle.
     Won,
@@ -113,13 +145,6 @@ pub enum Outcome {
     Interrupted,
 }
 
-impl Outcome {
-    /// The outcome that is displayed as `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::deserialize(serde_json::Value::from(name)).ok()
-    }
-}
-
 impl From<Hangup> for Outcome {
     fn from(why: Hangup) -> Self {
         match why {
@@ -127,12 +152,6 @@ impl From<Hangup> for Outcome {
             Hangup::Timeout => Self::Timeout,
             Hangup::Interrupted => Self::Interrupted,
         }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
     }
 }
 
@@ -176,11 +195,14 @@ pub enum Marker {
     Won,
     /// Why the run was lost, in words.
     Defeat(String),
+    /// How the run ended. Only a tape adds it, last of all.
+    Outcome(Outcome),
 }
 
 /// Why a batch of keys was sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Reason {
     /// To see more of the maze.
     Explore,
@@ -231,12 +253,6 @@ impl Reason {
     }
 }
 
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// A server's side of one session, free of I/O. Any method that is added later will have a default.
 pub trait Game: Send {
     /// Writes what a client sees on connecting.
@@ -248,8 +264,10 @@ pub trait Game: Send {
     /// Whether the server has said its last word.
     fn is_over(&self) -> bool;
 
-    /// How long the whole session may last.
-    fn time_limit(&self) -> Duration;
+    /// How long the whole session may last. The original maze's container allows this long.
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(1200)
+    }
 
     /// Writes what a client sees on running out of time.
     fn time_up(&mut self, _output: &mut Vec<u8>) {}

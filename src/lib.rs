@@ -28,8 +28,7 @@ pub mod timer;
 // What carries, keeps, measures and shows a run.
 pub mod analysis;
 pub mod eval;
-#[cfg(feature = "cli")]
-pub mod original;
+
 pub mod recording;
 pub mod summary;
 pub mod transport;
@@ -44,10 +43,9 @@ pub mod text;
 #[cfg(test)]
 mod testing;
 
-pub use conversation::Reason;
-pub use conversation::{Conversation, Game, Hangup, Phase};
+pub use conversation::{Conversation, Game, Hangup, Outcome, Phase, Reason, Report};
 pub use eval::{Figures, Harness, Run, Spread};
-pub use maze::bot::{Bot, Outcome, Report, Settings};
+pub use maze::bot::{Bot, Settings};
 pub use maze::explore::{Explorer, ExplorerKind, Leg};
 pub use maze::file::BadMap;
 pub use maze::geometry::{BadSize, Cell, Direction, Key, Motion, Pose, ScreenSize, Stride};
@@ -55,6 +53,5 @@ pub use maze::map::{Map, Terrain};
 pub use maze::mapper::{FrameEvent, Mapper};
 pub use maze::pilot::{Batch, Params, Pilot, PilotKind};
 pub use maze::sim::{Family, Layout, MazeGame};
-pub use recording::Fault;
-pub use recording::Replay;
+pub use recording::{Fault, Replay};
 pub use summary::Summary;

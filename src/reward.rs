@@ -26,7 +26,8 @@ pub struct Reward {
     filter: EscapeFilter,
     text: String,
     bytes: usize,
-    has_ended: bool,
+    /// Whether nothing more can be added.
+    pub has_ended: bool,
 }
 
 impl Reward {
@@ -51,11 +52,6 @@ impl Reward {
         self.has_ended = self.bytes == MOST_BYTES;
     }
 
-    /// Says that whatever follows is not this game's.
-    pub fn end(&mut self) {
-        self.has_ended = true;
-    }
-
     /// Ends the reward if its last line is another game's first `prompt`. That line goes, and so
     /// does the banner above it, which has no letters or digits.
     pub fn end_before_next_game(&mut self, prompt: &str) {
@@ -67,7 +63,7 @@ impl Reward {
         let lines = self.text.split_inclusive('\n').rev();
         let kept = lines.skip(1).skip_while(is_art).map(str::len).sum();
         self.text.truncate(kept);
-        self.end();
+        self.has_ended = true;
     }
 
     /// The reward, without blank lines round it. Returns `None` if there is nothing else.
@@ -103,11 +99,6 @@ impl Reward {
         } else {
             Duration::MAX
         }
-    }
-
-    /// Whether nothing more can be added.
-    pub fn has_ended(&self) -> bool {
-        self.has_ended
     }
 }
 
@@ -199,7 +190,7 @@ mod tests {
     fn a_flood_ends_at_the_limit() {
         let mut reward = reward("F{x}\n");
         reward.feed(&vec![b'.'; 2 * MOST_BYTES]);
-        assert!(reward.has_ended());
+        assert!(reward.has_ended);
         assert_eq!((reward.text().unwrap().len(), reward.flag()), (MOST_BYTES, Some("F{x}")));
     }
 }

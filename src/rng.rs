@@ -18,8 +18,3 @@ pub fn nearly_normal(rng: &mut Rng) -> f32 {
     let sum: u32 = [0, 16, 32, 48].map(|shift| u32::from((bits >> shift) as u16)).iter().sum();
     (sum as f32 / f32::from(u16::MAX) - 2.0) * 3.0_f32.sqrt()
 }
-
-/// A seed for a user who named none, short enough to type again.
-pub fn random_seed() -> u64 {
-    rand::random_range(0..1_000_000)
-}

@@ -60,7 +60,7 @@ pub fn frames(mut bytes: &[u8]) -> Vec<Observation> {
 pub fn taped(name: &str, header: &Header, record: impl FnOnce(Tape)) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
-    record(Tape::for_any_screen(&path, std::fs::File::create(&path), header));
+    record(Tape::default().to_file(&path, std::fs::File::create(&path), header));
     std::fs::read(path).unwrap()
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use mazebot::maze::sim::Maze;
 use mazebot::rng::{Rng, seeded_rng};
 use mazebot::transport::memory::{Delays, play_over};
-use mazebot::{Bot, ExplorerKind, Family, MazeGame, Motion, PilotKind, Settings};
+use mazebot::{Bot, Conversation, ExplorerKind, Family, MazeGame, Motion, PilotKind, Settings};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;

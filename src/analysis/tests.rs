@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::*;
 use crate::conversation;
+use crate::conversation::Conversation;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::{Motion, ScreenSize};
 use crate::maze::pilot::PilotKind;

@@ -28,7 +28,7 @@ impl Harness<'_> {
         seed: u64,
         command: &str,
         timeouts: Timeouts,
-        tape: Option<Tape>,
+        tape: Tape,
     ) -> io::Result<Run> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let address = listener.local_addr()?;

@@ -45,25 +45,6 @@ pub struct Run {
     pub recording: Option<Result<PathBuf, String>>,
 }
 
-/// The traffic at one end of the link. It is counted as a replay of its tape would count it.
-pub(super) struct Log {
-    counts: Counts,
-    tape: Option<Tape>,
-}
-
-impl Log {
-    pub(super) fn new(tape: Option<Tape>) -> Self {
-        Self { counts: Counts::default(), tape }
-    }
-
-    pub(super) fn note(&mut self, time: Duration, traffic: Traffic) {
-        self.counts.note(traffic);
-        if let Some(tape) = &mut self.tape {
-            tape.note(time, traffic);
-        }
-    }
-}
-
 /// A game that measures its player.
 pub struct Meter {
     game: Box<dyn Maze>,
@@ -71,20 +52,20 @@ pub struct Meter {
     visited: FxHashSet<Cell>,
     cells_walked: u64,
     answers: u64,
-    /// Whether the rest of the read that is being answered is in the log already.
+    /// Whether the rest of the read that is being answered is on the tape already.
     is_read_logged: bool,
     began: Instant,
     /// When the player's turn began, and how long its turns have taken.
     answered_at: Instant,
     waited: Duration,
     /// The game's end of the link, by the real clock.
-    log: Log,
+    tape: Tape,
 }
 
 impl Meter {
     /// Measures a run of `game` in which each new cell earns `keys_per_cell`, and writes what the
     /// game reads and answers to the `tape`.
-    pub fn new(game: Box<dyn Maze>, keys_per_cell: u64, tape: Option<Tape>) -> Self {
+    pub fn new(game: Box<dyn Maze>, keys_per_cell: u64, tape: Tape) -> Self {
         Self {
             game,
             keys_per_cell,
@@ -95,20 +76,21 @@ impl Meter {
             began: Instant::now(),
             answered_at: Instant::now(),
             waited: Duration::ZERO,
-            log: Log::new(tape),
+            tape,
         }
     }
 
     /// Ends the run. `defeat` says why the player stopped, and counts only if the game would have
     /// gone on.
     pub fn finish(mut self, defeat: (Outcome, String)) -> Run {
-        let log = std::mem::replace(&mut self.log, Log::new(None));
-        self.finish_by(log, self.began.elapsed(), defeat)
+        let tape = std::mem::take(&mut self.tape);
+        self.finish_by(tape, self.began.elapsed(), defeat)
     }
 
-    /// Ends the run with the counts of `log`, which stops at `time`.
-    pub(super) fn finish_by(&self, log: Log, time: Duration, defeat: (Outcome, String)) -> Run {
-        let is_cut_off = log.counts.bytes_received < self.log.counts.bytes_received;
+    /// Ends the run with the counts of `tape`, which stops at `time`.
+    pub(super) fn finish_by(&self, tape: Tape, time: Duration, defeat: (Outcome, String)) -> Run {
+        let Counts { keys, round_trips, bytes_received } = tape.counts;
+        let is_cut_off = bytes_received < self.tape.counts.bytes_received;
         let (outcome, reason) = match self.game.fault() {
             _ if self.game.is_won() && is_cut_off => {
                 (Outcome::Closed, Some("it escaped, but the reward never reached it".to_owned()))
@@ -119,16 +101,16 @@ impl Meter {
             None if self.is_over() => (Outcome::Timeout, Some("it ran out of keys".to_owned())),
             None => (defeat.0, Some(defeat.1)),
         };
-        let closed = log.tape.and_then(|tape| tape.finish(time, outcome, reason.as_deref()));
+        let closed = tape.finish(time, outcome, reason.as_deref());
         Run {
             won: outcome == Outcome::Won,
             outcome,
             reason,
             position: self.game.position(),
-            keys: log.counts.keys,
-            round_trips: log.counts.round_trips,
+            keys,
+            round_trips,
             cells_walked: self.cells_walked,
-            bytes_received: log.counts.bytes_received,
+            bytes_received,
             seconds: self.waited.as_secs_f64(),
             link_seconds: time.as_secs_f64(),
             stderr: Vec::new(),
@@ -137,7 +119,7 @@ impl Meter {
     }
 
     fn note(&mut self, traffic: Traffic) {
-        self.log.note(self.began.elapsed(), traffic);
+        self.tape.note(self.began.elapsed(), traffic);
     }
 }
 
@@ -188,10 +170,6 @@ impl Game for Meter {
         let keys = ration(self.keys_per_cell, self.visited.len());
         self.game.is_over() || self.answers >= keys || is_interrupted()
     }
-
-    fn time_limit(&self) -> Duration {
-        self.game.time_limit()
-    }
 }
 
 #[cfg(test)]
@@ -203,7 +181,7 @@ mod tests {
 
     fn meter(keys_per_cell: u64) -> Meter {
         let game = MazeGame::new(Family::default().generate(4, 0), Motion::EXACT, 0);
-        Meter::new(Box::new(game), keys_per_cell, None)
+        Meter::new(Box::new(game), keys_per_cell, Tape::default())
     }
 
     fn hung_up() -> (Outcome, String) {

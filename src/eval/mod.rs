@@ -20,11 +20,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::conversation::{Conversation, Outcome, Traffic};
+use crate::conversation::{Conversation, Outcome, Report, Traffic};
 use crate::maze::sim::{Maze, MazeGame};
 use crate::recording::{GameKind, Header, Tape};
 use crate::transport::memory::{self, Delays};
-use meter::Log;
+
 pub use meter::{Meter, Run};
 pub use stats::{Change, Comparison, Figures, Paired, Spread};
 
@@ -79,7 +79,10 @@ impl<'a> Harness<'a> {
         new_player: impl Fn(u64) -> P + Sync,
     ) -> Vec<Run> {
         let seeds: Vec<u64> = seeds.into_iter().collect();
-        seeds.into_par_iter().map(|seed| self.play_one(seed, new_player(seed), None)).collect()
+        seeds
+            .into_par_iter()
+            .map(|seed| self.play_one(seed, new_player(seed), Tape::default()))
+            .collect()
     }
 
     /// Plays one maze, and keeps a recording that [`Replay`](crate::Replay) and `mazebot replay`
@@ -91,23 +94,23 @@ impl<'a> Harness<'a> {
         path: impl AsRef<Path>,
     ) -> io::Result<Run> {
         let header = Header::new(GameKind::Maze, Some(seed), Value::Null);
-        let tape = Tape::for_any_screen(path.as_ref(), Ok(File::create_new(&path)?), &header);
-        let run = self.play_one(seed, player, Some(tape));
+        let tape = Tape::default().to_file(path.as_ref(), Ok(File::create_new(&path)?), &header);
+        let run = self.play_one(seed, player, tape);
         run.recording.clone().transpose().map(|_| run).map_err(io::Error::other)
     }
 
     /// Plays one maze. The counts and the `tape` are taken at the player's end of the link, by the
     /// simulated clock.
-    pub fn play_one(&self, seed: u64, mut player: impl Conversation, tape: Option<Tape>) -> Run {
-        let mut game = self.meter(seed, None);
-        let mut log = Log::new(tape);
-        let note = |time, traffic: Traffic| log.note(time, traffic);
+    pub fn play_one(&self, seed: u64, mut player: impl Conversation, mut tape: Tape) -> Run {
+        let mut game = self.meter(seed, Tape::default());
+        let note = |time, traffic: Traffic| tape.note(time, traffic);
         let time = memory::play_over(self.delays, &mut player, &mut game, note);
-        let defeat = player.defeat().unwrap_or((Outcome::Closed, "it stopped sending".into()));
-        game.finish_by(log, time, defeat)
+        let Report { outcome, reason, .. } = player.report();
+        let defeat = outcome.zip(reason).unwrap_or((Outcome::Closed, "it stopped sending".into()));
+        game.finish_by(tape, time, defeat)
     }
 
-    fn meter(&self, seed: u64, tape: Option<Tape>) -> Meter {
+    fn meter(&self, seed: u64, tape: Tape) -> Meter {
         Meter::new((self.new_game)(seed), self.keys_per_cell, tape)
     }
 }
@@ -124,13 +127,13 @@ mod tests {
         let game = |seed| MazeGame::new(Family::default().generate(4, seed), Motion::EXACT, seed);
         for settings in [Settings::default(), Settings::classic()] {
             let mut bot = Bot::new(settings);
-            memory::play(&mut bot, &mut game(3));
+            crate::testing::play(&mut bot, &mut game(3));
             let report = bot.report();
-            let run = Harness::new(game).play_one(3, Bot::new(settings), None);
+            let run = Harness::new(game).play_one(3, Bot::new(settings), Default::default());
             assert!(run.won);
             assert_eq!(
                 (run.keys, run.round_trips, run.cells_walked),
-                (report.keys, report.round_trips, report.cells_walked)
+                (report.keys, bot.mapper().ledger().writes(), bot.mapper().trail().cells_walked)
             );
         }
     }

@@ -69,8 +69,7 @@ impl Scenario {
         self.bot = Settings { seed: 0, ..first.bot.unwrap_or(stranger) };
         self.rooms = ((first.reach + 1) / 2).clamp(*Family::ROOMS.start(), *Family::ROOMS.end());
         if let Some(BuiltInGame { family, jam_gps_after, .. }) = &first.built_in {
-            let named = Family::ALL.iter().find(|it| Some(it.name()) == family.as_deref());
-            self.family = *named.unwrap_or(&self.family);
+            self.family = family.as_deref().and_then(|it| it.parse().ok()).unwrap_or(self.family);
             self.jam_gps_after = *jam_gps_after;
         }
         self.motion = joint_motion(recordings).unwrap_or(self.motion);
@@ -92,7 +91,7 @@ impl Scenario {
     pub fn noted(&self, map: Option<&Path>) -> BuiltInGame {
         BuiltInGame {
             map: map.and_then(Path::file_name).map(|name| name.display().to_string()),
-            family: map.is_none().then(|| self.family.name().to_owned()),
+            family: map.is_none().then(|| self.family.to_string()),
             rooms: map.is_none().then_some(self.rooms),
             motion: self.motion,
             jam_gps_after: self.jam_gps_after,

@@ -212,7 +212,8 @@ mod tests {
     #[test]
     fn a_lost_run_is_no_saving() {
         let game = |seed| MazeGame::new(Family::default().generate(2, seed), Motion::EXACT, seed);
-        let played = Harness::new(game).play_one(0, Bot::new(Settings::default()), None);
+        let played =
+            Harness::new(game).play_one(0, Bot::new(Settings::default()), Default::default());
         let run = |(won, keys)| Run { won, keys, ..played.clone() };
         let player = [(false, 0), (false, 5), (true, 900), (true, 150)].map(run);
         let baseline = [(true, 100), (false, 9), (false, 9), (true, 100)].map(run);

@@ -2,7 +2,7 @@
 
 pub mod atlas;
 pub mod bot;
-pub mod decisions;
+
 pub mod explore;
 pub mod file;
 pub mod geometry;

@@ -249,11 +249,9 @@ mod tests {
     #[test]
     fn a_locked_tree_takes_every_key() {
         for seed in 0..20 {
-            let route = Solver::default()
-                .solve(&PuzzleFamily::Tree.generate(90, 8, seed))
-                .unwrap()
-                .unwrap();
-            assert_eq!(route.steps().iter().flat_map(|step| step.keys_picked_up()).count(), 8);
+            let puzzle = PuzzleFamily::Tree.generate(90, 8, seed);
+            let route = Solver::default().search(&puzzle, |_, _| ()).best.unwrap();
+            assert!(puzzle.keys.iter().all(|&(room, _)| route.contains(&(room as usize))));
         }
     }
 }

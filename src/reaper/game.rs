@@ -4,7 +4,7 @@ use std::io::BufRead;
 use std::time::Duration;
 
 use super::families::PuzzleFamily;
-use super::puzzle::{Puzzle, answer};
+use super::puzzle::Puzzle;
 use super::solve::{Method, Solver};
 use crate::conversation::Game;
 
@@ -78,8 +78,9 @@ fn question(seed: u64, round: u32, referee_mib: u32) -> (Puzzle, i64) {
     let rooms = (MOST_ROOMS * round / ROUNDS).max(PuzzleFamily::ROOMS_PER_KEY + round);
     let keys = (MOST_KEYS * round).div_ceil(ROUNDS) as usize;
     let puzzle = PuzzleFamily::Random.generate(rooms, keys, seed);
-    match Solver::new(Method::Bfs).memory_limit_mib(referee_mib).solve(&puzzle) {
-        Ok(route) => (puzzle, answer(route.as_ref())),
+    let referee = Solver { memory_mib: referee_mib, ..Solver::new(Method::Bfs) };
+    match referee.solve(&puzzle) {
+        Ok(answer) => (puzzle, answer),
         Err(_) => question(seed.wrapping_add(1), round, referee_mib),
     }
 }
@@ -125,8 +126,9 @@ impl Game for ReaperGame {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reaper::{Outcome, Player};
-    use crate::transport::memory::play;
+    use crate::conversation::{Conversation, Outcome};
+    use crate::reaper::Player;
+    use crate::testing::play;
 
     fn say(game: &mut ReaperGame, words: &str) -> String {
         let (mut input, mut output) = (words.as_bytes(), Vec::new());
@@ -142,7 +144,7 @@ mod tests {
             let (mut player, mut game) = (Player::default(), ReaperGame::new(seed));
             play(&mut player, &mut game);
             let report = player.report();
-            assert_eq!((report.outcome, report.rounds), (Some(Outcome::Won), 50));
+            assert_eq!((report.outcome, player.rounds), (Some(Outcome::Won), 50));
             assert_eq!(report.flag, Some(game.flag()));
         }
     }
@@ -152,18 +154,17 @@ mod tests {
         let puzzles: Vec<_> = (1..=ROUNDS).map(|round| question(1, round, REFEREE_MIB).0).collect();
         assert!(puzzles.is_sorted_by_key(|puzzle| (puzzle.rooms, puzzle.keys.len())));
         assert_eq!((puzzles[49].rooms, puzzles[49].keys.len()), (200, 20));
-        let unsolvable =
-            puzzles.iter().filter(|puzzle| Solver::default().solve(puzzle) == Ok(None));
+        let unsolvable = puzzles.iter().filter(|puzzle| Solver::default().solve(puzzle) == Ok(-1));
         assert!((5..30).contains(&unsolvable.count()));
     }
 
     #[test]
     fn a_puzzle_that_the_referee_cannot_solve_is_not_asked() {
-        let referee = Solver::new(Method::Bfs).memory_limit_mib(1);
+        let referee = Solver { memory_mib: 1, ..Solver::new(Method::Bfs) };
         let drawn = |seed| PuzzleFamily::Random.generate(MOST_ROOMS, MOST_KEYS as usize, seed);
         let seed = (0..999).find(|&seed| referee.solve(&drawn(seed)).is_err()).unwrap();
         let (puzzle, right) = question(seed, ROUNDS, 1);
-        assert_eq!(referee.solve(&puzzle).map(|route| answer(route.as_ref())), Ok(right));
+        assert_eq!(referee.solve(&puzzle), Ok(right));
     }
 
     #[test]

@@ -5,9 +5,9 @@
 //!
 //! // Three rooms in a row. The exit, room 2, has door A; its key lies in room 0.
 //! let puzzle = parse("3 2 1 1\n1 2\n0 1\n1 2\n0 a\n2 A").next().unwrap()?;
-//! let route = Solver::default().solve(&puzzle)?.expect("there is a way");
-//! let rooms: Vec<_> = route.steps().iter().map(|step| step.room()).collect();
-//! assert_eq!((route.moves(), rooms), (3, vec![1, 0, 1, 2]));
+//! let solver = Solver::default();
+//! assert_eq!(solver.solve(&puzzle)?, 3);
+//! assert_eq!(solver.search(&puzzle, |_, _| ()).best, Some(vec![1, 0, 1, 2]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -21,14 +21,13 @@ mod puzzle;
 mod solution;
 mod solve;
 
-pub use crate::conversation::Outcome;
 pub use decoder::{Decoder, Message};
 pub use families::PuzzleFamily;
 pub use game::ReaperGame;
 pub use grid::parse_grid;
 pub use parse::{ParseError, parse};
-pub use player::{Player, Report};
-pub use puzzle::{Puzzle, Route, Step};
+pub use player::Player;
+pub use puzzle::Puzzle;
 pub use solution::Solution;
 pub use solve::{Method, Search, SolveError, Solver};
 

@@ -14,14 +14,12 @@
 use std::time::Duration;
 use std::{fmt, mem};
 
-use serde::Serialize;
-
 use super::decoder::Decoder;
 use super::decoder::Message::{PuzzleLine, Question, StartPrompt, Victory};
 use super::game::ROUNDS;
-use super::puzzle::{Puzzle, answer};
+use super::puzzle::Puzzle;
 use super::solve::{SolveError, Solver};
-use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Time};
+use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Report, Time};
 use crate::reward::{Reward, has_a_flag};
 use crate::text::{excerpt, printable};
 use crate::timer::Timer;
@@ -30,22 +28,7 @@ use crate::timer::Timer;
 const MOST_ROUNDS: u32 = 100_000;
 /// A flag that is not announced may be an example, so the next puzzle gets this long to begin.
 const PATIENCE_FOR_A_PUZZLE: Duration = Duration::from_secs(3);
-
-/// Where a game stands.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// `None` while the game is undecided.
-    pub outcome: Option<Outcome>,
-    /// Why it was lost, in words that are safe to print, if the player knows.
-    pub reason: Option<String>,
-    /// The reward's first word of the form `NAME{…}`, or else its one line of text.
-    pub flag: Option<String>,
-    /// All that the server said after the win, without escape sequences.
-    pub reward: Option<String>,
-    /// How many puzzles were answered.
-    pub rounds: u32,
-}
+const WRONG_GAME: &str = "this is a \"Lost in Maze\" server: `mazebot run` plays it";
 
 /// Plays MazeReaper over any transport, as a [`Conversation`].
 ///
@@ -53,6 +36,8 @@ pub struct Report {
 /// sends no more answers.
 #[derive(Default)]
 pub struct Player {
+    /// How many puzzles it has answered.
+    pub rounds: u32,
     solver: Solver,
     decoder: Decoder,
     timer: Timer,
@@ -69,21 +54,10 @@ pub struct Player {
     praise: Vec<String>,
 }
 
-impl fmt::Debug for Player {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Player").field("report", &self.report).finish_non_exhaustive()
-    }
-}
-
 impl Player {
     /// A player that waits for the banner.
     pub fn new(solver: Solver) -> Self {
         Self { solver, ..Self::default() }
-    }
-
-    /// Where the game stands. The reward is there once the game is [over](Phase::Over).
-    pub fn report(&self) -> &Report {
-        &self.report
     }
 
     /// The last puzzle that was asked: the one to look at if the game was lost over it.
@@ -124,15 +98,15 @@ impl Player {
     }
 
     fn solve(&mut self, puzzle: Puzzle) -> Result<(), String> {
-        if self.report.rounds == MOST_ROUNDS {
+        if self.rounds == MOST_ROUNDS {
             return Err(format!("the limit is {MOST_ROUNDS} rounds"));
         }
         match self.solver.solve(self.last_puzzle.insert(puzzle)) {
-            Ok(route) => {
-                self.last_answer = answer(route.as_ref());
-                self.report.rounds += 1;
-                self.reply.extend(format!("{}\n", self.last_answer).bytes());
-                self.markers.push(Marker::Round(self.report.rounds));
+            Ok(answer) => {
+                self.last_answer = answer;
+                self.rounds += 1;
+                self.reply.extend(format!("{answer}\n").bytes());
+                self.markers.push(Marker::Round(self.rounds));
                 self.response = Some(Reward::default());
             }
             Err(SolveError::Cancelled) => {}
@@ -150,7 +124,7 @@ impl Player {
         let words = news.split('{').next().unwrap_or_default().to_lowercase();
         let promises_more = news.is_empty() || news.ends_with(':');
         let is_whole = !promises_more && self.decoder.last_text().ends_with('\n');
-        let was_the_last = self.report.rounds == ROUNDS;
+        let was_the_last = self.rounds == ROUNDS;
         // The close may cut the praise short.
         let (heard, usual) = (letters(said), self.praise.first().map_or("correct", |line| line));
         let is_unusual = !promises_more && !usual.starts_with(&heard) && !heard.starts_with(usual);
@@ -191,12 +165,12 @@ impl Player {
     }
 
     fn in_this_round(&self, cause: impl fmt::Display) -> Option<String> {
-        Some(format!("round {}: {cause}", self.report.rounds + 1))
+        Some(format!("round {}: {cause}", self.rounds + 1))
     }
 
     fn quoted_response(&self) -> Option<String> {
         let words: Vec<_> = self.response.as_ref()?.text()?.split_whitespace().collect();
-        let (round, answer, words) = (self.report.rounds, self.last_answer, words.join(" "));
+        let (round, answer, words) = (self.rounds, self.last_answer, words.join(" "));
         Some(format!("round {round}: to the answer {answer} the server said `{}`", excerpt(&words)))
     }
 }
@@ -227,8 +201,13 @@ impl Conversation for Player {
         if let Err(cause) = bytes.iter().try_for_each(|&byte| self.take_byte(byte)) {
             self.end(Outcome::BadScreen, self.in_this_round(cause));
         }
-        if self.awaited_reward().is_some_and(Reward::has_ended) {
+        if self.awaited_reward().is_some_and(|reward| reward.has_ended) {
             self.hang_up(Hangup::Closed);
+        }
+        // The other game's first question, which this player will never answer.
+        if self.phase == Phase::Greeting && self.decoder.last_text().trim_end().ends_with("width:")
+        {
+            self.end(Outcome::BadScreen, Some(WRONG_GAME.to_owned()));
         }
     }
 
@@ -263,11 +242,19 @@ impl Conversation for Player {
         if self.phase == Phase::Playing {
             self.judge_response(why);
         }
-        if let (Phase::AwaitingFlag, Some(reward)) = (self.phase, &self.response) {
-            self.report.flag = reward.flag().map(String::from);
-            self.report.reward = reward.text().map(String::from);
-        }
         self.report.outcome.get_or_insert(why.into());
         self.phase = Phase::Over;
+    }
+
+    fn report(&self) -> Report {
+        let reward = self.response.as_ref().filter(|_| self.report.outcome == Some(Outcome::Won));
+        self.report.with_reward(reward.unwrap_or(&Reward::default()))
+    }
+
+    fn awaited(&self) -> String {
+        match self.rounds {
+            0 => "the first puzzle".to_owned(),
+            round => format!("what follows round {round}"),
+        }
     }
 }

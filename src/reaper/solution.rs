@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use strum::Display;
 
 use super::puzzle::{Keys, Puzzle, Room, door_name, key_name};
 use super::solve::Search;
@@ -20,11 +21,13 @@ pub struct Solution {
     obstacles: Option<Obstacles>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Display)]
 #[serde(untagged)]
 enum Place {
+    #[strum(to_string = "{0}")]
     Room(Room),
-    Cell([u32; 2]),
+    #[strum(to_string = "{0},{1}")]
+    Cell(u32, u32),
 }
 
 /// A key or a door.
@@ -52,12 +55,17 @@ impl Solution {
     /// What `search` found in `puzzle`.
     pub fn of(puzzle: &Puzzle, search: &Search) -> Self {
         let mut solution = Self::default();
-        for (index, step) in search.best.iter().flat_map(|route| route.steps()).enumerate() {
-            let Some(place) = Place::of(puzzle, step.room() as NodeId) else { break };
-            let item = |letter| Item { letter, room: Some(place), step: Some(index) };
+        let (keys, mut shut) = (puzzle.by_room(&puzzle.keys), puzzle.by_room(&puzzle.doors));
+        let mut held = Keys::empty();
+        // Each key and each door is noted where it is first met. The start's room is not entered.
+        for (step, &room) in search.best.iter().flatten().enumerate() {
+            let Some(place) = Place::of(puzzle, room) else { break };
+            let item = |letter| Item { letter, room: Some(place), step: Some(step) };
+            let opened = if step > 0 { std::mem::take(&mut shut[room]) } else { Keys::empty() };
             solution.route.push(place);
-            solution.keys.extend(step.keys_picked_up().map(item));
-            solution.doors.extend(step.doors_opened().map(item));
+            solution.keys.extend((keys[room] - held).letters().map(key_name).map(item));
+            solution.doors.extend(opened.letters().map(door_name).map(item));
+            held |= keys[room];
         }
         if search.error.is_none() {
             solution.answer = Some(solution.moves().map_or(-1, i64::from));
@@ -77,7 +85,7 @@ impl Place {
     fn of(puzzle: &Puzzle, room: NodeId) -> Option<Self> {
         match &puzzle.cells[..] {
             [] => Some(Self::Room(room as Room)),
-            cells => cells.get(room).copied().map(Self::Cell),
+            cells => cells.get(room).map(|&[x, y]| Self::Cell(x, y)),
         }
     }
 }
@@ -176,15 +184,6 @@ impl fmt::Display for Obstacles {
     }
 }
 
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Room(room) => room.fmt(f),
-            Self::Cell([x, y]) => write!(f, "{x},{y}"),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -200,13 +199,14 @@ mod tests {
     fn obstacles_alone_shut_the_exit_off() {
         let solve = |puzzle: &Puzzle| Solver::new(Method::Bfs).solve(puzzle).unwrap();
         let mut locked_starts = 0;
-        for mut puzzle in small_puzzles().filter(|puzzle| solve(puzzle).is_none()) {
+        for mut puzzle in small_puzzles().filter(|puzzle| solve(puzzle) == -1) {
             let obstacles = Obstacles::of(&puzzle);
             let named = |door: &Item| (room_of(door).unwrap(), door.letter);
             let doors: Vec<_> = obstacles.barring_doors.iter().map(named).collect();
-            assert!(doors.iter().all(|door| puzzle.doors().any(|real| real == *door)), "{puzzle}");
+            let real: Vec<_> = puzzle.doors.iter().map(|it| (it.0, door_name(it.1))).collect();
+            assert!(doors.iter().all(|door| real.contains(door)), "{puzzle}");
             for key in &obstacles.unreachable_keys {
-                let mut rooms = puzzle.keys().filter(|real| real.1 == key.letter);
+                let mut rooms = puzzle.keys.iter().filter(|real| key_name(real.1) == key.letter);
                 match room_of(key) {
                     Some(room) => assert!(rooms.any(|real| real.0 == room), "{puzzle}"),
                     None => assert_eq!(rooms.next(), None, "{puzzle}"),
@@ -215,11 +215,11 @@ mod tests {
             if obstacles.start_locked {
                 assert!(!doors.is_empty() && doors.iter().all(|door| door.0 == puzzle.start));
                 puzzle.doors.retain(|door| door.0 != puzzle.start);
-                assert!(solve(&puzzle).is_some(), "{puzzle}");
+                assert!(solve(&puzzle) >= 0, "{puzzle}");
                 locked_starts += 1;
             } else {
                 puzzle.doors.retain(|&(room, door)| doors.contains(&(room, door_name(door))));
-                assert!(solve(&puzzle).is_none(), "{puzzle}");
+                assert!(solve(&puzzle) == -1, "{puzzle}");
             }
         }
         assert!(locked_starts > 10, "{locked_starts}");

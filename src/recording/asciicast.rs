@@ -22,8 +22,6 @@ pub(super) const INPUT: char = 'i';
 pub(super) const MARKER: char = 'm';
 /// Our own code, for output that is not UTF-8 and so fits no JSON string. Its data is hex.
 pub(super) const BINARY_OUTPUT: char = 'b';
-/// Starts the label of the marker that closes a recording of ours.
-pub(super) const OUTCOME_PREFIX: &str = "outcome: ";
 
 /// Reads the header of a file that begins with `head`.
 pub fn open(head: &[u8], mut source: Source) -> Result<(Format, Option<Header>, Events), Fault> {
@@ -98,9 +96,6 @@ impl Cast {
             Ok(OUTPUT) => Event::Output(data.into()),
             Ok(INPUT) => Event::Input(data.into()),
             Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(not_hex)?),
-            Ok(MARKER) if let Some(name) = data.strip_prefix(OUTCOME_PREFIX) => {
-                Event::Outcome(name.into())
-            }
             Ok(MARKER) if let Some(marker) = label::parse(&data) => Event::Marker(marker),
             _ => return Ok(None),
         };

@@ -11,7 +11,7 @@ pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
 /// Bounds memory. A write makes about two waits, and a long run has 5,000 writes.
 const MOST_WAITS: usize = 1_000_000;
 /// The answers to the two prompts for the screen's size.
-const HANDSHAKE_WRITES: u64 = 2;
+pub(super) const HANDSHAKE_WRITES: u64 = 2;
 
 /// The figures that take no screen to count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,11 +25,6 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// Counts `traffic`, in a game that is followed from its start.
-    pub fn note(&mut self, traffic: Traffic) {
-        self.add(traffic, self.round_trips >= HANDSHAKE_WRITES);
-    }
-
     pub(super) fn add(&mut self, traffic: Traffic, is_in_the_maze: bool) {
         match traffic {
             Traffic::Received(bytes) => self.bytes_received += bytes.len() as u64,

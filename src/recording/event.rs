@@ -1,8 +1,10 @@
 //! What every format decodes to.
 
 use std::io::BufRead;
+use std::iter;
 use std::time::Duration;
-use std::{fmt, iter};
+
+use strum::Display;
 
 use super::fault::Fault;
 use super::header::Header;
@@ -22,8 +24,6 @@ pub enum Event {
     Input(Vec<u8>),
     /// A notable moment, such as `won`.
     Marker(Marker),
-    /// How the run ended, as its report put it. Only our own recordings say.
-    Outcome(String),
     /// Another recording follows in the same file, or another connection in the same capture.
     Restart(Format, Option<Box<Header>>),
 }
@@ -33,9 +33,7 @@ impl Event {
     pub(super) fn size(&self) -> usize {
         let data = match self {
             Self::Output(bytes) | Self::Input(bytes) => bytes.len(),
-            Self::Marker(Marker::Atlas(text) | Marker::Defeat(text)) | Self::Outcome(text) => {
-                text.len()
-            }
+            Self::Marker(Marker::Atlas(text) | Marker::Defeat(text)) => text.len(),
             Self::Marker(_) => 0,
             Self::Restart(..) => GAME_SIZE,
         };
@@ -44,36 +42,29 @@ impl Event {
 }
 
 /// What kind of file a recording is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     /// What asciinema and mazebot write.
+    #[strum(to_string = "asciicast v{version}")]
     Asciicast {
         /// 1, 2 or 3.
         version: u64,
     },
     /// pcap or pcapng.
+    #[strum(to_string = "packet capture")]
     PacketCapture,
     /// What `ttyrec` writes.
     Ttyrec,
     /// What `script` writes.
+    #[default]
     Typescript,
     /// Anything else is taken for the server's bare output.
+    #[strum(to_string = "raw dump")]
     Dump {
         /// What the file seems to be, for when it turns out to hold no frame.
         looks_like: String,
     },
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Asciicast { version } => write!(f, "asciicast v{version}"),
-            Self::PacketCapture => f.write_str("packet capture"),
-            Self::Ttyrec => f.write_str("ttyrec"),
-            Self::Typescript => f.write_str("typescript"),
-            Self::Dump { .. } => f.write_str("raw dump"),
-        }
-    }
 }
 
 /// An event, after its time since the start if the format has times.

@@ -1,8 +1,8 @@
 //! Markers as the labels that a recording holds.
 
-use serde::Deserialize;
+use serde_json::from_value;
 
-use crate::conversation::{Marker, Reason};
+use crate::conversation::Marker;
 
 const PLAIN: [(Marker, &str); 7] = [
     (Marker::Quiet, "quiet"),
@@ -23,6 +23,7 @@ pub fn of(marker: &Marker) -> String {
         Marker::Blind(keys) => format!("blind: {keys}"),
         Marker::Round(number) => format!("round {number}"),
         Marker::Defeat(words) => format!("defeat: {words}"),
+        Marker::Outcome(outcome) => format!("outcome: {outcome}"),
         _ => PLAIN.iter().filter(|(plain, _)| plain == marker).map(|(_, label)| *label).collect(),
     }
 }
@@ -30,9 +31,8 @@ pub fn of(marker: &Marker) -> String {
 /// Returns `None` for a label that is not ours, such as a chapter mark of asciinema's.
 pub fn parse(label: &str) -> Option<Marker> {
     match label.split_once(' ').unwrap_or_default() {
-        ("reason:" | "recovery:", name) => {
-            Reason::deserialize(serde_json::Value::from(name)).ok().map(Marker::Reason)
-        }
+        ("reason:" | "recovery:", name) => from_value(name.into()).ok().map(Marker::Reason),
+        ("outcome:", name) => from_value(name.into()).ok().map(Marker::Outcome),
         ("atlas:", entry) => Some(Marker::Atlas(entry.to_owned())),
         ("price:", keys) => keys.parse().ok().map(Marker::Price),
         ("blind:", keys) => keys.parse().ok().map(Marker::Blind),
@@ -45,6 +45,7 @@ pub fn parse(label: &str) -> Option<Marker> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::conversation::Reason;
 
     #[test]
     fn every_kind_of_marker_is_read_as_it_was_written() {

@@ -47,8 +47,10 @@ pub struct Recording {
     pub format: Format,
     /// Present in the recordings that mazebot made.
     pub header: Option<Header>,
+    /// When the event last returned happened, since the start. It runs backwards only at a
+    /// [restart](Event::Restart), and is `None` for a format without times.
+    pub time: Option<Duration>,
     events: Events,
-    time: Option<Duration>,
     faults: usize,
     bytes_without_progress: usize,
 }
@@ -76,12 +78,6 @@ impl Recording {
 
     fn new(format: Format, header: Option<Header>, events: Events) -> Self {
         Self { format, header, events, time: None, faults: 0, bytes_without_progress: 0 }
-    }
-
-    /// When the event last returned happened, since the start. It runs backwards only at a
-    /// [restart](Event::Restart), and is `None` for a format without times.
-    pub fn time(&self) -> Option<Duration> {
-        self.time
     }
 
     /// Says that the events so far have made a frame or a puzzle, so the file is worth reading on.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::clock::{Clock, Counts};
 use super::{Event, Format, Header};
 use crate::conversation::{Marker, Outcome, Reason, Traffic};
+use crate::maze::bot::Decisions;
 use crate::maze::bot::Settings;
-use crate::maze::decisions::Decisions;
 use crate::maze::mapper::Mapper;
 use crate::maze::perception::{Gps, ScreenEvent};
 use crate::reward::{Reward, has_a_flag};
@@ -17,6 +17,7 @@ use crate::text::printable;
 const MOST_MOMENTS_KEPT: usize = 300_000;
 
 /// All that a game's events have told so far.
+#[derive(Default)]
 pub struct Record {
     /// What kind of file they came from.
     pub format: Format,
@@ -61,8 +62,8 @@ struct Notes {
     reason: Option<Reason>,
     recovery: Option<Reason>,
     defeat: Option<String>,
-    /// As the recording names it.
-    outcome: Option<String>,
+    /// As the recording states it.
+    outcome: Option<Outcome>,
     /// The latest key, if it came alone, and whether a terminal has echoed such a one.
     lone_key: Option<u8>,
     is_typed: bool,
@@ -146,20 +147,8 @@ impl Record {
         // The same random numbers give the very poses that the recorded bot believed.
         mapper.chart.tracker.seed =
             header.as_ref().and_then(|header| header.seed).unwrap_or_default();
-        Self {
-            mapper,
-            decisions: Decisions::new(header.as_ref().and_then(Header::bot)),
-            format,
-            header,
-            game: 1,
-            counts: Counts::default(),
-            clock: Clock::default(),
-            recovery_frames: Vec::new(),
-            warnings: Vec::new(),
-            has_ended: false,
-            progress: Progress::default(),
-            notes: Notes::default(),
-        }
+        let decisions = Decisions::new(header.as_ref().and_then(Header::bot));
+        Self { mapper, decisions, format, header, game: 1, ..Self::default() }
     }
 
     /// Takes in one event. The bytes of an output must then be [read](Self::read).
@@ -171,11 +160,6 @@ impl Record {
             Event::Input(_) if self.mapper.has_won() && !self.awaits_outcome() => return,
             Event::Input(keys) => Traffic::Sent(keys),
             Event::Marker(marker) => Traffic::Marked(marker),
-            Event::Outcome(name) => {
-                self.stop_the_clock();
-                self.notes.outcome = Some(name.clone());
-                return;
-            }
             Event::Restart(..) => return,
         };
         if let Some(time) = time {
@@ -225,7 +209,7 @@ impl Record {
     }
 
     pub(super) fn stated_outcome(&self) -> Option<Outcome> {
-        Outcome::named(self.notes.outcome.as_deref()?)
+        self.notes.outcome
     }
 
     fn received(&mut self, bytes: &[u8]) {
@@ -254,6 +238,10 @@ impl Record {
             }
             Marker::Reason(reason) => self.notes.reason = Some(*reason),
             Marker::Defeat(words) => self.notes.defeat = Some(printable(words)),
+            Marker::Outcome(outcome) => {
+                self.stop_the_clock();
+                self.notes.outcome = Some(*outcome);
+            }
             Marker::Blind(keys) => self.mapper.chart.tracker.ledger.blind_after = Some(*keys),
             Marker::NewMap => self.mapper.start_over(),
             Marker::Reopened => _ = self.mapper.reopen_the_way(),

@@ -37,7 +37,7 @@ pub fn read(file: &[u8]) -> Contents {
 
 pub fn times_in_millis(file: &[u8]) -> Vec<Option<u128>> {
     let mut recording = open(file).unwrap();
-    let times = std::iter::from_fn(|| recording.next().map(|_| recording.time()));
+    let times = std::iter::from_fn(|| recording.next().map(|_| recording.time));
     times.map(|time| time.map(|time| time.as_millis())).collect()
 }
 
@@ -68,8 +68,11 @@ fn abandoned(name: &str, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
 fn a_recording_gives_back_its_header_and_events() {
     let recording = open(&record("a.zst", &["a"])).unwrap();
     assert_eq!(recording.header, Some(header()));
-    let events =
-        [Event::Output("a".into()), Event::Input("w".into()), Event::Outcome("won".into())];
+    let events = [
+        Event::Output("a".into()),
+        Event::Input("w".into()),
+        Event::Marker(crate::conversation::Marker::Outcome(crate::Outcome::Won)),
+    ];
     assert_eq!(recording.collect::<Result<Vec<_>, _>>().unwrap(), events);
 }
 

@@ -11,7 +11,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTCOME_PREFIX, OUTPUT};
+use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTPUT};
+use super::clock::{Counts, HANDSHAKE_WRITES};
 use super::event::Timed;
 use super::{Event, Format, Header, Recording, label};
 use crate::compression::Encoder;
@@ -27,6 +28,8 @@ const MOST_EVENTS_BEHIND: usize = 4096;
 /// to write, such as a full disk, stops the file but never the run.
 #[derive(Default)]
 pub struct Tape {
+    /// The traffic so far, as a replay would count it.
+    pub counts: Counts,
     file: Option<(PathBuf, io::Result<Writer>)>,
     feed: Option<SyncSender<Timed>>,
     /// The start of a character that a read has split. An asciicast holds whole ones as text.
@@ -34,23 +37,10 @@ pub struct Tape {
 }
 
 impl Tape {
-    /// A tape for a player that has yet to choose its screen, so the terminal is the largest.
-    pub fn for_any_screen(path: &Path, file: io::Result<File>, header: &Header) -> Self {
-        let mut tape = Self::default();
-        tape.write_to(path, file, ScreenSize::LARGEST, header);
-        tape
-    }
-
-    /// Writes all that follows to `file`, which was opened at `path`.
-    pub fn write_to(
-        &mut self,
-        path: &Path,
-        file: io::Result<File>,
-        terminal: ScreenSize,
-        header: &Header,
-    ) {
-        let begin = |file| Writer::new(Encoder::new(path, file)?, terminal, header);
-        self.file = Some((path.to_owned(), file.and_then(begin)));
+    /// This tape, but it writes all that follows to `file`, which was opened at `path`.
+    pub fn to_file(self, path: &Path, file: io::Result<File>, header: &Header) -> Self {
+        let begin = |file| Writer::new(Encoder::new(path, file)?, header);
+        Self { file: Some((path.to_owned(), file.and_then(begin))), ..self }
     }
 
     /// All that follows, for another thread to read as it is made. It ends with the tape.
@@ -63,7 +53,9 @@ impl Tape {
 
     /// Adds what has just happened.
     pub fn note(&mut self, time: Duration, traffic: Traffic) {
+        self.counts.add(traffic, self.counts.round_trips >= HANDSHAKE_WRITES);
         match traffic {
+            _ if self.file.is_none() && self.feed.is_none() => {}
             Traffic::Received(bytes) => {
                 self.held_back.extend(bytes);
                 let whole = match str::from_utf8(&self.held_back) {
@@ -88,7 +80,7 @@ impl Tape {
         if let Some(reason) = reason {
             self.add(time, Event::Marker(Marker::Defeat(reason.to_owned())));
         }
-        self.add(time, Event::Outcome(outcome.to_string()));
+        self.add(time, Event::Marker(Marker::Outcome(outcome)));
         let (path, writer) = self.file?;
         if let Err(cause) = writer.and_then(|writer| writer.sink.finish()) {
             let words = format!("the recording {} stops short: {cause}", path.display());
@@ -135,7 +127,9 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(sink: Encoder<File>, terminal: ScreenSize, header: &Header) -> io::Result<Self> {
+    fn new(sink: Encoder<File>, header: &Header) -> io::Result<Self> {
+        // Any other player may choose any screen.
+        let terminal = header.bot().map_or(ScreenSize::LARGEST, |bot| bot.size);
         let mut writer = Self { sink, millis_written: 0 };
         let term = json!({ "cols": terminal.width, "rows": terminal.height });
         let ours = serde_json::to_string(header)?;
@@ -151,7 +145,6 @@ impl Writer {
             },
             Event::Input(keys) => (INPUT, String::from_utf8_lossy(keys).into_owned()),
             Event::Marker(marker) => (MARKER, label::of(marker)),
-            Event::Outcome(name) => (MARKER, format!("{OUTCOME_PREFIX}{name}")),
             Event::Restart(..) => unreachable!("a run is one recording"),
         };
         let interval = millis.saturating_sub(self.millis_written);

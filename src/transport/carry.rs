@@ -9,7 +9,7 @@ use tracing::{trace, warn};
 use super::gate::Gate;
 use super::link::{Link, Target};
 use super::signals::interrupted;
-use crate::conversation::{Conversation, Hangup, Marker, Phase, Time, Traffic};
+use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Time, Traffic};
 
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.
 const SUSPENDED: Duration = Duration::from_secs(1);
@@ -26,16 +26,11 @@ pub struct Timeouts {
 }
 
 /// What the link saw of a run.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct LinkReport {
-    /// All that the server sent.
-    pub bytes_received: u64,
     /// Until the run ended.
     pub elapsed: Duration,
-    is_won: bool,
-    /// Why the link hung up, if the player had not finished.
-    pub hangup: Option<Hangup>,
-    /// Why the link hung up on an undecided game, in words for the user.
+    /// Why the link hung up before the player had finished, in words for the user.
     pub trouble: Option<String>,
     /// Whether the run ended at a gate. The user has then been shown all that the server said.
     pub ended_at_a_gate: bool,
@@ -46,12 +41,6 @@ pub struct LinkReport {
 pub trait Observer<C: Conversation> {
     /// Gives the server's bytes to `player`, looking at it on the way.
     fn receive(&mut self, player: &mut C, bytes: &[u8]);
-
-    /// Is shown all traffic, as it is recorded.
-    fn note(&mut self, _player: &C, _traffic: Traffic<'_>) {}
-
-    /// What the player is waiting for, as in "the first frame".
-    fn awaited(&self, player: &C) -> String;
 
     /// Whether reading should wait for [`tick`](Self::tick). That time is no silence.
     fn is_behind(&self) -> bool {
@@ -64,7 +53,7 @@ pub trait Observer<C: Conversation> {
     }
 
     /// Comes once the link is closed.
-    async fn finish(&mut self, player: &C, was_interrupted: bool);
+    async fn finish(&mut self, player: &mut C);
 }
 
 /// Why the link is given up, and that in words.
@@ -90,7 +79,7 @@ pub async fn carry<C: Conversation>(
         origin,
         silent_since: Duration::ZERO,
         is_holding: false,
-        report: LinkReport::default(),
+        has_heard: false,
     };
     let mut link = None;
     let talk = async {
@@ -115,23 +104,23 @@ pub async fn carry<C: Conversation>(
         }
         ending = talk => ending,
     };
+    let mut trouble = None;
     if let Err((why, mut words)) = ending {
         if link.is_some() && why == Hangup::Timeout {
-            words += &format!(", while {} was awaited", run.observer.awaited(run.player));
+            words += &format!(", while {} was awaited", run.player.awaited());
         }
-        if link.is_some() && why != Hangup::Interrupted && run.report.bytes_received == 0 {
+        if link.is_some() && why != Hangup::Interrupted && !run.has_heard {
             words += &advice_on_silence;
         }
-        run.report.trouble = (run.player.phase() != Phase::AwaitingFlag).then_some(words);
-        run.report.hangup = Some(why);
+        trouble = Some(words);
         run.player.hang_up(why);
     }
     let report =
-        LinkReport { elapsed: origin.elapsed(), ended_at_a_gate: run.gate.close(), ..run.report };
+        LinkReport { elapsed: origin.elapsed(), trouble, ended_at_a_gate: run.gate.close() };
     if let Some(link) = link {
-        link.close(report.is_won).await;
+        link.close(player.report().outcome == Some(Outcome::Won)).await;
     }
-    observer.finish(player, report.hangup == Some(Hangup::Interrupted)).await;
+    observer.finish(player).await;
     report
 }
 
@@ -147,7 +136,7 @@ struct Exchange<'a, C, O, R> {
     silent_since: Duration,
     /// The player has chosen this silence, so the probe that ends it gets a whole idle timeout.
     is_holding: bool,
-    report: LinkReport,
+    has_heard: bool,
 }
 
 impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, R> {
@@ -173,7 +162,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
                     self.origin += began.elapsed();
                 }
                 if !is_reading && !self.observer.is_behind() {
-                    self.note(Traffic::Marked(&Marker::Busy));
+                    (self.record)(Traffic::Marked(&Marker::Busy));
                 }
             }
             bytes = link.receive(), if is_reading => {
@@ -186,7 +175,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
             () = sleep(wait), if is_waiting || question.is_some() => {
                 if began.elapsed() >= wait.saturating_add(SUSPENDED) {
                     self.origin += began.elapsed();
-                    self.note(Traffic::Marked(&Marker::Busy));
+                    (self.record)(Traffic::Marked(&Marker::Busy));
                 } else if deadline == give_up {
                     let words = format!("the server was silent for {:?}", self.idle_timeout);
                     return Err((Hangup::Timeout, words));
@@ -203,7 +192,7 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
 
     fn receive(&mut self, bytes: &[u8]) {
         trace!(count = bytes.len(), "received");
-        self.report.bytes_received += bytes.len() as u64;
+        self.has_heard = true;
         let (arrival, is_greeting) = (Instant::now(), self.player.phase() == Phase::Greeting);
         let may_echo_a_secret = is_greeting && self.gate.has_answered();
         if is_greeting {
@@ -211,32 +200,31 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         }
         // First, so that a frame that breaks the player is kept, and its time is the link's.
         if !may_echo_a_secret {
-            self.note(Traffic::Received(bytes));
+            (self.record)(Traffic::Received(bytes));
         }
         self.tell_the_time();
         self.observer.receive(self.player, bytes);
         if is_greeting && self.player.phase() == Phase::Playing {
             let prompt = self.gate.open();
             if may_echo_a_secret {
-                self.note(Traffic::Received(format!("\n{prompt}").as_bytes()));
+                (self.record)(Traffic::Received(format!("\n{prompt}").as_bytes()));
             }
         }
         self.silent_since = self.origin.elapsed();
         if arrival.elapsed() > BUSY {
-            self.note(Traffic::Marked(&Marker::Busy));
+            (self.record)(Traffic::Marked(&Marker::Busy));
         }
     }
 
     fn reply(&mut self, link: &mut Link) {
         for marker in self.player.take_markers() {
-            self.report.is_won |= marker == Marker::Won;
             if marker == Marker::Holding {
                 self.is_holding = true;
                 warn!(
                     "waiting for the reward: the last key may have won, and another could lose it"
                 );
             }
-            self.note(Traffic::Marked(&marker));
+            (self.record)(Traffic::Marked(&marker));
         }
         self.tell_the_time();
         let reply = self.player.take_reply();
@@ -246,16 +234,11 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
             if std::mem::take(&mut self.is_holding) {
                 self.silent_since = self.origin.elapsed();
             }
-            self.note(Traffic::Sent(&reply));
+            (self.record)(Traffic::Sent(&reply));
         }
     }
 
     fn tell_the_time(&mut self) {
         self.player.set_time(Time { now: self.origin.elapsed(), idle_timeout: self.idle_timeout });
-    }
-
-    fn note(&mut self, traffic: Traffic<'_>) {
-        (self.record)(traffic);
-        self.observer.note(self.player, traffic);
     }
 }

@@ -200,6 +200,3 @@ impl SimulatedLink {
         }
     }
 }
-
-#[cfg(test)]
-pub use crate::testing::play;

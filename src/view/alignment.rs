@@ -3,7 +3,7 @@
 use image::RgbImage;
 
 use super::theme::{self, blend};
-use crate::maze::decisions::{Decision, Decisions};
+use crate::maze::bot::{Decision, Decisions};
 use crate::maze::perception::{Balance, Silhouette};
 use crate::maze::pilot::{Alignment, Params};
 

@@ -11,7 +11,7 @@ use super::map::Framing;
 use super::painter::Painter;
 use super::scene::Scene;
 use super::theme::{self, Colour, LegendEntry};
-use crate::maze::decisions::Decisions;
+use crate::maze::bot::Decisions;
 use crate::maze::mapper::Mapper;
 
 /// The explored map with the trail and any `rival`'s, a caption and a legend.

@@ -4,7 +4,7 @@ use image::{Rgb, RgbImage};
 
 use super::canvas::Canvas;
 use super::theme::{self, Colour};
-use crate::maze::file::Reading;
+use crate::maze::file::Drawing;
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::Terrain;
 
@@ -19,26 +19,26 @@ type Square = (&'static str, Colour);
 pub struct Plan<'a> {
     /// The length of the shortest route.
     pub steps: Option<usize>,
-    reading: &'a Reading,
+    drawing: &'a Drawing,
     squares: Grid<Square>,
 }
 
 impl<'a> Plan<'a> {
     /// With its shortest route, if it has ends and one leads between them.
-    pub fn of(reading: &'a Reading) -> Self {
-        let mut squares = reading.terrain().map(|terrain| match terrain {
+    pub fn of(drawing: &'a Drawing) -> Self {
+        let mut squares = drawing.terrain.map(|terrain| match terrain {
             Terrain::Wall => ("██", theme::BACKDROP),
             Terrain::Unknown => ("░░", theme::BACKDROP),
             Terrain::Floor => ("  ", Rgb([255; 3])),
         });
-        let ends = reading.ends().ok();
-        let route = ends.and_then(|ends| reading.route(ends));
+        let ends = drawing.ends().ok();
+        let route = ends.and_then(|ends| drawing.route(ends));
         route.iter().flatten().for_each(|&cell| squares[cell] = ("· ", theme::TRAIL));
         if let Some([start, exit]) = ends {
             squares[start] = ("S ", Rgb([40, 190, 80]));
             squares[exit] = ("E ", Rgb([225, 50, 50]));
         }
-        Self { steps: route.map(|route| route.len() - 1), reading, squares }
+        Self { steps: route.map(|route| route.len() - 1), drawing, squares }
     }
 
     /// The drawing between rulers, and below it what was read. A generated maze has a `seed`.
@@ -54,17 +54,17 @@ impl<'a> Plan<'a> {
             lines.push(format!("{y:>3} {row}").trim_end().to_owned());
         }
         let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-        lines.push(format!("\nkind      {}{seed}", self.reading.kind()));
+        lines.push(format!("\nkind      {}{seed}", self.drawing.kind));
         lines.push(format!("size      {width} by {height} cells"));
-        if let Ok(ends) = self.reading.ends() {
+        if let Ok(ends) = self.drawing.ends() {
             for (name, cell) in ["start", "exit"].into_iter().zip(ends) {
-                let room = self.reading.room_at(cell).map(|room| format!(", which is room {room}"));
+                let room = self.drawing.room_at(cell).map(|room| format!(", which is room {room}"));
                 lines.push(format!("{name:<10}{cell}{}", room.unwrap_or_default()));
             }
             let steps = self.steps.map_or("no route".into(), |steps| format!("{steps} steps"));
             lines.push(format!("shortest  {steps}"));
         }
-        lines.extend(self.reading.notes().iter().map(|note| format!("note      {note}")));
+        lines.extend(self.drawing.notes.iter().map(|note| format!("note      {note}")));
         lines.join("\n")
     }
 

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use super::map::{MapLayers, Stroke, best_pose};
 use super::theme::{self, Colour};
 use crate::conversation::Reason;
-use crate::maze::decisions::Decisions;
+use crate::maze::bot::Decisions;
 use crate::maze::geometry::{Cell, Grid, Key, Pose};
 use crate::maze::map::Terrain;
 use crate::maze::mapper::{FrameEvent, Mapper};

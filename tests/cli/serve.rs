@@ -103,8 +103,8 @@ fn a_client_of_the_contest_wins_the_reaper() {
         let question = until(":");
         let text = question.strip_suffix("\n\nThe answer is:").unwrap();
         let puzzle = mazebot::reaper::parse(text).next().unwrap().unwrap();
-        let route = mazebot::reaper::Solver::default().solve(&puzzle).unwrap();
-        writeln!(client, "{}", route.map_or(-1, |route| route.moves() as i64)).unwrap();
+        let answer = mazebot::reaper::Solver::default().solve(&puzzle).unwrap();
+        writeln!(client, "{answer}").unwrap();
     }
     assert_eq!(until(":\n").lines().nth(2), Some(" [+] Nice, the flag is:"));
     assert!(until("\n").starts_with("MAZEBOT{"));

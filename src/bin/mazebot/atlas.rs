@@ -13,10 +13,9 @@ use anyhow::Context;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
+use crate::console::{self, BadInput};
 use crate::flags::map_file;
 use crate::output::{self, ForceArgs, Kind};
-use crate::status::BadInput;
-use crate::streams;
 use mazebot::maze::atlas::{Atlas, Entry, known_cells};
 use mazebot::maze::file::MazeFile;
 use mazebot::maze::mapper::Mapper;
@@ -37,10 +36,10 @@ impl AtlasFolder {
         let names = list(folder).map_err(|error| BadInput::in_file(folder, error))?;
         let (atlas, faults) = Self::of_files(folder, names);
         for fault in faults.iter().take(MOST_WARNINGS) {
-            streams::remark(&format!("warning: skipping an atlas entry: {fault}"));
+            console::remark(&format!("warning: skipping an atlas entry: {fault}"));
         }
         if faults.len() > MOST_WARNINGS {
-            streams::remark(&format!("warning: skipping {} more", faults.len() - MOST_WARNINGS));
+            console::remark(&format!("warning: skipping {} more", faults.len() - MOST_WARNINGS));
         }
         Ok(atlas)
     }
@@ -70,11 +69,11 @@ impl AtlasFolder {
     /// Adds what a run has `seen`, but to none of the command's `inputs`, and says what it did.
     pub fn add(&self, seen: Option<MazeFile>, inputs: &[&Path]) -> anyhow::Result<()> {
         let Some(seen) = seen else {
-            streams::remark("No maze was seen for sure, so the atlas stays as it is.");
+            console::remark("No maze was seen for sure, so the atlas stays as it is.");
             return Ok(());
         };
         if let Some(entry) = self.atlas.recognise(&seen) {
-            streams::remark(&format!("Recognised {}.", self.folder.join(&entry.name).display()));
+            console::remark(&format!("Recognised {}.", self.folder.join(&entry.name).display()));
         }
         if self.atlas.holds(&seen) {
             return Ok(());
@@ -106,7 +105,7 @@ impl AtlasFolder {
             None => (unused_path(&self.folder), seen),
         };
         output::write(&path, maze.to_string().as_bytes())?;
-        streams::remark(&format!("Added what was new to {}.", path.display()));
+        console::remark(&format!("Added what was new to {}.", path.display()));
         Ok(())
     }
 
@@ -161,8 +160,13 @@ mod tests {
 
     #[test]
     fn an_entry_that_another_run_wrote_meanwhile_grows_unless_it_is_an_input() {
-        let whole =
-            MazeFile::read(b"#####\n#S..#\n###.#\n#E..#\n#####", Default::default()).unwrap();
+        let whole = mazebot::maze::file::Drawing::read(
+            b"#####\n#S..#\n###.#\n#E..#\n#####",
+            [None; 2],
+            None,
+        )
+        .and_then(|it| it.maze())
+        .unwrap();
         let mut part = whole.clone();
         part.terrain[Cell::new(3, 2)] = Terrain::Unknown;
         for (is_an_input, expected) in [(false, vec![&whole]), (true, vec![&part, &whole])] {

@@ -6,10 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::atlas::AtlasFolder;
+use crate::console::{self, BadInput, Status};
 use crate::frame_table::FrameTable;
 use crate::output::{Kind, OutputFile, Places, Sink};
-use crate::status::{BadInput, Status};
-use crate::streams;
 use mazebot::analysis::Footprints;
 use mazebot::maze::file::MazeFile;
 use mazebot::maze::perception::Observation;
@@ -138,7 +137,7 @@ impl<'a> Exports<'a> {
         let commit = |(_, file): (Kind, OutputFile)| {
             if file.is_empty() {
                 let name = file.path.display();
-                streams::remark(&format!("No maze was seen, so {name} is not written."));
+                console::remark(&format!("No maze was seen, so {name} is not written."));
             }
             file.commit()
         };
@@ -147,7 +146,7 @@ impl<'a> Exports<'a> {
         let results = self.files.into_iter().map(commit).chain(self.atlas.into_iter().map(add));
         let mut status = Status::Done;
         for error in results.filter_map(Result::err) {
-            streams::complain(&format!("{error:#}"));
+            console::complain(&format!("{error:#}"));
             status = Status::Failed;
         }
         status

@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::status::BadInput;
-use crate::streams;
+use crate::console::{self, BadInput};
 use mazebot::compression::decoder;
 use mazebot::eval::scenario::Calibration;
 
@@ -28,7 +27,7 @@ pub fn calibrate(paths: &[PathBuf]) -> Result<Vec<Calibration>, BadInput> {
                 "these are recordings of different servers:\n{other}\n{read}"
             )));
         }
-        streams::remark(&read.to_string());
+        console::remark(&read.to_string());
         recordings.push(read);
     }
     Ok(recordings)

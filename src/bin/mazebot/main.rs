@@ -2,20 +2,20 @@
 
 mod atlas;
 mod bench;
+mod console;
 mod export;
 mod files;
 mod flags;
 mod frame_table;
 mod map;
 mod observer;
+mod original;
 mod output;
 mod reaper;
 mod replay;
 mod run;
 mod serve;
 mod session;
-mod status;
-mod streams;
 mod table;
 mod tune;
 
@@ -24,8 +24,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::status::{Ending, Status};
-use crate::streams::Verbosity;
+use crate::console::{Ending, Status, Verbosity};
 use mazebot::transport::child::keeper;
 
 /// Plays a first-person maze game by reading its screen.
@@ -68,7 +67,7 @@ fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     cli.verbosity.start_logging();
-    status::exit_code(match cli.command {
+    console::exit_code(match cli.command {
         Command::Run(args) => args.execute(),
         Command::Play(args) => args.execute(),
         Command::Replay(args) => args.execute(),
@@ -84,6 +83,6 @@ fn main() -> ExitCode {
 fn print_completions(shell: Shell) -> Ending {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "mazebot", &mut script);
-    streams::print(String::from_utf8(script)?.trim_end())?;
+    console::print(String::from_utf8(script)?.trim_end())?;
     Ok(Status::Done)
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::console::{self, BadInput, Ending, Status};
 use crate::flags::map_file::EndsArgs;
 use crate::flags::maze::GeneratorArgs;
+use crate::flags::random_seed;
 use crate::output::{self, ForceArgs, Kind};
-use crate::status::{BadInput, Ending, Status};
-use crate::streams;
-use mazebot::maze::file::Reading;
-use mazebot::rng::random_seed;
+use mazebot::maze::file::Drawing;
+
 use mazebot::view::Plan;
 
 /// Show a maze as it is read: its kind, size, ends and shortest route
@@ -52,18 +52,18 @@ impl Args {
         let places = self.force.places(file).with_outputs(Kind::Picture, self.png.as_deref());
         places.with_outputs(Kind::SavedMap, self.save_map.as_deref()).check()?;
         let seed = self.seed.unwrap_or_else(random_seed);
-        let reading = match file {
-            Some(path) => self.ends.reading_of(path)?,
-            None => Reading::of_generated(self.generator.generate(seed).as_file()),
+        let drawing = match file {
+            Some(path) => self.ends.drawing_of(path)?,
+            None => Drawing::of_generated(self.generator.generate(seed).as_file()),
         };
         let fault = |cause| BadInput::in_file(file.unwrap_or(Path::new("")), cause);
-        let plan = Plan::of(&reading);
+        let plan = Plan::of(&drawing);
         // Without its ends a maze is still drawn, so that the user can choose them.
         if !self.json {
-            streams::print(&plan.text(file.is_none().then_some(seed)))?;
+            console::print(&plan.text(file.is_none().then_some(seed)))?;
         }
-        let [start, exit] = reading.ends().map_err(fault)?;
-        let maze = reading.maze().map_err(fault)?;
+        let [start, exit] = drawing.ends().map_err(fault)?;
+        let maze = drawing.maze().map_err(fault)?;
         if let Some(path) = &self.png {
             output::write(path, &plan.png()?)?;
         }
@@ -71,15 +71,15 @@ impl Args {
             output::write(path, maze.to_string().as_bytes())?;
         }
         if self.json {
-            streams::print_json(&json!({
-                "kind": reading.kind(),
-                "size": [reading.terrain().width(), reading.terrain().height()],
+            console::print_json(&json!({
+                "kind": drawing.kind,
+                "size": [drawing.terrain.width(), drawing.terrain.height()],
                 "start": start,
                 "exit": exit,
-                "start_room": reading.room_at(start),
-                "exit_room": reading.room_at(exit),
+                "start_room": drawing.room_at(start),
+                "exit_room": drawing.room_at(exit),
                 "shortest": plan.steps,
-                "notes": reading.notes(),
+                "notes": drawing.notes,
                 "seed": file.is_none().then_some(seed),
             }))?;
         }

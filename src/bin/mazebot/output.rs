@@ -12,7 +12,7 @@ use anyhow::{Context, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
-use crate::status::BadInput;
+use crate::console::BadInput;
 use mazebot::compression::{self, Encoder};
 
 /// As many as Linux follows in one path.

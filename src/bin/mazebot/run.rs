@@ -5,16 +5,16 @@ use std::{panic, thread};
 use clap::Arg;
 use serde_json::{Value, json};
 
+use crate::console::{Ending, Status};
 use crate::export::{Exports, Shot};
 use crate::flags::bot::BotArgs;
 use crate::flags::map_file::MapOutputArgs;
 use crate::flags::maze::MazeArgs;
-use crate::flags::original::OriginalArgs;
-use crate::flags::server::{ServerArgs, TimeoutArgs};
+use crate::original::OriginalArgs;
+
 use crate::flags::show::ShowArgs;
 use crate::observer::MazeObserver;
-use crate::session::{Played, RecordArgs, Session, quote_end};
-use crate::status::{Ending, Status};
+use crate::session::{Played, SessionArgs, quote_end};
 use mazebot::maze::bot::Bot;
 use mazebot::maze::geometry::ScreenSize;
 use mazebot::recording::{Counts, GameKind, Header, Record, Replay, Tape};
@@ -81,13 +81,10 @@ pub struct PlayArgs {
 #[command(group(clap::ArgGroup::new("server").args(["target", "exec", "original"])))]
 struct GameArgs {
     #[command(flatten)]
-    server: ServerArgs,
+    session: SessionArgs,
     #[command(flatten)]
     original: OriginalArgs,
-    #[command(flatten)]
-    timeouts: TimeoutArgs,
-    #[command(flatten)]
-    record: RecordArgs,
+
     #[command(flatten)]
     bot: BotArgs,
     #[command(flatten)]
@@ -116,7 +113,7 @@ impl GameArgs {
         let original = self.original.prepare(&self.maze)?;
         let (target, seed) = match &original {
             Some((_, command)) => (Target::Original(command.clone()), self.maze.seed.unwrap_or(0)),
-            None => self.maze.target(self.server.target()?)?,
+            None => self.maze.target(self.session.server.target()?)?,
         };
         let mut settings = self.bot.settings(seed)?;
         self.bot.warn_of_idle_params(&settings);
@@ -125,7 +122,7 @@ impl GameArgs {
         }
         let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
         let atlas = self.maps.read_atlas()?;
-        let places = show.add_to(self.record.places(inputs), &self.maps);
+        let places = show.add_to(self.session.places(inputs), &self.maps);
         let mut exports = Exports::open(places, atlas.as_ref())?;
         // No settings can reproduce a person's keys.
         let stated = if by_hand { Value::Null } else { serde_json::to_value(settings)? };
@@ -144,18 +141,19 @@ impl GameArgs {
         if by_hand {
             bot.set_autopilot(false);
         }
-        let mut observer = MazeObserver::new(settings, show.watch, by_hand);
-        let source = Source { path: self.record.record.as_deref(), ..Source::default() };
+        if show.watch {
+            bot.keep_decisions(settings);
+        }
+        let mut observer = MazeObserver::new(show.watch, by_hand);
+        let source = Source { path: self.session.record.as_deref(), ..Source::default() };
         let shot =
             Shot { source, frame: None, is_for_a_page: show.html.is_some(), is_compared: false };
         // The run is replayed as it goes, on a thread of its own so that the bot need not wait.
         let mut tape = Tape::default();
         let mut replay = Replay::new(tape.follow(header.clone()));
-        let (timeouts, terminal) = (self.timeouts.limits(), settings.size);
-        let session = Session { target, timeouts, flags: &self.record, header, terminal };
         let (played, snapshot) = thread::scope(|scope| {
             let replaying = scope.spawn(|| exports.follow(&mut replay, shot));
-            let played = session.play(&mut bot, &mut observer, tape)?;
+            let played = self.session.play(target, &header, &mut bot, &mut observer, tape)?;
             let snapshot = replaying.join().unwrap_or_else(|panic| panic::resume_unwind(panic))?;
             anyhow::Ok((played, snapshot))
         })?;
@@ -180,7 +178,7 @@ fn conclude(
 ) -> Ending {
     let Counts { keys, round_trips, bytes_received } = record.counts;
     let (position, cells_walked) = (record.mapper.trail().head(), summary.figures.cells_walked);
-    played.link.bytes_received = bytes_received;
+
     played.link.elapsed = record.time().unwrap_or(played.link.elapsed);
 
     let header = record.header.as_ref().expect("a live run has a header");
@@ -206,7 +204,7 @@ fn conclude(
         "recognised": recognised,
     });
     let screen = quote_end("The last screen", &record.mapper.reader.screen.text(), LINES_QUOTED);
-    played.conclude(figures, position.and(Some(sentence)), &screen, as_json)
+    played.conclude(as_json.then_some(figures), position.and(Some(sentence)), &screen)
 }
 
 /// Leaves all but the common flags to `--help`, so that `-h` fits one screen.

@@ -11,19 +11,18 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Handle;
 use tracing::error;
 
+use crate::console::{self, BadInput, Ending, Status};
 use crate::flags::maze::MazeArgs;
-use crate::flags::original::OriginalArgs;
-use crate::flags::server::seconds;
+use crate::flags::{random_seed, seconds};
+use crate::original::{OriginalArgs, OriginalGame};
 use crate::output::make_folder;
-use crate::status::{BadInput, Ending, Status};
-use crate::streams;
 use mazebot::conversation::Outcome;
 use mazebot::eval::{Meter, Run};
 use mazebot::maze::sim::Maze;
-use mazebot::original::OriginalGame;
+
 use mazebot::reaper::ReaperGame;
 use mazebot::recording::{Header, Tape};
-use mazebot::rng::random_seed;
+
 use mazebot::transport::host::{ClientLimits, Dropped, host, serve_client};
 use mazebot::transport::signals::interrupted;
 
@@ -86,13 +85,16 @@ impl Args {
                 record.as_deref().map(make_folder).transpose()?;
                 listen.open(MAZE_ADDRESS, |stream, client, limits| {
                     let (game, header): (Box<dyn Maze>, _) = if let Some((_, command)) = &original {
-                        streams::remark(&format!("{client} begins a game."));
+                        console::remark(&format!("{client} begins a game."));
                         (Box::new(OriginalGame::new(command)), Header::of_game(None, None))
                     } else {
                         let seed = seed_for(client, maze.seed);
                         (Box::new(games(seed)), Header::of_game(Some(seed), Some(maze.noted())))
                     };
-                    let tape = record.as_deref().map(|folder| next_tape(folder, &header));
+                    let tape = record
+                        .as_deref()
+                        .map(|folder| next_tape(folder, &header))
+                        .unwrap_or_default();
                     let session = serve_maze(stream, Meter::new(game, u64::MAX, tape), limits);
                     let blocks = original.is_some();
                     async move {
@@ -117,7 +119,7 @@ impl Args {
 
 fn seed_for(client: SocketAddr, chosen: Option<u64>) -> u64 {
     let seed = chosen.unwrap_or_else(random_seed);
-    streams::remark(&format!("{client} begins a game, with seed {seed}."));
+    console::remark(&format!("{client} begins a game, with seed {seed}."));
     seed
 }
 
@@ -128,7 +130,7 @@ fn next_tape(folder: &Path, header: &Header) -> Tape {
         let path = folder.join(format!("game-{number:04}.cast.zst"));
         match File::create_new(&path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            file => return Tape::for_any_screen(&path, file, header),
+            file => return Tape::default().to_file(&path, file, header),
         }
     }
 }
@@ -173,7 +175,7 @@ impl ListenArgs {
             async move {
                 let result = game.await;
                 drop(seat);
-                streams::remark(&format!("{client} {result}."));
+                console::remark(&format!("{client} {result}."));
             }
         };
         tokio::runtime::Runtime::new()?.block_on(async {
@@ -183,7 +185,7 @@ impl ListenArgs {
                 }
                 bound => bound.with_context(|| format!("cannot listen on {address}"))?,
             };
-            streams::print(&format!("Listening on {}", listener.local_addr()?))?;
+            console::print(&format!("Listening on {}", listener.local_addr()?))?;
             tokio::select! {
                 () = host(listener, self.max_clients.into(), serve_and_log) => {}
                 () = interrupted() => {}

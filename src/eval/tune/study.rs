@@ -100,7 +100,7 @@ impl Study {
         let Settings { pilot, explorer, size, .. } = bot;
         let camera = if bot.camera_only { ", by camera alone" } else { "" };
         let mazes = match self.maps.len() {
-            0 => format!("{} mazes of {rooms} by {rooms} rooms", family.name()),
+            0 => format!("{family} mazes of {rooms} by {rooms} rooms"),
             1 => "runs of the given maze".to_owned(),
             count => format!("runs of the {count} given mazes"),
         };

@@ -5,7 +5,7 @@ mod explorer;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::file::{Ends, MazeFile};
+use super::file::{Drawing, MazeFile};
 use super::geometry::{Cell, Grid};
 use super::map::Terrain;
 use crate::conversation::Marker;
@@ -92,7 +92,7 @@ impl Entry {
         let starts_the_map = |&at: &usize| MazeFile::is_saved_map(&rest.as_bytes()[at + 1..]);
         let (name, text) =
             rest.split_at(memchr::memrchr_iter(b'\n', rest.as_bytes()).find(starts_the_map)?);
-        let maze = MazeFile::read(text.as_bytes(), Ends::default()).ok()?;
+        let maze = Drawing::read(text.as_bytes(), [None; 2], None).ok()?.maze().ok()?;
         Some(Self { name: name.to_owned(), maze })
     }
 }

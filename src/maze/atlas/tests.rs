@@ -3,15 +3,15 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::conversation::{Conversation, Game, Hangup};
-use crate::maze::bot::{Bot, Outcome, Report, Settings};
+use crate::conversation::{Conversation, Game, Hangup, Outcome};
+use crate::maze::bot::{Bot, Settings};
 use crate::maze::explore::{Explorer, ExplorerKind};
-use crate::maze::file::Ends;
+use crate::maze::file::Drawing;
 use crate::maze::geometry::{Cell, Key, Motion, Pose, Stride};
 use crate::maze::map::{Map, Terrain};
+use crate::maze::mapper::Mapper;
 use crate::maze::sim::{Family, Layout, MazeGame};
 use crate::testing::{answers, seeded};
-use crate::transport::memory;
 
 const ROOMS: i32 = 14;
 
@@ -30,7 +30,7 @@ fn game(maze: &MazeFile, motion: Motion) -> MazeGame {
 
 fn play_as(settings: Settings, atlas: &Atlas, mut game: MazeGame) -> Bot {
     let mut bot = Bot::new(settings).with_atlas(atlas);
-    memory::play(&mut bot, &mut game);
+    crate::testing::play(&mut bot, &mut game);
     bot
 }
 
@@ -39,9 +39,9 @@ fn play(atlas: &Atlas, maze: &MazeFile) -> Bot {
 }
 
 #[track_caller]
-fn won(bot: &Bot) -> &Report {
+fn won(bot: &Bot) -> &Mapper {
     assert_eq!(bot.report().outcome, Some(Outcome::Won), "{:?}", bot.report());
-    bot.report()
+    bot.mapper()
 }
 
 fn route(maze: &MazeFile) -> Vec<Cell> {
@@ -68,8 +68,8 @@ fn a_second_run_walks_straight_to_the_exit_in_few_batches() {
     let atlas = atlas(first_runs.iter().map(|bot| MazeFile::seen_by(bot.mapper()).unwrap()));
     for (first, seed) in first_runs.iter().zip(0..) {
         let second = play(&atlas, &maze(seed));
-        assert!(won(&second).cells_walked < route(&maze(seed)).len() as u64 + 6, "{seed}");
-        assert!(won(&second).round_trips <= won(first).round_trips.min(10), "{seed}");
+        assert!(won(&second).trail().cells_walked < route(&maze(seed)).len() as u64 + 6, "{seed}");
+        assert!(won(&second).ledger().writes() <= won(first).ledger().writes().min(10), "{seed}");
         let seen = MazeFile::seen_by(second.mapper()).unwrap();
         assert_eq!(atlas.recognise(&seen).unwrap().name, seed.to_string());
     }
@@ -79,7 +79,9 @@ fn a_second_run_walks_straight_to_the_exit_in_few_batches() {
 fn an_atlas_of_other_mazes_recognises_nothing() {
     let atlas = atlas((1..30).map(maze));
     let bot = play(&atlas, &maze(0));
-    assert!(won(&bot).keys < won(&play(&Atlas::default(), &maze(0))).keys + 60);
+    assert!(
+        won(&bot).ledger().sent() < won(&play(&Atlas::default(), &maze(0))).ledger().sent() + 60
+    );
     let seen = MazeFile::seen_by(bot.mapper()).unwrap();
     assert!(atlas.recognise(&seen).is_none() && !atlas.holds(&seen));
 }
@@ -90,7 +92,7 @@ fn a_wrong_entry_costs_no_win_and_no_key_after_the_winning_one() {
         let (atlas, real) = (atlas([maze(seed)]), rerouted(&maze(seed), share));
         let bot = play(&atlas, &real);
         // The first frame needs no key, and the winning key draws none.
-        assert_eq!(won(&bot).keys, bot.mapper().counters().frames, "{seed}");
+        assert_eq!(won(&bot).ledger().sent() as u64, bot.mapper().counters().frames, "{seed}");
     }
 }
 
@@ -136,8 +138,7 @@ fn a_batch_stops_where_two_entries_disagree() {
 fn of_two_entries_that_disagree_neither_leads_into_a_wall() {
     let pair = [maze(2), rerouted(&maze(2), 0.6)];
     for real in &pair {
-        let report = won(&play(&atlas(pair.clone()), real)).clone();
-        assert_eq!(report.recoveries, 0);
+        assert_eq!(won(&play(&atlas(pair.clone()), real)).ledger().recoveries, 0);
     }
 }
 
@@ -164,7 +165,9 @@ fn a_lost_run_s_entry_is_followed_and_grows() {
     lost.hang_up(Hangup::Closed);
     let partial = atlas(MazeFile::seen_by(lost.mapper()));
     let second = play(&partial, &maze(4));
-    assert!(won(&second).round_trips < won(&play(&Atlas::default(), &maze(4))).round_trips);
+    assert!(
+        won(&second).ledger().writes() < won(&play(&Atlas::default(), &maze(4))).ledger().writes()
+    );
     let seen = MazeFile::seen_by(second.mapper()).unwrap();
     let grown = atlas([partial.recognise(&seen).unwrap().grown_by(&seen)]);
     assert!(!partial.holds(&seen) && grown.holds(&seen) && grown.holds(&partial.entries[0].maze));
@@ -175,21 +178,29 @@ fn the_entries_that_a_run_marks_are_enough_to_repeat_it() {
     let mazes = (5..60).map(maze).chain([0.4, 0.7].map(|share| rerouted(&maze(5), share)));
     let (whole, real) = (atlas(mazes), rerouted(&maze(5), 0.85));
     let mut first = Bot::new(Settings::default()).with_atlas(&whole);
-    let markers = memory::play(&mut first, &mut game(&real, Motion::EXACT));
+    let markers = crate::testing::play(&mut first, &mut game(&real, Motion::EXACT));
     let marked = markers.iter().rev().filter_map(Entry::from_marker);
     let marked = Atlas { entries: marked.map(Arc::new).collect() };
     assert!((2..10).contains(&marked.entries.len()), "{}", marked.entries.len());
-    assert_eq!(won(&play(&marked, &real)), won(&first));
+    let cost =
+        |run: &Mapper| (run.ledger().sent(), run.ledger().writes(), run.trail().cells_walked);
+    assert_eq!(cost(won(&play(&marked, &real))), cost(won(&first)));
 }
 
 #[test]
 fn a_seen_maze_is_the_same_when_read_back() {
     // Its exit is not in the far corner, and the outside shows as floor.
-    let maze = MazeFile::read(b"#######\n#.#E..#\n#..#..#\n#S....#\n#######", Ends::default());
+    let maze = Drawing::read(b"#######\n#.#E..#\n#..#..#\n#S....#\n#######", [None; 2], None)
+        .and_then(|it| it.maze());
     let maze = maze.unwrap();
     let seen = MazeFile::seen_by(play(&Atlas::default(), &maze).mapper()).unwrap();
     assert_eq!(seen, maze);
-    assert_eq!(MazeFile::read(seen.to_string().as_bytes(), Ends::default()).unwrap(), seen);
+    assert_eq!(
+        Drawing::read(seen.to_string().as_bytes(), [None; 2], None)
+            .and_then(|it| it.maze())
+            .unwrap(),
+        seen
+    );
 }
 
 proptest! {

@@ -1,19 +1,18 @@
 //! Decides what is sent and when: the answers to the prompts, and then batches of keys.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use tracing::info;
 
+use super::decisions::Decisions;
 use super::defeat::Defeat;
 use super::navigator::Navigator;
 use super::plan::Plan;
 use super::price::PriceMeter;
 use super::settings::Settings;
 use super::wire::{Wire, may_have_won};
-use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Reason, Time};
+use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Reason, Report, Time};
 use crate::maze::atlas::{Atlas, Entry};
 use crate::maze::explore::Explorer;
 use crate::maze::geometry::{Key, ScreenSize};
@@ -25,29 +24,7 @@ use crate::maze::pilot::{Pilot, PilotKind};
 const MOST_BYTES_BETWEEN_EVENTS: usize = 1 << 20;
 /// Sent keys cannot be called back, so few are sent ahead of a person who may want control.
 const BURST_BESIDE_A_PERSON: usize = 4;
-
-/// How a run has gone so far.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Report {
-    /// How it ended, once it has.
-    pub outcome: Option<Outcome>,
-    /// The reward's first word of the form `NAME{…}`, or else its one line of text.
-    pub flag: Option<String>,
-    /// All that the server said after the win, without escape sequences.
-    pub reward: Option<String>,
-    /// The bot's cell, as x and y.
-    pub position: Option<[i32; 2]>,
-    /// Keys sent.
-    pub keys: u64,
-    /// Times that the bot sent something and waited, the two of the handshake included.
-    pub round_trips: u64,
-    /// Steps from a cell to its neighbour.
-    pub cells_walked: u64,
-    /// Times that a move went wrong and the pilot had to get back on course.
-    pub recoveries: u64,
-    /// Why the bot gave up, in words, if it was the one to give up.
-    pub reason: Option<String>,
-}
+const WRONG_GAME: &str = "this is a MazeReaper server: `mazebot reaper run` plays it";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -84,17 +61,11 @@ pub struct Bot {
     /// Absent if the price of a wait is given, or plays no part.
     price: Option<PriceMeter>,
     report: Report,
-    markers: Vec<Marker>,
+
     size: ScreenSize,
     stage: Stage,
     driver: Driver,
     bytes_since_event: usize,
-}
-
-impl fmt::Debug for Bot {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Bot").field("report", &self.report).finish_non_exhaustive()
-    }
 }
 
 impl Bot {
@@ -114,7 +85,7 @@ impl Bot {
             wire: Wire::default(),
             price: needs_a_price.then(PriceMeter::default),
             report: Report::default(),
-            markers: Vec::new(),
+
             size: settings.size,
             stage: Stage::AwaitingWidthPrompt,
             driver: Driver::Bot,
@@ -146,25 +117,19 @@ impl Bot {
         self.navigator.explorer.add(entries);
     }
 
-    /// How the run has gone so far.
-    pub fn report(&self) -> &Report {
-        &self.report
+    /// Keeps the drunk pilot's decisions from now on, for a view. These must be its `settings`.
+    pub fn keep_decisions(&mut self, settings: Settings) {
+        self.wire.decisions = Decisions::new(Some(settings));
+    }
+
+    /// Those that it has kept.
+    pub fn decisions(&self) -> &Decisions {
+        &self.wire.decisions
     }
 
     /// What the bot knows of the maze and of its own place in it.
     pub fn mapper(&self) -> &Mapper {
         &self.mapper
-    }
-
-    /// What the bot is waiting for, as in "the first frame".
-    pub fn awaited(&self) -> String {
-        match self.stage {
-            Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
-            Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
-            Stage::Walking if self.mapper.frame().is_none() => "the first frame".into(),
-            Stage::Walking => format!("frame {}", self.mapper.counters().frames + 1),
-            Stage::AwaitingFlag | Stage::Over => "the flag".into(),
-        }
     }
 
     /// Does what [`Conversation::receive`] does, but stops after a frame and leaves the rest of
@@ -186,7 +151,15 @@ impl Bot {
                     return self.mapper.frame();
                 }
             }
-            self.collect_reward();
+        }
+        let reward = &self.mapper.reader.reward;
+        // With no clock, a wait for what may follow the flag could be a long one.
+        if reward.has_ended || (reward.has_a_flag() && !self.wire.timer.is_told_the_time) {
+            self.stage = Stage::Over;
+        }
+        // The other game waits for a word that this bot will never send.
+        if self.stage == Stage::AwaitingWidthPrompt && self.mapper.reader.shows_the_reaper() {
+            self.give_up(Defeat::bad_screen(WRONG_GAME));
         }
         None
     }
@@ -194,7 +167,7 @@ impl Bot {
     /// Probes a silence now, whatever the time: for repeating a run that [marks](Marker::Quiet) one.
     pub fn probe(&mut self) {
         if self.is_in_the_maze() {
-            self.markers.push(Marker::Quiet);
+            self.navigator.markers.push(Marker::Quiet);
             self.wire.probe(self.plan.reason, &mut self.mapper);
         }
     }
@@ -237,7 +210,7 @@ impl Bot {
         match (event, self.stage) {
             (ScreenEvent::WidthPrompt, Stage::AwaitingWidthPrompt) => {
                 if self.mapper.reader.ignores_gps {
-                    self.markers.push(Marker::CameraOnly);
+                    self.navigator.markers.push(Marker::CameraOnly);
                 }
                 self.answer(self.size.width, Stage::AwaitingHeightPrompt);
             }
@@ -258,13 +231,11 @@ impl Bot {
                 info!(keys = self.report.keys, "reached the exit");
                 // A doubled key may win in the same read as the frame that called for more keys.
                 self.wire.take_unsent();
-                self.markers.push(Marker::Won);
+                self.navigator.markers.push(Marker::Won);
                 self.report.outcome = Some(Outcome::Won);
                 self.stage = Stage::AwaitingFlag;
             }
         }
-        self.report.position = self.mapper.trail().head().map(Into::into);
-        self.report.cells_walked = self.mapper.trail().cells_walked;
     }
 
     fn answer(&mut self, number: usize, next: Stage) {
@@ -288,7 +259,7 @@ impl Bot {
                 Err(defeat) => return self.give_up(defeat),
             }
         }
-        self.markers.extend(recovery.map(Marker::Reason));
+        self.navigator.markers.extend(recovery.map(Marker::Reason));
         let first_blind = self.plan.first_blind();
         let winning =
             self.navigator.first_that_may_win(self.plan.keys.make_contiguous(), &self.mapper);
@@ -297,7 +268,7 @@ impl Bot {
         let burst =
             self.plan.next_burst(winning, most, !self.wire.ends_lines(), self.mapper.ledger());
         if let Some(index) = first_blind.filter(|&index| index < burst.len()) {
-            self.markers.push(Marker::Blind(index));
+            self.navigator.markers.push(Marker::Blind(index));
             self.mapper.chart.tracker.ledger.blind_after = Some(index);
         }
         self.wire.send(&burst, recovery.or(self.plan.reason), &mut self.mapper);
@@ -307,21 +278,14 @@ impl Bot {
         if let Some(price) = &mut self.price
             && let Some(keys) = price.lap(self.wire.timer.now(), self.mapper.counters().frames)
         {
-            self.markers.push(Marker::Price(keys));
+            self.navigator.markers.push(Marker::Price(keys));
             self.navigator.pilot.set_price(keys);
         }
     }
 
     /// Asks the navigator for keys. If they are a recovery, it returns which.
     fn make_a_plan(&mut self) -> Result<Option<Reason>, Defeat> {
-        let before = self.mapper.counters();
         let (batch, reason) = self.navigator.steer(&mut self.mapper)?;
-        if self.mapper.counters().reopenings != before.reopenings {
-            self.markers.push(Marker::Reopened);
-        }
-        if self.mapper.counters().fresh_starts != before.fresh_starts {
-            self.markers.push(Marker::NewMap);
-        }
         self.explain(reason);
         self.plan.take_on(&batch);
         Ok(batch.recovery)
@@ -329,18 +293,7 @@ impl Bot {
 
     fn explain(&mut self, reason: Reason) {
         if self.plan.reason.replace(reason) != Some(reason) {
-            self.markers.push(Marker::Reason(reason));
-        }
-    }
-
-    /// Copies the reward, as far as it has come, to the report.
-    fn collect_reward(&mut self) {
-        let reward = &self.mapper.reader.reward;
-        self.report.flag = reward.flag().map(Into::into);
-        self.report.reward = reward.text().map(Into::into);
-        // With no clock, a wait for what may follow the flag could be a long one.
-        if reward.has_ended() || (reward.has_a_flag() && !self.wire.timer.is_told_the_time) {
-            self.stage = Stage::Over;
+            self.navigator.markers.push(Marker::Reason(reason));
         }
     }
 
@@ -354,7 +307,7 @@ impl Bot {
     }
 
     fn is_in_the_maze(&self) -> bool {
-        self.stage == Stage::Walking && self.report.position.is_some()
+        self.stage == Stage::Walking && self.mapper.trail().head().is_some()
     }
 }
 
@@ -366,16 +319,13 @@ impl Conversation for Bot {
     fn take_reply(&mut self) -> Vec<u8> {
         let reply = self.wire.take_unsent();
         if !reply.is_empty() {
-            let ledger = self.mapper.ledger();
-            self.report.keys = ledger.sent() as u64;
-            self.report.round_trips = ledger.writes();
-            self.report.recoveries = ledger.recoveries;
+            self.report.keys = self.mapper.ledger().sent() as u64;
         }
         reply
     }
 
     fn take_markers(&mut self) -> Vec<Marker> {
-        self.navigator.explorer.markers.drain(..).chain(self.markers.drain(..)).collect()
+        self.navigator.explorer.markers.drain(..).chain(self.navigator.markers.drain(..)).collect()
     }
 
     fn phase(&self) -> Phase {
@@ -410,7 +360,7 @@ impl Conversation for Bot {
         if self.stage == Stage::AwaitingFlag {
             self.stage = Stage::Over;
         } else if self.wire.hold(&self.mapper) {
-            self.markers.push(Marker::Holding);
+            self.navigator.markers.push(Marker::Holding);
         } else {
             self.probe();
         }
@@ -424,7 +374,7 @@ impl Conversation for Bot {
         if self.mapper.finish() == Some(ScreenEvent::Won) {
             self.react(&ScreenEvent::Won);
         }
-        self.collect_reward();
+
         if is_foreign && why != Hangup::Interrupted {
             self.give_up(Defeat::bad_screen("this is not a \"Lost in Maze\" server"));
         }
@@ -432,7 +382,17 @@ impl Conversation for Bot {
         self.stage = Stage::Over;
     }
 
-    fn defeat(&self) -> Option<(Outcome, String)> {
-        self.report.outcome.zip(self.report.reason.clone())
+    fn report(&self) -> Report {
+        self.report.with_reward(&self.mapper.reader.reward)
+    }
+
+    fn awaited(&self) -> String {
+        match self.stage {
+            Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
+            Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
+            Stage::Walking if self.mapper.frame().is_none() => "the first frame".into(),
+            Stage::Walking => format!("frame {}", self.mapper.counters().frames + 1),
+            Stage::AwaitingFlag | Stage::Over => "the flag".into(),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The bot: a mapper that reads the screen, and a controller that answers it.
 
 mod controller;
+mod decisions;
 mod defeat;
 mod look;
 mod navigator;
@@ -9,8 +10,8 @@ mod price;
 mod settings;
 mod wire;
 
-pub use crate::conversation::Outcome;
-pub use controller::{Bot, Report};
+pub use controller::Bot;
+pub use decisions::{Decision, Decisions};
 pub use settings::Settings;
 
 #[cfg(test)]

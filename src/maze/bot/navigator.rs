@@ -10,7 +10,7 @@ use super::defeat::{Defeat, Watchdog};
 use super::look;
 use super::settings::Settings;
 use super::wire::first_within_reach;
-use crate::conversation::Reason;
+use crate::conversation::{Marker, Reason};
 use crate::maze::atlas::{AtlasExplorer, first_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
 use crate::maze::geometry::{Cell, Key};
@@ -23,6 +23,8 @@ const LIKELY_SLIP: i32 = 2;
 pub struct Navigator {
     pub explorer: AtlasExplorer,
     pub pilot: Box<dyn Pilot>,
+    /// The bot's notable moments, until they are taken.
+    pub markers: Vec<Marker>,
     slip: Slip,
     /// Whether the last batch's keys were sure to follow their route.
     is_certain: bool,
@@ -36,6 +38,7 @@ impl Navigator {
         Self {
             explorer: AtlasExplorer::around(settings.explorer.build()),
             pilot: settings.pilot.build(settings.params, settings.seed),
+            markers: Vec::new(),
             slip: Slip::default(),
             is_certain: false,
             leads_out: false,
@@ -75,6 +78,7 @@ impl Navigator {
         let steering = self.watchdog.check(mapper).and_then(|()| self.steer_by_the_map(mapper));
         steering.or_else(|defeat| {
             self.watchdog.begin_a_new_map(defeat, mapper)?;
+            self.markers.push(Marker::NewMap);
             Ok((Batch::new([]), Reason::Look))
         })
     }
@@ -159,6 +163,7 @@ impl Navigator {
             return Ok(Some(leg));
         }
         if may_have_slipped && !mapper.camera.stood_on.contains(&exit) && mapper.reopen_the_way() {
+            self.markers.push(Marker::Reopened);
             self.explorer.restart(here);
             return Ok(Some(Leg::along(vec![here])));
         }

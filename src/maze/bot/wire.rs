@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tracing::debug;
 
+use super::decisions::Decisions;
 use crate::conversation::Reason;
 use crate::maze::geometry::{Cell, Key, Motion, Pose};
 use crate::maze::mapper::Mapper;
@@ -38,6 +39,7 @@ enum Silence {
 #[derive(Default)]
 pub struct Wire {
     pub timer: Timer,
+    pub decisions: Decisions,
     unsent: Vec<u8>,
     /// Whether a batch has been answered with no line end, so that no terminal waits for one.
     is_direct: bool,
@@ -134,6 +136,7 @@ impl Wire {
 
     fn write(&mut self, bytes: &[u8], reason: Option<Reason>, mapper: &mut Mapper) {
         self.unsent.extend_from_slice(bytes);
+        self.decisions.sent(bytes, reason, mapper);
         mapper.sent(bytes, reason);
     }
 }

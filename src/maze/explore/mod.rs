@@ -10,9 +10,8 @@ mod leg;
 mod scout;
 mod tremaux;
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 pub use last_resorts::{leg_through_gaps, leg_to_the_unknown, route_over};
 pub use leg::{Explorer, Leg};
@@ -21,9 +20,10 @@ pub use scout::survey;
 use tremaux::Tremaux;
 
 /// The built-in explorers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum ExplorerKind {
     /// Decide at the edge of the known map, between all untried branches at once
     Scout,
@@ -40,12 +40,6 @@ impl ExplorerKind {
             Self::Scout => Box::new(Scout::default()),
             Self::Tremaux => Box::new(Tremaux::default()),
         }
-    }
-}
-
-impl fmt::Display for ExplorerKind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

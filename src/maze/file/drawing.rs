@@ -25,20 +25,22 @@ impl BadMap {
 /// The symbols or hues on the floor, each with its cells in reading order.
 pub type Marks = BTreeMap<String, Vec<Cell>>;
 
-/// A maze in its file's coordinates, with all that the file says of its ends.
+/// A maze in its file's coordinates, with all that is known of its ends. It may yet lack either.
 #[derive(Default)]
 pub struct Drawing {
+    /// The format's name, such as `grid`.
     pub kind: &'static str,
+    /// The cells, without the wall that [`Self::maze`] may add.
     pub terrain: Grid<Terrain>,
-    pub colours: Option<Grid<u8>>,
-    /// The start and the exit.
-    pub ends: [End; 2],
-    pub marks: Marks,
-    pub custom: Custom,
-    /// The line that each row stands on, for messages.
-    pub lines: Vec<usize>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
+    pub(super) colours: Option<Grid<u8>>,
+    /// The start and the exit.
+    pub(super) ends: [End; 2],
+    pub(super) marks: Marks,
+    pub(super) custom: Custom,
+    /// The line that each row stands on, for messages.
+    pub(super) lines: Vec<usize>,
 }
 
 /// What is known of the start or of the exit.
@@ -49,8 +51,8 @@ pub enum End {
     Given(Vec<Cell>),
     /// With what they were taken to be, such as "the only `$`".
     Assumed(Vec<Cell>, String),
-    /// The file names it in a way that has two readings. This asks which is meant.
-    Ambiguous(String),
+    /// It is named in a way that has two readings, or none. This says so.
+    Refused(String),
 }
 
 /// Where the mazes of a format begin and end, if the file does not say.
@@ -67,30 +69,30 @@ impl End {
     pub fn cells(&self) -> &[Cell] {
         match self {
             Self::Given(cells) | Self::Assumed(cells, _) => cells,
-            Self::Missing | Self::Ambiguous(_) => &[],
+            Self::Missing | Self::Refused(_) => &[],
         }
     }
 }
 
 impl Drawing {
-    pub fn new(kind: &'static str, terrain: Grid<Terrain>) -> Self {
+    pub(super) fn new(kind: &'static str, terrain: Grid<Terrain>) -> Self {
         Self { kind, terrain, ..Self::default() }
     }
 
-    pub fn of_walls(kind: &'static str, walls: &Grid<bool>) -> Self {
+    pub(super) fn of_walls(kind: &'static str, walls: &Grid<bool>) -> Self {
         Self::new(kind, walls.map(|wall| if wall { Terrain::Wall } else { Terrain::Floor }))
     }
 
-    pub fn is_floor(&self, cell: Cell) -> bool {
+    pub(super) fn is_floor(&self, cell: Cell) -> bool {
         self.terrain.get(cell) == Some(Terrain::Floor)
     }
 
-    pub fn floor(&self) -> Grid<bool> {
+    pub(super) fn floor(&self) -> Grid<bool> {
         self.terrain.map(|terrain| terrain == Terrain::Floor)
     }
 
     /// The gaps in the outer wall, each with all of its cells.
-    pub fn openings(&self) -> Vec<Vec<Cell>> {
+    pub(super) fn openings(&self) -> Vec<Vec<Cell>> {
         let mut edge: Vec<Cell> = edge(&self.terrain).collect();
         // An opening may span the corner where the edge begins.
         let first_wall = edge.iter().position(|&cell| !self.is_floor(cell));
@@ -100,13 +102,13 @@ impl Drawing {
     }
 
     /// The share of the edge that is wall.
-    pub fn enclosure(&self) -> f32 {
+    pub(super) fn enclosure(&self) -> f32 {
         let walls = edge(&self.terrain).filter(|&cell| !self.is_floor(cell));
         walls.count() as f32 / edge(&self.terrain).count() as f32
     }
 
     /// A fault on the line of `cell`.
-    pub fn fault(&self, cell: Cell, cause: String) -> BadMap {
+    pub(super) fn fault(&self, cell: Cell, cause: String) -> BadMap {
         BadMap { line: self.lines.get(cell.y as usize).copied(), ..BadMap::new(cause) }
     }
 }

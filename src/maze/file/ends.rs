@@ -25,7 +25,7 @@ pub fn is_certain_mark(symbol: &str) -> bool {
 
 impl Drawing {
     /// Fills in the ends that the format has not given, and notes the marks that are left as floor.
-    pub fn find_ends(&mut self) {
+    pub(super) fn find_ends(&mut self) {
         self.use_known_marks();
         self.use_single_marks();
         self.use_openings();

@@ -115,7 +115,7 @@ fn name_ends(drawing: &mut Drawing, positions: [Option<[Cell; 2]>; 2]) {
             let cell = cells[usize::from(at_rest[1])];
             End::Assumed(vec![cell], format!("the dead end {cell}, though {doubt}"))
         } else {
-            End::Ambiguous(format!("the {end} {doubt}; choose {flag} {x},{y} or {flag} {y},{x}"))
+            End::Refused(format!("the {end} {doubt}; choose {flag} {x},{y} or {flag} {y},{x}"))
         };
     }
 }

@@ -1,7 +1,7 @@
 //! Maze files: other people's formats, which are told apart by content, and our own.
 //!
-//! Each format reads into a drawing in the file's own coordinates. A [`Reading`] adds the ends that
-//! the user chose, and gives the [`MazeFile`] that is played. Whatever is skipped or assumed gets a
+//! Each format reads into a [`Drawing`] in the file's own coordinates. With its ends, or those that
+//! the user chose, that gives the [`MazeFile`] that is played. Whatever is skipped or assumed gets a
 //! note, and a file that could be two different mazes is refused.
 
 mod drawing;
@@ -18,8 +18,8 @@ mod symbols;
 
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::{DistanceField, Terrain};
-pub use drawing::BadMap;
-use drawing::{Custom, Drawing, End, check_size, is_connected, quoted};
+pub use drawing::{BadMap, Drawing};
+use drawing::{Custom, End, check_size, is_connected, quoted};
 use ends::{Chosen, ENDS};
 use lines::Line;
 pub use saved::MazeFile;
@@ -28,43 +28,24 @@ pub use saved::MazeFile;
 pub const LARGEST_FILE: usize = 4 << 20;
 const NO_ENDS: &str = "no start or exit is marked; choose them with --from X,Y and --to X,Y";
 
-/// A start and an exit to use instead of the file's, in the file's own numbering of cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ends {
-    /// The start.
-    pub from: Option<Cell>,
-    /// The exit.
-    pub to: Option<Cell>,
-}
-
-impl MazeFile {
+impl Drawing {
     /// Reads a file of any format. Text is UTF-8, or whatever its byte-order mark says.
-    pub fn read(bytes: &[u8], ends: Ends) -> Result<Self, BadMap> {
-        Reading::of(bytes, ends, None)?.maze()
-    }
-}
-
-/// A maze in its file's coordinates. It may yet lack a start or an exit.
-pub struct Reading {
-    drawing: Drawing,
-    chosen: Chosen,
-}
-
-impl Reading {
-    /// Reads a file of any format. `wall` names the wall's symbols, or an image's `black` or
-    /// `white`. A refusal offers a value for it only if the file is a sound maze with that value.
-    pub fn of(bytes: &[u8], ends: Ends, wall: Option<&str>) -> Result<Self, BadMap> {
-        let chosen = [ends.from, ends.to];
+    ///
+    /// The `chosen` start and exit replace the file's, and are in its own numbering of cells. `wall`
+    /// names the wall's symbols, or an image's `black` or `white`. A refusal offers a value for it
+    /// only if the file is a sound maze with that value.
+    pub fn read(bytes: &[u8], chosen: Chosen, wall: Option<&str>) -> Result<Self, BadMap> {
         let read = |wall: Option<&str>| {
             let mut drawing = read_any(bytes, chosen, wall)?;
             drawing.find_ends();
             if wall.is_some() && !matches!(drawing.kind, "grid" | "image") {
                 drawing.notes.push("--wall is not used, since this format has its own".into());
             }
-            Ok(Self { drawing, chosen })
+            drawing.choose_ends(chosen);
+            Ok(drawing)
         };
         read(wall).map_err(|mut fault: BadMap| {
-            let helps = |wall: &&String| read(Some(wall)).is_ok_and(|reading| reading.is_sound());
+            let helps = |wall: &&String| read(Some(wall)).is_ok_and(|it| it.is_sound(chosen));
             let words = fault.walls_to_try.iter().filter(helps).flat_map(|it| shlex::try_quote(it));
             let flags: Vec<_> = words.map(|word| quoted([format!("--wall {word}")])).collect();
             if !flags.is_empty() {
@@ -77,29 +58,7 @@ impl Reading {
     /// A maze that came from no file.
     pub fn of_generated(maze: MazeFile) -> Self {
         let ends = [maze.start, maze.exit].map(|cell| End::Given(vec![cell]));
-        let drawing = Drawing { ends, ..Drawing::new("generated", maze.terrain) };
-        Self { drawing, chosen: [None; 2] }
-    }
-
-    /// The format's name, such as `grid`.
-    pub fn kind(&self) -> &'static str {
-        self.drawing.kind
-    }
-
-    /// The cells, without the wall that [`Self::maze`] may add.
-    pub fn terrain(&self) -> &Grid<Terrain> {
-        &self.drawing.terrain
-    }
-
-    /// What was skipped or assumed.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.drawing.notes.clone();
-        for (index, (end, flag)) in ENDS.into_iter().enumerate() {
-            if let (End::Assumed(_, what), None) = (&self.drawing.ends[index], self.chosen[index]) {
-                notes.push(format!("the {end} is taken to be {what}; {flag} chooses another"));
-            }
-        }
-        notes
+        Self { ends, ..Self::new("generated", maze.terrain) }
     }
 
     /// The start and the exit. Of several exits, it is the one with the shortest walk.
@@ -108,16 +67,20 @@ impl Reading {
         let start = starts[0];
         if let Some(&second) = starts.get(1) {
             let cause = format!("{} starts are marked; choose one with --from", starts.len());
-            return Err(self.drawing.fault(second, cause));
+            return Err(self.fault(second, cause));
         }
         let mut exit = exits[0];
         if exits.len() > 1 {
             let walks = self.walks_from(start);
             let steps = |cell: &Cell| walks.distance(*cell).filter(|&steps| steps > 0);
-            exit = exits.into_iter().min_by_key(|it| steps(it).unwrap_or(u32::MAX)).unwrap_or(exit);
+            exit = exits
+                .iter()
+                .copied()
+                .min_by_key(|it| steps(it).unwrap_or(u32::MAX))
+                .unwrap_or(exit);
         }
         if start == exit {
-            return Err(self.drawing.fault(start, "the start and the exit are the same".into()));
+            return Err(self.fault(start, "the start and the exit are the same".into()));
         }
         Ok([start, exit])
     }
@@ -130,14 +93,14 @@ impl Reading {
     /// What `--from` and `--to` call `cell`, if they count rooms and it is one.
     pub fn room_at(&self, cell: Cell) -> Option<Cell> {
         let is_room = self.counts_rooms() && cell.x % 2 == 1 && cell.y % 2 == 1;
-        is_room.then(|| Cell::new(cell.x / 2, (self.terrain().height() - 1 - cell.y) / 2))
+        is_room.then(|| Cell::new(cell.x / 2, (self.terrain.height() - 1 - cell.y) / 2))
     }
 
     /// The maze to play. If floor lies on the edge it gets a wall all round, which moves every cell.
     pub fn maze(&self) -> Result<MazeFile, BadMap> {
         let [start, exit] = self.ends()?;
-        let (terrain, colours) = (self.terrain().clone(), self.drawing.colours.clone());
-        if self.drawing.enclosure() == 1.0 {
+        let (terrain, colours) = (self.terrain.clone(), self.colours.clone());
+        if self.enclosure() == 1.0 {
             return Ok(MazeFile { terrain, colours, start, exit });
         }
         let (width, height) = (terrain.width() + 2, terrain.height() + 2);
@@ -148,50 +111,57 @@ impl Reading {
     }
 
     /// Whether a route joins the ends or, if the user has yet to choose them, the floor is connected.
-    fn is_sound(&self) -> bool {
+    fn is_sound(&self, chosen: Chosen) -> bool {
         match self.ends() {
             Ok(ends) => self.route(ends).is_some(),
-            Err(_) => self.chosen.contains(&None) && is_connected(self.drawing.floor()),
+            Err(_) => chosen.contains(&None) && is_connected(self.floor()),
         }
     }
 
     fn counts_rooms(&self) -> bool {
-        self.drawing.custom == Custom::Micromouse
+        self.custom == Custom::Micromouse
     }
 
     fn walks_from(&self, start: Cell) -> DistanceField {
-        DistanceField::over(self.terrain(), start, None, |cell| self.drawing.is_floor(cell))
+        DistanceField::over(&self.terrain, start, None, |cell| self.is_floor(cell))
     }
 
     /// The cells that could be the start (0) or the exit (1). There is at least one.
-    fn candidates(&self, index: usize) -> Result<Vec<Cell>, BadMap> {
+    fn candidates(&self, index: usize) -> Result<&[Cell], BadMap> {
         let (end, flag) = ENDS[index];
-        let cells = match (self.chosen[index], &self.drawing.ends[index]) {
-            (Some(named), _) => vec![self.locate(named, end)?],
-            (None, End::Ambiguous(question)) => return Err(BadMap::new(question)),
-            (None, known) => known.cells().to_vec(),
-        };
-        let has_no_exit = self.chosen[1].is_none() && self.drawing.ends[1] == End::Missing;
-        match cells[..] {
-            [] if index == 0 && has_no_exit => Err(BadMap::new(NO_ENDS)),
-            [] => Err(BadMap::new(format!("no {end} is marked; choose one with {flag} X,Y"))),
-            [cell, ..] if !self.drawing.is_floor(cell) => {
-                Err(self.drawing.fault(cell, format!("the {end} {cell} is not on the floor")))
+        match (&self.ends[index], self.ends[index].cells()) {
+            (End::Refused(cause), _) => Err(BadMap::new(cause)),
+            (_, []) if index == 0 && self.ends[1] == End::Missing => Err(BadMap::new(NO_ENDS)),
+            (_, []) => Err(BadMap::new(format!("no {end} is marked; choose one with {flag} X,Y"))),
+            (_, &[cell, ..]) if !self.is_floor(cell) => {
+                Err(self.fault(cell, format!("the {end} {cell} is not on the floor")))
             }
-            _ => Ok(cells),
+            (_, cells) => Ok(cells),
+        }
+    }
+
+    /// Puts the `chosen` ends in place of the file's, and notes those that are still assumed.
+    fn choose_ends(&mut self, chosen: Chosen) {
+        for (index, (end, flag)) in ENDS.into_iter().enumerate() {
+            if let Some(named) = chosen[index] {
+                self.ends[index] = self.locate(named, end);
+            } else if let End::Assumed(_, what) = &self.ends[index] {
+                self.notes.push(format!("the {end} is taken to be {what}; {flag} chooses another"));
+            }
         }
     }
 
     /// Where the cell lies that the file's own numbering calls `named`.
-    fn locate(&self, named: Cell, end: &str) -> Result<Cell, BadMap> {
-        let (scale, height) = (if self.counts_rooms() { 2 } else { 1 }, self.terrain().height());
-        let last = Cell::new(self.terrain().width() / scale - 1, height / scale - 1);
+    fn locate(&self, named: Cell, end: &str) -> End {
+        let (scale, height) = (if self.counts_rooms() { 2 } else { 1 }, self.terrain.height());
+        let last = Cell::new(self.terrain.width() / scale - 1, height / scale - 1);
         if !(0..=last.x).contains(&named.x) || !(0..=last.y).contains(&named.y) {
-            let cause = format!("the {end} {named} is outside the maze, which ends at {last}");
-            return Err(BadMap::new(cause));
+            return End::Refused(format!(
+                "the {end} {named} is outside the maze, which ends at {last}"
+            ));
         }
         let room = Cell::new(2 * named.x + 1, height - 2 - 2 * named.y);
-        Ok(if self.counts_rooms() { room } else { named })
+        End::Given(vec![if self.counts_rooms() { room } else { named }])
     }
 }
 

@@ -41,7 +41,6 @@ mod event;
 mod findings;
 mod trail;
 
-use std::fmt;
 use std::sync::Arc;
 
 use tracing::info;
@@ -72,8 +71,6 @@ pub struct Counters {
     pub unseen: u32,
     /// Times that the map was thrown away.
     pub fresh_starts: u32,
-    /// Times that walls were taken off it, to be looked at again.
-    pub reopenings: u32,
 }
 
 /// All that the screen and the keys have told so far: the map, the pose and the latest frame.
@@ -91,12 +88,6 @@ pub struct Mapper {
     counters: Counters,
     /// Frames in a row that jumped or contradicted the map.
     odd_frames: u32,
-}
-
-impl fmt::Debug for Mapper {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Mapper").field("position", &self.position()).finish_non_exhaustive()
-    }
 }
 
 /// Taking in the traffic.
@@ -142,9 +133,7 @@ impl Mapper {
     /// Forgets walls of the camera's that close the way to the exit, the least sure first, so that
     /// they are looked at again from beside them. Says whether there were any.
     pub fn reopen_the_way(&mut self) -> bool {
-        let were_any = self.chart.is_by_camera() && self.camera.reopen_the_way(&mut self.chart.map);
-        self.counters.reopenings += u32::from(were_any);
-        were_any
+        self.chart.is_by_camera() && self.camera.reopen_the_way(&mut self.chart.map)
     }
 
     fn take_in(&mut self, event: &ScreenEvent) {

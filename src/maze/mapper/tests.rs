@@ -1,4 +1,5 @@
 use super::*;
+use crate::conversation::{Marker, Traffic};
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Motion;
 use crate::maze::sim::{Family, Layout, MazeGame};
@@ -77,12 +78,15 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
         let header = Header::new(GameKind::Maze, Some(seed), serde_json::json!(settings));
         let mut game = MazeGame::new(Family::HuntAndKill.generate(8, seed), motion, seed);
         let mut bot = Bot::new(settings);
+        let mut has_reopened = false;
         let file = taped("run.cast", &header, |mut tape| {
-            let end =
-                play_over(Delays::default(), &mut bot, &mut game, |time, it| tape.note(time, it));
+            let end = play_over(Delays::default(), &mut bot, &mut game, |time, it| {
+                has_reopened |= matches!(it, Traffic::Marked(Marker::Reopened));
+                tape.note(time, it);
+            });
             tape.finish(end, crate::Outcome::Won, None);
         });
-        (bot.mapper().has_won() && bot.mapper().counters().reopenings > 0).then_some((bot, file))
+        (bot.mapper().has_won() && has_reopened).then_some((bot, file))
     };
     // About one run in twenty reopens a wall.
     let (bot, file) = (18..80).find_map(doubting_run).unwrap();

@@ -108,6 +108,17 @@ impl Reader {
         !has_a_frame && (0..self.screen.cursor_row()).any(|row| is_foreign(self.screen.line(row)))
     }
 
+    /// Whether the screen has been cleared for a frame that is not yet whole.
+    pub(crate) fn is_mid_frame(&self) -> bool {
+        self.stage != Stage::BetweenFrames
+    }
+
+    /// Whether the server has asked MazeReaper's first question.
+    pub(crate) fn shows_the_reaper(&self) -> bool {
+        let text = self.screen.text().to_lowercase();
+        text.lines().any(|line| line.split_once("'start'").is_some_and(|it| it.1.contains(':')))
+    }
+
     /// Consumes a stroke, but stops at a colon too, since a prompt has no line end.
     fn read_greeting(&mut self, bytes: &mut &[u8]) -> Option<ScreenEvent> {
         let ahead = &bytes[..bytes.len().min(LOOK_AHEAD)];
@@ -223,7 +234,7 @@ impl Reader {
             self.reward.end_before_next_game(PROMPTS[0].0);
         } else if let Some(text) = stroke.and_then(|stroke| self.reward_in_pane(stroke.row)) {
             self.reward.feed(text.as_bytes());
-            self.reward.end();
+            self.reward.has_ended = true;
         }
     }
 

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use strum::Display;
 use toml::{Spanned, Value};
 
 use crate::maze::perception::RowWeights;
@@ -21,20 +22,15 @@ const AUTO: &str = "auto";
 const VERSION: i64 = 3;
 
 /// How to drive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum PilotKind {
     /// Track the pose, and send the fewest keys for a whole stretch at once
     Reckon,
     /// One cell at a time with fixed key counts, aligning by the camera after a miss
     Drunk,
-}
-
-impl fmt::Display for PilotKind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// One parameter, described so that files, flags and the tuner can treat them all alike.
@@ -313,12 +309,10 @@ impl Params {
 }
 
 impl Default for Params {
-    /// The drunk pilot's are what `mazebot tune` found for the default screen size.
+    /// `realign_above` is what `mazebot tune` found for the fewest keys at the default screen size
+    /// and a drift of 0.1, where it saves 4%.
     fn default() -> Self {
-        let base = Self { most_blind_keys: 400, ..Self::PUBLISHED };
-        static TUNED: OnceLock<Params> = OnceLock::new();
-        let file = include_str!("default_params.toml");
-        *TUNED.get_or_init(|| base.with_toml(file).expect("the tuner writes valid files"))
+        Self { realign_above: 0.81, most_blind_keys: 400, ..Self::PUBLISHED }
     }
 }
 

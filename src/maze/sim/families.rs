@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use serde::Serialize;
+use strum::{Display, EnumString};
 
 use super::layout::Layout;
 use crate::maze::geometry::{Cell, Direction, Grid};
 use crate::rng::{Rng, seeded_rng};
 
 /// A kind of generated maze.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Family {
     /// The original's kind
     #[default]
@@ -58,11 +58,6 @@ impl Family {
             Self::HuntAndKill | Self::Backtracker => {}
         }
         Layout::corner_to_corner(&maze.open, &mut maze.rng)
-    }
-
-    /// The name that `--family` takes.
-    pub fn name(self) -> &'static str {
-        ["hunt-and-kill", "transposed", "backtracker", "braided", "halls"][self as usize]
     }
 }
 
@@ -175,8 +170,9 @@ mod tests {
 
     #[test]
     fn a_family_has_one_name() {
+        assert_eq!(Family::HuntAndKill.to_string(), "hunt-and-kill");
         for family in Family::ALL {
-            assert_eq!(serde_json::to_value(family).unwrap(), family.name());
+            assert_eq!(family.to_string().parse(), Ok(*family));
         }
     }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use rand::RngExt;
 
-use crate::maze::file::{BadMap, Ends, MazeFile};
+use crate::maze::file::{BadMap, Drawing, MazeFile};
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::{Map, Terrain};
 use crate::rng::{Rng, seeded_rng};
@@ -37,7 +37,7 @@ impl Layout {
     ///
     /// Where floor lies on the edge, a wall is added all round, which moves every cell by one.
     pub fn read(bytes: &[u8]) -> Result<Self, BadMap> {
-        MazeFile::read(bytes, Ends::default()).map(Self::of_file)
+        Drawing::read(bytes, [None; 2], None)?.maze().map(Self::of_file)
     }
 
     /// The cell in whose middle the player begins, heading east.

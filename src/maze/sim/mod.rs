@@ -5,7 +5,6 @@ mod layout;
 mod render;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rand::RngExt;
 
@@ -78,9 +77,6 @@ pub struct MazeGame {
 }
 
 impl MazeGame {
-    /// The original's container ends the program after this long.
-    pub const TIME_LIMIT: Duration = Duration::from_secs(1200);
-
     /// `seed` decides the flag, and how an inexact `motion` strays.
     pub fn new(layout: impl Into<Arc<Layout>>, motion: Motion, seed: u64) -> Self {
         let layout: Arc<Layout> = layout.into();
@@ -162,10 +158,6 @@ impl Game for MazeGame {
 
     fn is_over(&self) -> bool {
         matches!(self.stage, Stage::Won)
-    }
-
-    fn time_limit(&self) -> Duration {
-        Self::TIME_LIMIT
     }
 }
 

@@ -9,7 +9,7 @@ pub enum SolveError {
     /// The search needs more than this many MiB.
     #[error("no answer within the memory limit of {0} MiB")]
     MemoryLimit(u32),
-    /// The flag given to [`Solver::cancelled_by`](super::Solver::cancelled_by) was raised.
+    /// [`Solver::cancelled`](super::Solver::cancelled) was raised.
     #[error("the search was cancelled")]
     Cancelled,
 }

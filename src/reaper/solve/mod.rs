@@ -9,19 +9,18 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::puzzle::{Puzzle, Room, Route};
+use super::puzzle::Puzzle;
 use budget::Budget;
 pub use budget::SolveError;
-use graph::Graph;
+use graph::{Graph, Walk};
 
 /// How to search. Every method gives the same answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// Complete anytime beam search (CABS) under a Lagrangian lower bound
-    #[default]
     Fast,
     /// Breadth-first search over every room and set of keys
     Bfs,
@@ -32,46 +31,43 @@ pub enum Method {
 pub struct Search {
     /// Why it stopped short. If it did not, `best` is a shortest route, or there is no way.
     pub error: Option<SolveError>,
-    /// The shortest route that it came across.
-    pub best: Option<Route>,
+    /// The rooms of the shortest route that it came across, the start and the exit included.
+    pub best: Option<Walk>,
     /// No answer is less.
     pub lower_bound: u32,
 }
 
 /// Finds shortest routes. It gives the exact answer or none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Solver {
-    method: Method,
-    memory_mib: Option<u32>,
-    cancelled: Arc<AtomicBool>,
+    /// How to search.
+    pub method: Method,
+    /// How much the search may use, on top of what the puzzle itself takes.
+    pub memory_mib: u32,
+    /// Another thread ends a search by raising it.
+    pub cancelled: Arc<AtomicBool>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { method: Method::Fast, memory_mib: 1024, cancelled: Arc::default() }
+    }
 }
 
 impl Solver {
-    /// What a search may use unless it is told otherwise.
-    pub const DEFAULT_MEMORY_MIB: u32 = 1024;
-
     /// A solver that may use 1,024 MiB.
     pub fn new(method: Method) -> Self {
         Self { method, ..Self::default() }
     }
 
-    /// Sets how much the search may use, on top of what the puzzle itself takes.
-    pub fn memory_limit_mib(self, memory_mib: u32) -> Self {
-        Self { memory_mib: Some(memory_mib), ..self }
+    /// What the game wants to hear: the fewest moves from the start to the exit, or -1 if there is
+    /// no way.
+    pub fn solve(&self, puzzle: &Puzzle) -> Result<i64, SolveError> {
+        let Search { error, best, .. } = self.search(puzzle, |_, _| ());
+        error.map_or(Ok(best.map_or(-1, |rooms| rooms.len() as i64 - 1)), Err)
     }
 
-    /// Lets another thread end a search by raising `flag`.
-    pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
-        Self { cancelled: flag, ..self }
-    }
-
-    /// A shortest route from the start to the exit, or `None` if there is no way.
-    pub fn solve(&self, puzzle: &Puzzle) -> Result<Option<Route>, SolveError> {
-        let search = self.search(puzzle, |_, _| ());
-        search.error.map_or(Ok(search.best), Err)
-    }
-
-    /// The same, but it gives up with what it has found. Meanwhile it tells `observer` of each
+    /// Finds a route, or gives up with what it has found. Meanwhile it tells `observer` of each
     /// lower bound on the answer, and of the best route's so far.
     pub fn search(&self, puzzle: &Puzzle, observer: impl Fn(u32, Option<u32>)) -> Search {
         let lower_bound = Cell::new(0);
@@ -79,8 +75,9 @@ impl Solver {
             lower_bound.update(|known| known.max(puzzle.moves_as_asked(lower)));
             observer(lower_bound.get(), (best < u32::MAX).then(|| puzzle.moves_as_asked(best)));
         };
-        let limit_mib = self.memory_mib.unwrap_or(Self::DEFAULT_MEMORY_MIB);
-        let budget = Budget { limit_mib, used: 0, cancelled: &self.cancelled, report };
+
+        let budget =
+            Budget { limit_mib: self.memory_mib, used: 0, cancelled: &self.cancelled, report };
         let graph_bytes = Graph::bytes_for(puzzle.rooms as usize, puzzle.corridors.len());
         let mut walk = None;
         let ending = budget.less(graph_bytes).and_then(|budget| {
@@ -90,8 +87,7 @@ impl Solver {
                 Method::Bfs => bfs::shortest_walk(&maze, u32::MAX, budget).map(|it| walk = it),
             }
         });
-        let best = walk.map(|walk| Route::through(puzzle, walk.iter().map(|&room| room as Room)));
-        Search { error: ending.err(), best, lower_bound: lower_bound.get() }
+        Search { error: ending.err(), best: walk, lower_bound: lower_bound.get() }
     }
 }
 

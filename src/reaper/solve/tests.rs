@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering;
 use rand::RngExt;
 
 use super::*;
-use crate::reaper::puzzle::answer;
+use crate::reaper::puzzle::Room;
 use crate::reaper::{PuzzleFamily, parse};
 use crate::rng::{Rng, seeded_rng};
 
@@ -64,8 +64,7 @@ fn the_rules_at_their_edges() {
     ] {
         let puzzle = parse(&text.replace(';', "\n")).next().unwrap().unwrap();
         for method in [Method::Fast, Method::Bfs] {
-            let route = Solver::new(method).solve(&puzzle).unwrap();
-            assert_eq!(answer(route.as_ref()), expected, "{rule}");
+            assert_eq!(Solver::new(method).solve(&puzzle), Ok(expected), "{rule}");
         }
     }
 }
@@ -75,10 +74,10 @@ fn a_search_that_cannot_finish_gives_no_answer() {
     let puzzle = PuzzleFamily::Tree.generate(2000, 26, 1);
     for solver in [Method::Fast, Method::Bfs].map(Solver::new) {
         assert_eq!(
-            solver.clone().memory_limit_mib(1).solve(&puzzle),
+            Solver { memory_mib: 1, ..solver.clone() }.solve(&puzzle),
             Err(SolveError::MemoryLimit(1))
         );
-        let cancelled = solver.cancelled_by(Arc::new(AtomicBool::new(true)));
+        let cancelled = Solver { cancelled: Arc::new(AtomicBool::new(true)), ..solver };
         assert_eq!(cancelled.solve(&puzzle), Err(SolveError::Cancelled));
     }
 }
@@ -86,21 +85,20 @@ fn a_search_that_cannot_finish_gives_no_answer() {
 #[test]
 fn a_search_cancelled_at_any_point_brackets_the_answer() {
     let puzzle = PuzzleFamily::Collect.generate(70, 10, 1);
-    let shortest = Solver::new(Method::Bfs).solve(&puzzle).unwrap().unwrap().moves();
+    let shortest = Solver::new(Method::Bfs).solve(&puzzle).unwrap() as usize;
     for method in [Method::Fast, Method::Bfs] {
         let (mut routes, mut highest_bound) = (0, 0);
         for reports in (0..).step_by(2) {
             let (flag, heard) = (Arc::new(AtomicBool::new(false)), Cell::new(0));
             let cancel =
                 |_, _| flag.store(heard.replace(heard.get() + 1) >= reports, Ordering::Relaxed);
-            let solver = Solver::new(method).cancelled_by(flag.clone());
+            let solver = Solver { cancelled: flag.clone(), ..Solver::new(method) };
             let unfinished = solver.search(&puzzle, cancel);
             if unfinished.error.is_none() {
                 break;
             }
             highest_bound = highest_bound.max(unfinished.lower_bound as usize);
-            if let Some(best) = unfinished.best {
-                let walk: Vec<_> = best.steps().iter().map(|step| step.room() as usize).collect();
+            if let Some(walk) = unfinished.best {
                 assert!(legal_moves(&puzzle, &walk) >= shortest);
                 routes += 1;
             }

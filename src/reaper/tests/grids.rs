@@ -19,8 +19,9 @@ fn the_answer_is_the_shortest_walk_to_every_key() {
         ("keys are not joined to each other", "@a#b", None),
     ] {
         for method in [Method::Fast, Method::Bfs] {
-            let route = Solver::new(method).solve(&grid(text)).unwrap();
-            assert_eq!(route.map(|route| route.moves() - 1), moves, "{rule}");
+            let puzzle = grid(text);
+            let search = Solver::new(method).search(&puzzle, |_, _| ());
+            assert_eq!(crate::reaper::Solution::of(&puzzle, &search).moves(), moves, "{rule}");
         }
     }
 }

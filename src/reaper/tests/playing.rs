@@ -1,7 +1,7 @@
 use rand::RngExt;
 
-use crate::conversation::{Conversation, Hangup, Phase};
-use crate::reaper::{Outcome, Player, Report};
+use crate::conversation::{Conversation, Hangup, Outcome, Phase, Report};
+use crate::reaper::Player;
 use crate::rng::seeded_rng;
 
 const BANNER: &str = "Rules: a 1 2\n8 8 8 8\nThe answer is: a number\n [+] Type 'start' to run:";
@@ -20,7 +20,7 @@ fn hear<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> (String, Report) {
     }
     player.hang_up(Hangup::Closed);
     assert_eq!(player.phase(), Phase::Over);
-    (String::from_utf8(said).unwrap(), player.report().clone())
+    (String::from_utf8(said).unwrap(), player.report())
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn line_ends_and_unsure_wording_make_no_difference() {
     ] {
         let (said, report) = hear([text.as_bytes()]);
         assert_eq!((&*said, report.flag.as_deref()), ("start\n3\n3\n", Some("F{é}")), "{text:?}");
-        assert_eq!((report.outcome, report.rounds), (Some(Outcome::Won), 2));
+        assert_eq!(report.outcome, Some(Outcome::Won));
     }
 }
 

@@ -1,8 +1,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::reaper::puzzle::answer;
-use crate::reaper::{Method, Puzzle, Solver, parse};
+use crate::reaper::{Method, Puzzle, Solution, Solver, parse};
 use crate::rng::seeded_rng;
 
 const CLEAN: &str = "3 2 1 1\n1 2\n0 1\n1 2\n0 a\n2 A\n";
@@ -19,9 +18,9 @@ fn a_puzzle_displays_as_it_was_written() {
 #[test]
 fn a_puzzle_shows_its_contents() {
     let puzzle = &puzzles(CLEAN)[0];
-    assert_eq!((puzzle.rooms(), puzzle.start(), puzzle.exit()), (3, 1, 2));
-    assert_eq!(puzzle.corridors().collect::<Vec<_>>(), [(0, 1), (1, 2)]);
-    assert_eq!(puzzle.keys().chain(puzzle.doors()).collect::<Vec<_>>(), [(0, 'a'), (2, 'A')]);
+    assert_eq!((puzzle.rooms, puzzle.start, puzzle.exit), (3, 1, 2));
+    assert_eq!(puzzle.corridors, [(0, 1), (1, 2)]);
+    assert_eq!((&puzzle.keys[..], &puzzle.doors[..]), (&[(0, 0)][..], &[(2, 0)][..]));
 }
 
 #[test]
@@ -72,12 +71,8 @@ fn a_fault_names_its_line_and_cause() {
 #[test]
 fn a_route_notes_each_key_and_door_once() {
     let puzzle = &puzzles("4 3 3 2\n0 3\n0 1\n1 2\n0 3\n0 a\n2 a\n2 b\n1 A\n3 B")[0];
-    let route = Solver::default().solve(puzzle).unwrap().unwrap();
-    let told = route.steps().iter().map(|step| {
-        let letters: String = step.doors_opened().chain(step.keys_picked_up()).collect();
-        format!("{}{letters}", step.room())
-    });
-    assert_eq!(told.collect::<Vec<_>>(), ["0a", "1A", "2b", "1", "0", "3B"]);
+    let solution = Solution::of(puzzle, &Solver::default().search(puzzle, |_, _| ()));
+    assert_eq!(solution.to_string(), "5: 0[a] 1[A] 2[b] 1 0 3[B]");
 }
 
 #[test]
@@ -92,7 +87,7 @@ fn whatever_survives_mangling_can_be_solved() {
             bytes.splice(at..at + rng.random_range(0..2), [byte]);
         }
         for puzzle in parse(&String::from_utf8_lossy(&bytes)).flatten() {
-            let solve = |method| answer(Solver::new(method).solve(&puzzle).unwrap().as_ref());
+            let solve = |method| Solver::new(method).solve(&puzzle).unwrap();
             assert_eq!(solve(Method::Fast), solve(Method::Bfs), "{puzzle}");
             survivors += 1;
         }

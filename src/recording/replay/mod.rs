@@ -33,6 +33,7 @@ const MOST_FAULTS_LISTED: u64 = 10;
 /// assert_eq!(replay.outcome(), Some(Outcome::Won));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Default)]
 pub struct Replay {
     record: Record,
     /// `None` once the file has ended, or the next game has taken it over.
@@ -43,15 +44,6 @@ pub struct Replay {
     verifier: Option<Verifier>,
     /// The damage that has been met.
     faults: u64,
-    /// How often the screen had been cleared when the game last showed something. Each frame
-    /// begins so.
-    clears: u64,
-}
-
-impl fmt::Debug for Replay {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Replay").field("mapper", self.mapper()).finish_non_exhaustive()
-    }
 }
 
 impl Replay {
@@ -62,15 +54,8 @@ impl Replay {
 
     /// Begins with the first game of `recording`.
     pub fn new(recording: Recording) -> Self {
-        Self {
-            record: Record::new(recording.format.clone(), recording.header.clone()),
-            recording: Some(recording),
-            origin: Duration::ZERO,
-            output: Output::default(),
-            verifier: None,
-            faults: 0,
-            clears: 0,
-        }
+        let record = Record::new(recording.format.clone(), recording.header.clone());
+        Self { record, recording: Some(recording), ..Self::default() }
     }
 
     /// Has a bot with these `settings` follow along from the start, and compares its keys.
@@ -110,11 +95,10 @@ impl Replay {
             let mut unread = self.output.unread();
             let shown = self.record.read(&mut unread);
             self.output.consume(self.output.unread().len() - unread.len());
-            if let Some(shown) = shown {
-                self.clears = self.mapper().reader.screen.clears();
-                if shown == ScreenEvent::Won {
-                    self.output.look_for_another_game(&self.record);
-                }
+            if shown == Some(ScreenEvent::Won) {
+                self.output.look_for_another_game(&self.record);
+            } else if shown.is_some() {
+                continue;
             } else if self.output.is_at_another_game() && frames > 0 {
                 self.finish();
             } else if self.output.is_at_another_game() {
@@ -137,7 +121,7 @@ impl Replay {
                 if let Some(verifier) = &mut self.verifier {
                     verifier.follow(&event);
                 }
-                let time = self.recording.as_ref().and_then(Recording::time);
+                let time = self.recording.as_ref().and_then(|recording| recording.time);
                 self.record.note(time.map(|time| time.saturating_sub(self.origin)), &event);
                 if let Event::Output(bytes) = event {
                     self.output.push(&bytes, &self.record);
@@ -146,7 +130,6 @@ impl Replay {
             Some(Err(damage @ Fault::Damaged { .. })) => {
                 self.warn(damage);
                 self.record.mapper.skip();
-                self.clears = 0;
             }
             Some(Err(refusal)) => {
                 self.recording = None;
@@ -164,13 +147,12 @@ impl Replay {
     /// Ends the game, which may complete one more frame.
     fn finish(&mut self) {
         if !self.output.is_at_another_game() && self.record.mapper.finish().is_some() {
-            self.clears = self.mapper().reader.screen.clears();
             self.record.clock.confirm();
         }
         self.record.stop_the_clock();
         self.record.has_ended = true;
         let (has_won, counters) = (self.mapper().has_won(), self.mapper().counters());
-        let is_mid_frame = !has_won && self.mapper().reader.screen.clears() != self.clears;
+        let is_mid_frame = !has_won && self.mapper().reader.is_mid_frame();
         if self.faults == 0 && self.record.awaits_outcome() {
             self.warn("the recording is cut off before its run's end");
         } else if self.faults == 0 && is_mid_frame {
@@ -214,11 +196,11 @@ impl Replay {
         let mut next = if self.output.is_at_another_game() {
             // A header says nothing of what was appended to its recording.
             recording.header = None;
-            let origin = recording.time().unwrap_or_default();
+            let origin = recording.time.unwrap_or_default();
             let mut next =
                 Self { origin, output: mem::take(&mut self.output), ..Self::new(recording) };
             next.record.mapper.reader.take_screen_from(&mut self.record.mapper.reader);
-            next.clears = next.mapper().reader.screen.clears();
+
             next.output.look_for_another_game(&next.record);
             next
         } else {

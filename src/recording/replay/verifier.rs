@@ -6,7 +6,8 @@ use std::{fmt, mem};
 
 use serde::Serialize;
 
-use crate::conversation::{Conversation, Marker, Outcome};
+use crate::conversation::Outcome::{Closed, Interrupted, Timeout};
+use crate::conversation::{Conversation, Marker};
 use crate::maze::atlas::Entry;
 use crate::maze::bot::{Bot, Settings};
 use crate::maze::geometry::Cell;
@@ -83,7 +84,7 @@ impl Verifier {
             return;
         }
         match event {
-            Event::Marker(Marker::Quiet) | Event::Input(_) | Event::Outcome(_) => self.catch_up(),
+            Event::Marker(Marker::Quiet | Marker::Outcome(_)) | Event::Input(_) => self.catch_up(),
             Event::Output(_) if self.unread.len() > MOST_BYTES_UNREAD => self.catch_up(),
             _ => {}
         }
@@ -92,17 +93,15 @@ impl Verifier {
             Event::Input(keys) => self.compare(keys),
             Event::Marker(Marker::Quiet) => self.bot.probe(),
             Event::Marker(Marker::Price(keys)) => self.bot.fix_price(*keys),
+            // Unless the run was stopped from outside, the bot had nothing left to send.
+            Event::Marker(Marker::Outcome(Timeout | Closed | Interrupted)) => {}
+            Event::Marker(Marker::Outcome(_)) => self.compare(&[]),
             Event::Marker(marker) if self.atlas_entries < MOST_ATLAS_ENTRIES => {
                 if let Some(entry) = Entry::from_marker(marker) {
                     self.bot.remember(&[entry.into()]);
                     self.atlas_entries += 1;
                 }
             }
-            // Unless the run was stopped from outside, the bot had nothing left to send.
-            Event::Outcome(name) => match Outcome::named(name) {
-                None | Some(Outcome::Timeout | Outcome::Closed | Outcome::Interrupted) => {}
-                Some(_) => self.compare(&[]),
-            },
             Event::Marker(_) | Event::Restart(..) => {}
         }
         self.bot.take_markers();

@@ -16,7 +16,7 @@ use super::terminal::{SPEEDS, USUAL_LEVEL};
 use super::theme;
 use crate::analysis::{Analysis, Detour, Silence};
 use crate::conversation::Outcome;
-use crate::maze::decisions::Decisions;
+use crate::maze::bot::Decisions;
 use crate::maze::mapper::Stretch;
 use crate::maze::pilot::Params;
 use crate::recording::Record;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::deltas::{Layers, deltas, step_number};
 use crate::analysis::{Detour, detours};
 use crate::conversation::Reason;
-use crate::maze::decisions::Decision;
+use crate::maze::bot::Decision;
 use crate::maze::geometry::ScreenSize;
 use crate::maze::mapper::FrameEvent;
 use crate::maze::perception::Silhouette;

@@ -123,8 +123,8 @@ mod tests {
 
     use super::*;
     use crate::conversation::Reason;
+    use crate::maze::bot::Decisions;
     use crate::maze::bot::Settings;
-    use crate::maze::decisions::Decisions;
     use crate::maze::pilot::Params;
     use crate::recording::replay::tests::{replay_to_the_end, walk_a_corridor};
 

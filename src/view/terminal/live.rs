@@ -8,9 +8,7 @@ use super::controls::{Binding, Controls, PAUSE, SPEED};
 use super::dashboard::Caption;
 use super::viewer::{Leaving, Viewer};
 use crate::maze::bot::Bot;
-use crate::maze::decisions::Decisions;
 use crate::maze::geometry::Key;
-use crate::maze::mapper::Mapper;
 use crate::view::alignment::WhatIf;
 use crate::view::scene::Scene;
 
@@ -37,14 +35,14 @@ pub struct LiveView {
 }
 
 impl LiveView {
-    /// Takes over the terminal, to show the run from its `first` scene.
-    pub fn open(first: Scene, shows_alignment: bool) -> io::Result<Self> {
-        Ok(Self { viewer: Viewer::open(shows_alignment)?, scenes: vec![first], skips_from: None })
+    /// Takes over the terminal. The first scene must be [pushed](Self::push) next.
+    pub fn open(shows_alignment: bool) -> io::Result<Self> {
+        Ok(Self { viewer: Viewer::open(shows_alignment)?, scenes: Vec::new(), skips_from: None })
     }
 
-    /// Queues the frame that `run` has just shown.
-    pub fn push(&mut self, run: &Mapper, decisions: &Decisions) {
-        self.scenes.extend(Scene::of(run, decisions));
+    /// Queues the frame that `bot` has just taken in.
+    pub fn push(&mut self, bot: &Bot) {
+        self.scenes.extend(Scene::of(bot.mapper(), bot.decisions()));
     }
 
     /// Whether the run should wait for the view.
@@ -55,52 +53,48 @@ impl LiveView {
     }
 
     /// Waits until it is time to draw, and draws, unless the person has left. They may drive the
-    /// bot if it is `shared` with them. Cancel-safe.
-    pub async fn tick(
-        &mut self,
-        mut shared: Option<&mut Bot>,
-        decisions: &Decisions,
-    ) -> io::Result<Option<Leaving>> {
-        let takes = |key, controls: &mut Controls| match &mut shared {
-            Some(bot) => drive(bot, key),
-            None if key == Char('a') && controls.shows_alignment => {
+    /// bot if it `is_shared` with them. Cancel-safe.
+    pub async fn tick(&mut self, bot: &mut Bot, is_shared: bool) -> io::Result<Option<Leaving>> {
+        let takes = |key, controls: &mut Controls| match key {
+            _ if is_shared => drive(bot, key),
+            Char('a') if controls.shows_alignment => {
                 self.skips_from = Some(self.scenes[0].frame.number);
                 controls.is_paused = true;
                 true
             }
-            None => false,
+            _ => false,
         };
         if let Some(leaving) = self.viewer.tick(takes).await? {
             return Ok(Some(leaving));
         }
         let (controls, waiting) = (&mut self.viewer.dashboard.controls, &self.scenes[1..]);
         let speed = controls.speed_in_words();
-        let (status, bindings, mut due) = match shared.map(|bot| bot.has_autopilot()) {
+        let (status, bindings, mut due) = match is_shared.then(|| bot.has_autopilot()) {
             None => (speed, &WATCHING, controls.frames_due() as usize),
             Some(true) => (format!("autopilot {speed}"), &DRIVING, controls.frames_due() as usize),
             Some(false) => ("you are driving".to_owned(), &DRIVING, waiting.len()),
         };
         if let Some(from) = self.skips_from {
-            let next = decisions.list(None).map(|it| it.frame).find(|&frame| frame > from);
+            let next = bot.decisions().list(None).map(|it| it.frame).find(|&frame| frame > from);
             due = waiting.partition_point(|it| it.frame.number <= next.unwrap_or(u64::MAX));
             self.skips_from.take_if(|_| due < waiting.len() || !controls.is_paused);
         }
         self.scenes.drain(..due.min(waiting.len()));
-        let what_if = WhatIf::of(decisions, None, u64::MAX);
+        let what_if = WhatIf::of(bot.decisions(), None, u64::MAX);
         let caption = Caption { status, bindings, what_if: what_if.as_ref(), ..Caption::default() };
         self.viewer.show(&self.scenes[0], &caption).map(|()| None)
     }
 
-    /// Shows what still waits, and then rests on the end of `run` and its flag, unless the person
+    /// Shows what still waits, and then rests on the end of the run and its flag, unless the person
     /// leaves sooner.
-    pub async fn finish(mut self, run: &Mapper, decisions: &Decisions) -> io::Result<()> {
+    pub async fn finish(mut self, bot: &mut Bot) -> io::Result<()> {
         while self.scenes.len() > 1 {
-            if self.tick(None, decisions).await?.is_some() {
+            if self.tick(bot, false).await?.is_some() {
                 return Ok(());
             }
         }
-        let Some(last) = Scene::of(run, decisions) else { return Ok(()) };
-        let flag = run.reader.reward.flag();
+        let Some(last) = Scene::of(bot.mapper(), bot.decisions()) else { return Ok(()) };
+        let flag = bot.mapper().reader.reward.flag();
         let caption = Caption { status: "game over".into(), flag, ..Caption::default() };
         for _ in 0..TICKS_ON_THE_END {
             self.viewer.show(&last, &caption)?;

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use crate::flags::map_file::EndsArgs;
 use crate::flags::maze::WorldArgs;
-use crate::flags::original::{OriginalArgs, with_status};
+use crate::original::{Original, OriginalArgs, OriginalGame};
 use mazebot::eval::scenario::Scenario;
 use mazebot::maze::pilot::fewest_keys;
 use mazebot::maze::sim::{Layout, Maze};
-use mazebot::original::{Original, OriginalGame};
+
 use mazebot::recording::BuiltInGame;
 use mazebot::text::counted;
 use mazebot::transport::signals;
@@ -59,14 +59,14 @@ impl MazesArgs {
             signals::catch();
             self.world.check_unused()?;
             if files.is_empty() {
-                files = original.distinct_maps().map_err(with_status)?;
+                files = original.distinct_maps()?;
             }
         }
         let layouts: Vec<_> =
             files.iter().map(|it| self.ends.read_map(it)).collect::<Result<_, _>>()?;
         if let Some((original, commands)) = &mut original {
             for (layout, path) in layouts.iter().zip(&files) {
-                commands.push(original.command_on(layout, path).map_err(with_status)?);
+                commands.push(original.command_on(layout, path)?);
             }
         }
         let count = if files.is_empty() { self.mazes } else { files.len() as u64 };
@@ -102,7 +102,7 @@ impl Mazes {
     pub fn title(&self) -> String {
         let noun = match self.original {
             Some(_) => "original layout".to_owned(),
-            None if self.files.is_empty() => format!("{} maze", self.scenario.family.name()),
+            None if self.files.is_empty() => format!("{} maze", self.scenario.family),
             None => "given maze".to_owned(),
         };
         format!("{}, from seed {}", counted(self.seeds.len() as u64, &noun), self.seeds[0])

@@ -11,11 +11,11 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::console::{self, BadInput, Ending, Status};
+use crate::files;
 use crate::flags::delays::DelayArgs;
-use crate::flags::server::{block_on, seconds};
+use crate::flags::{seconds, server::block_on};
 use crate::output::{self, ForceArgs, Kind};
-use crate::status::{BadInput, Ending, Status};
-use crate::{files, streams};
 use mazebot::eval::Comparison;
 use mazebot::eval::scenario::Scenario;
 use mazebot::recording::{GameKind, Header, Tape};
@@ -83,7 +83,7 @@ impl Args {
         self.check_outputs(&players, &mazes)?;
 
         let fewest_keys = &mazes.fewest_keys();
-        let progress = streams::progress(Some((mazes.seeds.len() * players.len()) as u64));
+        let progress = console::progress(Some((mazes.seeds.len() * players.len()) as u64));
         let harness = Harness::of_mazes(|seed| mazes.game(seed)).with_delays(link);
         let mut results = Vec::new();
         for player in &players {
@@ -129,9 +129,9 @@ impl Args {
 
     fn play(&self, player: &Player, harness: &Harness, mazes: &Mazes, seed: u64) -> Result<Run> {
         let tape = |header| {
-            let path = player.recording(seed)?;
+            let Some(path) = player.recording(seed) else { return Tape::default() };
             let file = output::begin_recording(&path, self.force.force);
-            Some(Tape::for_any_screen(&path, file, &header))
+            Tape::default().to_file(&path, file, &header)
         };
         if let Some(command) = &player.exec {
             let whole = self.timeout.unwrap_or(Duration::from_secs(1200));
@@ -150,7 +150,7 @@ impl Args {
     fn deliver(&self, results: &[Results]) -> Ending {
         let losses: Vec<_> = results.iter().flat_map(Results::losses).collect();
         for (note, said) in losses.iter().filter(|(_, said)| self.json || !said.is_empty()) {
-            streams::remark(&format!("{note}{said}"));
+            console::remark(&format!("{note}{said}"));
         }
         let (chosen, baseline) = (&results[0], results.get(1));
         let printed = if self.json {
@@ -161,12 +161,12 @@ impl Args {
                 json[field] = baseline.to_json();
                 json["comparison"] = json!(Comparison::of(&chosen.runs, &baseline.runs));
             }
-            streams::print_json(&json)
+            console::print_json(&json)
         } else {
             let mut paragraphs = vec![chosen.mazes.title(), figures(results)];
             paragraphs.extend(baseline.map(|baseline| comparison(chosen, baseline)));
             paragraphs.extend(losses.into_iter().map(|(note, _)| note));
-            streams::print(&paragraphs.join("\n\n"))
+            console::print(&paragraphs.join("\n\n"))
         };
         if let Some(path) = &self.csv {
             output::write(path, &chosen.to_csv()?)?;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::console::{self, BadInput};
 use mazebot::maze::pilot::Assignment;
 use mazebot::{ExplorerKind, Params, PilotKind, ScreenSize, Settings};
 
-use crate::status::BadInput;
-use crate::{files, streams};
+use crate::files;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Bot")]
@@ -82,7 +82,7 @@ impl BotArgs {
                 "reckon pilot's parameters, which this bot does not use; --pilot reckon"
             }
         };
-        streams::remark(&format!("warning: {source} changes only the {whose} does"));
+        console::remark(&format!("warning: {source} changes only the {whose} does"));
     }
 }
 

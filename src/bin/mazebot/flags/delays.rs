@@ -3,8 +3,7 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use crate::flags::maze::within;
-use crate::flags::server::seconds;
+use crate::flags::{seconds, within};
 use mazebot::transport::memory::Delays;
 
 const USUAL_PAUSE: Duration = Duration::from_secs(2);

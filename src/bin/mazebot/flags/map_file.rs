@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::atlas::AtlasFolder;
+use crate::console::{self, BadInput};
 use crate::files;
-use crate::status::BadInput;
-use crate::streams;
-use mazebot::maze::file::{Ends, LARGEST_FILE, MazeFile, Reading};
+use mazebot::maze::file::{Drawing, LARGEST_FILE, MazeFile};
 use mazebot::maze::geometry::Cell;
 use mazebot::maze::sim::Layout;
 
@@ -35,18 +34,18 @@ impl EndsArgs {
 
     /// Reads a maze to play, and tells the user what was skipped or assumed.
     pub fn read_map(&self, path: &Path) -> Result<Layout, BadInput> {
-        let reading = self.reading_of(path)?;
-        for note in reading.notes() {
-            streams::remark(&format!("{}: {note}", path.display()));
+        let drawing = self.drawing_of(path)?;
+        for note in &drawing.notes {
+            console::remark(&format!("{}: {note}", path.display()));
         }
-        reading.maze().map(Layout::of_file).map_err(|fault| BadInput::in_file(path, fault))
+        drawing.maze().map(Layout::of_file).map_err(|fault| BadInput::in_file(path, fault))
     }
 
     /// Reads a file that may be compressed. One byte past the limit is enough to name the fault.
-    pub fn reading_of(&self, path: &Path) -> Result<Reading, BadInput> {
+    pub fn drawing_of(&self, path: &Path) -> Result<Drawing, BadInput> {
         let bytes = files::read_up_to(path, LARGEST_FILE as u64 + 1)?;
-        let ends = Ends { from: self.from, to: self.to };
-        Reading::of(&bytes, ends, self.wall.as_deref()).map_err(|it| BadInput::in_file(path, it))
+        let ends = [self.from, self.to];
+        Drawing::read(&bytes, ends, self.wall.as_deref()).map_err(|it| BadInput::in_file(path, it))
     }
 }
 
@@ -69,7 +68,7 @@ impl MapOutputArgs {
 
 /// Reads a maze as its file has it, and says nothing.
 pub fn read(path: &Path) -> Result<MazeFile, BadInput> {
-    EndsArgs::default().reading_of(path)?.maze().map_err(|fault| BadInput::in_file(path, fault))
+    EndsArgs::default().drawing_of(path)?.maze().map_err(|fault| BadInput::in_file(path, fault))
 }
 
 fn cell(text: &str) -> Result<Cell, &'static str> {

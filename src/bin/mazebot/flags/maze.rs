@@ -1,18 +1,16 @@
 //! The flags that set up a built-in maze.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::console::BadInput;
 use crate::flags::map_file::EndsArgs;
-use crate::status::BadInput;
+use crate::flags::{random_seed, within};
 use mazebot::eval::scenario::Scenario;
 use mazebot::maze::geometry::{Motion, Stride};
 use mazebot::maze::sim::{Family, Layout, MazeGame};
 use mazebot::recording::BuiltInGame;
-use mazebot::rng::random_seed;
+
 use mazebot::transport::Target;
 
 const NOT_BUILT_IN: &str = "the flags for the built-in maze cannot be used with a server";
@@ -142,16 +140,5 @@ impl MazeArgs {
                 Ok((Target::BuiltIn(Box::new(self.games()?(seed))), seed))
             }
         }
-    }
-}
-
-/// A parser for a number in `range`.
-pub fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
-where
-    T: Clone + Display + FromStr + PartialOrd,
-{
-    move |text| {
-        let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
     }
 }

@@ -1,10 +1,9 @@
 //! The flags that say which server to play against, and how long to wait for it.
 
 use std::path::Path;
-use std::time::Duration;
 
-use crate::status::BadInput;
-use mazebot::transport::{Target, Timeouts};
+use crate::console::BadInput;
+use mazebot::transport::Target;
 
 #[derive(clap::Args)]
 pub struct ServerArgs {
@@ -53,29 +52,6 @@ fn hint(target: &Path) -> &'static str {
     } else {
         "write host:port, [::1]:port or host port"
     }
-}
-
-#[derive(clap::Args)]
-pub struct TimeoutArgs {
-    /// Give up when the whole run has taken this long
-    #[arg(long, value_name = "SECS", default_value = "1200", value_parser = seconds)]
-    timeout: Duration,
-    /// Give up when the server has been silent this long
-    #[arg(long, value_name = "SECS", default_value = "30", value_parser = seconds)]
-    idle_timeout: Duration,
-}
-
-impl TimeoutArgs {
-    pub fn limits(&self) -> Timeouts {
-        Timeouts { whole: self.timeout, idle: self.idle_timeout }
-    }
-}
-
-/// Parses a flag's value as a span of time.
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e9);
-    let expected = "expected a positive number of seconds, up to a billion";
-    seconds.map(Duration::from_secs_f64).ok_or(expected.into())
 }
 
 /// Runs a command's networking on this thread.

@@ -3,9 +3,9 @@
 use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
+use crate::console::BadInput;
 use crate::flags::map_file::MapOutputArgs;
 use crate::output::{Kind, Places};
-use crate::status::BadInput;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Showing")]

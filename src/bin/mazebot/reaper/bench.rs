@@ -6,8 +6,9 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::SolverArgs;
-use crate::status::{BadInput, Ending, Status};
-use crate::{streams, table};
+use crate::console::{self, BadInput, Ending, Status};
+use crate::flags::within;
+use crate::table;
 use mazebot::reaper::PuzzleFamily;
 
 /// Time a solver on generated puzzles, on one core
@@ -20,16 +21,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     family: Vec<PuzzleFamily>,
     /// Rooms in each puzzle
-    #[arg(long, value_name = "N", default_value_t = 200)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = within(1..=1_000_000_u32))]
     rooms: u32,
     /// Keys in each puzzle
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=26))]
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = within(1..=26_u32))]
     keys: u32,
     /// Puzzles of each family, with seeds from 1 up
-    #[arg(long, value_name = "N", default_value_t = 40)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = within(1..=1_000_000_u64))]
     puzzles: u64,
     /// Print one JSON object instead of the table
     #[arg(long)]
@@ -49,7 +47,7 @@ impl Args {
         let all = PuzzleFamily::value_variants();
         let families = if self.family.is_empty() { all } else { &self.family };
         let solver = self.solver.solver(Duration::MAX);
-        let progress = streams::progress(Some(families.len() as u64 * puzzles));
+        let progress = console::progress(Some(families.len() as u64 * puzzles));
         let mut objects = Vec::new();
         let mut rows = vec![table::row("family", ["answered", "median ms", "worst ms"])];
         for &family in families {
@@ -73,9 +71,9 @@ impl Args {
         }
         progress.finish_and_clear();
         if self.json {
-            streams::print_json(&json!({ "families": objects }))?;
+            console::print_json(&json!({ "families": objects }))?;
         } else {
-            streams::print(&table::aligned(&rows))?;
+            console::print(&table::aligned(&rows))?;
         }
         Ok(Status::Done)
     }

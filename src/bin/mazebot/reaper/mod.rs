@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::status::Ending;
+use crate::console::Ending;
+use crate::flags::within;
 use mazebot::reaper::{Method, Solver};
 use mazebot::transport::signals;
 
@@ -40,8 +41,7 @@ struct SolverArgs {
     #[arg(long, value_name = "NAME", default_value = "fast")]
     solver: Method,
     /// Give no answer rather than let a search use more than this
-    #[arg(long, value_name = "MIB", default_value_t = Solver::DEFAULT_MEMORY_MIB)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = within(1..=65_536_u32))]
     memory_limit: u32,
 }
 
@@ -49,7 +49,8 @@ impl SolverArgs {
     /// A solver that another thread cancels after `timeout`, or on a signal that was caught.
     fn solver(&self, timeout: Duration) -> Solver {
         let (began, flag) = (Instant::now(), Arc::new(AtomicBool::new(false)));
-        let solver = Solver::new(self.solver).cancelled_by(flag.clone());
+        let solver =
+            Solver { method: self.solver, memory_mib: self.memory_limit, cancelled: flag.clone() };
         thread::spawn(move || {
             while began.elapsed() < timeout && !signals::is_interrupted() {
                 thread::sleep(POLL_INTERVAL);
@@ -58,6 +59,6 @@ impl SolverArgs {
             thread::sleep(2 * POLL_INTERVAL);
             flag.store(true, Ordering::Relaxed);
         });
-        solver.memory_limit_mib(self.memory_limit)
+        solver
     }
 }

@@ -9,10 +9,11 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::SolverArgs;
-use crate::flags::server::seconds;
-use crate::status::{BadInput, Ending, Status};
-use crate::{files, streams};
-use mazebot::reaper::{self, Decoder, Message, Outcome, Puzzle, Solution, SolveError, Solver};
+use crate::console::{self, BadInput, Ending, Status};
+use crate::files;
+use crate::flags::seconds;
+use mazebot::Outcome;
+use mazebot::reaper::{self, Decoder, Message, Puzzle, Solution, SolveError, Solver};
 use mazebot::recording::{Event, Format, Recording};
 use mazebot::text::EscapeFilter;
 use mazebot::transport::signals;
@@ -96,7 +97,7 @@ impl Args {
 
     fn solve(&self, solver: &Solver, puzzle: &Puzzle, file: &str, number: usize) -> Result<()> {
         signals::catch();
-        let spinner = streams::progress(None);
+        let spinner = console::progress(None);
         let search = solver.search(puzzle, |lower, best| {
             if spinner.elapsed() >= LONG_SEARCH {
                 spinner.set_message(format!("puzzle {number}: {}", bounds(lower, best)));
@@ -114,9 +115,9 @@ impl Args {
         let gave_up = cause.as_ref().map(|&(outcome, _)| GaveUp { outcome, best, lower_bound });
         let json = Json { file, puzzle: number, solution, gave_up, seconds };
         match solution.answer {
-            _ if self.json => streams::print_json(&json)?,
-            Some(_) if self.route => streams::print(&solution.to_string())?,
-            Some(answer) => streams::print(&answer.to_string())?,
+            _ if self.json => console::print_json(&json)?,
+            Some(_) if self.route => console::print(&solution.to_string())?,
+            Some(answer) => console::print(&answer.to_string())?,
             None => {}
         }
         // These words go to stderr, where no script takes the best route for the answer.

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Args, RecordingFile, no_recording, warn};
+use crate::console::{self, BadInput, Ending, Status};
 use crate::export::{Exports, Shot, Snapshot};
 use crate::flags::bot::read_params;
 use crate::flags::server::block_on;
-use crate::status::{BadInput, Ending, Status};
-use crate::{streams, table};
+use crate::table;
 use mazebot::maze::bot::Settings;
 use mazebot::maze::pilot::Params;
 use mazebot::recording::{Fault, Format, Record, Recording, Replay, Verification};
@@ -131,7 +131,7 @@ fn rival(path: &Path, shot: Shot) -> Result<Snapshot, BadInput> {
     check_for_frames(path, replay.record())?;
     if games > 1 {
         let (name, game) = (path.display(), replay.record().game);
-        streams::remark(&format!("{name} holds {games} games. The second run is game {game}."));
+        console::remark(&format!("{name} holds {games} games. The second run is game {game}."));
     }
     warn(path, replay.warnings());
     rival.run.summary.games = games;
@@ -171,15 +171,15 @@ impl Findings<'_> {
             format!("{}\n\n{}", table::aligned(&rows), comparison.finding())
         });
         if table.is_none() {
-            streams::remark(&self.summary.to_string());
+            console::remark(&self.summary.to_string());
         }
-        advice.iter().for_each(|words| streams::remark(words.trim_end()));
+        advice.iter().for_each(|words| console::remark(words.trim_end()));
         if let Some(Verification { verified: true, keys_matched, .. }) = self.verification {
-            streams::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
+            console::remark(&format!("Verified: the bot sends the same {keys_matched} keys."));
         }
         let reward = record.reward();
         let result = table.as_deref().or(reward.flag()).or(reward.text());
-        streams::print_flag_or_json(result, self, args.json)
+        if args.json { console::print_json(self) } else { result.map_or(Ok(()), console::print) }
     }
 }
 

@@ -8,11 +8,11 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::console::{self, BadInput, Ending};
+use crate::files;
 use crate::flags::map_file::MapOutputArgs;
 use crate::flags::show::ShowArgs;
 use crate::output::{ForceArgs, Kind, Places};
-use crate::status::{BadInput, Ending};
-use crate::{files, streams};
 use mazebot::maze::pilot::Assignment;
 use mazebot::recording::{GameKind, Recording};
 
@@ -109,7 +109,7 @@ impl Args {
     fn name_the_game(&self, game: u64, games: u64) {
         if games > 1 {
             let how = if self.game.is_some() { "" } else { "; --game N chooses another" };
-            streams::remark(&format!("The file holds {games} games. This is game {game}{how}."));
+            console::remark(&format!("The file holds {games} games. This is game {game}{how}."));
         }
     }
 
@@ -151,6 +151,6 @@ fn no_recording(path: &Path, found: impl Display) -> BadInput {
 
 fn warn(path: &Path, warnings: &[String]) {
     for warning in warnings {
-        streams::remark(&format!("warning: {}: {warning}", path.display()));
+        console::remark(&format!("warning: {}: {warning}", path.display()));
     }
 }

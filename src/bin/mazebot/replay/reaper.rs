@@ -7,10 +7,9 @@ use anyhow::bail;
 use serde::Serialize;
 
 use super::Args;
-use crate::status::{Ending, Status};
-use crate::streams;
-use mazebot::conversation::{Conversation, Hangup};
-use mazebot::reaper::{Outcome, Player, Solution, Solver};
+use crate::console::{self, Ending, Status};
+use mazebot::conversation::{Conversation, Hangup, Marker, Outcome};
+use mazebot::reaper::{Player, Solution, Solver};
 use mazebot::recording::{Event, Fault, Recording};
 use mazebot::text::excerpt;
 
@@ -63,11 +62,15 @@ pub fn replay(args: &Args, mut recording: Recording) -> Ending {
     args.name_the_game(audit.game, games);
     super::warn(&args.file, &audit.warnings);
     if let Some(LostRound { round, puzzle, solution }) = &audit.lost_round {
-        streams::remark(&format!("Round {round} asked:\n{puzzle}The right answer is {solution}"));
+        console::remark(&format!("Round {round} asked:\n{puzzle}The right answer is {solution}"));
     }
     let right = rounds - wrong;
-    streams::remark(&format!("Outcome: {outcome}. {right} of {rounds} answers are right."));
-    streams::print_flag_or_json(flag.as_deref().or(reward.as_deref()), &audit, args.json)?;
+    console::remark(&format!("Outcome: {outcome}. {right} of {rounds} answers are right."));
+    if args.json {
+        console::print_json(&audit)?;
+    } else if let Some(flag) = flag.as_ref().or(reward.as_ref()) {
+        console::print(flag)?;
+    }
     match audit.difference {
         Some(difference) if audit.wrong > 0 || args.verify => bail!(difference),
         _ => Ok(Status::Done),
@@ -79,7 +82,7 @@ impl Audit {
     fn check(&mut self, recording: &mut Recording) -> Result<bool, Fault> {
         self.seed = recording.header.as_ref().and_then(|header| header.seed);
         let (mut player, mut due) = (Player::default(), VecDeque::new());
-        let mut recorded_loss = None;
+        let mut stated = None;
         let has_more = loop {
             match recording.next() {
                 None => break false,
@@ -103,15 +106,15 @@ impl Audit {
                         self.compare(reply, &mut due, &player);
                     }
                 }
-                Some(Ok(Event::Outcome(name))) => {
-                    recorded_loss = Outcome::named(&name).filter(|&it| it != Outcome::Won);
-                }
+                Some(Ok(Event::Marker(Marker::Outcome(outcome)))) => stated = Some(outcome),
                 Some(Ok(Event::Marker(_))) => {}
             }
         };
         player.hang_up(Hangup::Closed);
-        let report = player.report().clone();
-        let outcome = report.outcome.filter(|&it| it == Outcome::Won).or(recorded_loss);
+        let report = player.report();
+        // A win is believed only from the server's words.
+        let is_won = report.outcome == Some(Outcome::Won);
+        let outcome = if is_won { report.outcome } else { stated.filter(|&it| it != Outcome::Won) };
         // A run that was cut short may have left its last puzzle unanswered, but not one that won.
         match (outcome, due.front()) {
             (Some(Outcome::Won), Some(reply)) => {
@@ -142,7 +145,7 @@ impl Audit {
                 format!("round {round}: the recording has `{recorded}`, but `{right}` is right")
             }
             None => {
-                let why = player.report().reason.as_deref().unwrap_or("no puzzle was asked");
+                let why = player.report().reason.unwrap_or("no puzzle was asked".into());
                 format!("the recorded answer `{recorded}` cannot be checked: {why}")
             }
         };
@@ -154,7 +157,7 @@ impl Audit {
     fn note_lost_round(&mut self, player: &Player) {
         if let (None, Some(puzzle)) = (&self.lost_round, player.last_puzzle()) {
             let solution = Solution::of(puzzle, &Solver::default().search(puzzle, |_, _| ()));
-            let (round, puzzle) = (player.report().rounds, puzzle.to_string());
+            let (round, puzzle) = (player.rounds, puzzle.to_string());
             self.lost_round = solution.answer.map(|_| LostRound { round, puzzle, solution });
         }
     }

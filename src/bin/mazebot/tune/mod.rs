@@ -8,13 +8,14 @@ use std::time::Duration;
 use anyhow::Context;
 use same_file::is_same_file;
 
+use crate::console::{self, BadInput, Ending, Status};
+use crate::files;
 use crate::flags::bot::BotArgs;
 use crate::flags::delays::DelayArgs;
 use crate::flags::map_file::EndsArgs;
-use crate::flags::maze::{WorldArgs, within};
+use crate::flags::maze::WorldArgs;
+use crate::flags::within;
 use crate::output::{self, ForceArgs, Kind};
-use crate::status::{BadInput, Ending, Status};
-use crate::{files, streams};
 use mazebot::eval::scenario::Scenario;
 use mazebot::eval::tune::{Axis, Findings, Journal, Objective, Space, Study, Verdict};
 use mazebot::maze::pilot::Assignment;
@@ -103,17 +104,17 @@ impl Args {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global()?;
         let study = self.study()?;
         let mut journal = self.open_journal(&study)?;
-        streams::remark(&format!("Tuning the {} pilot.", study.scenario.bot.pilot));
+        console::remark(&format!("Tuning the {} pilot.", study.scenario.bot.pilot));
 
         signals::catch();
-        let progress = streams::progress(Some(self.trials as u64));
+        let progress = console::progress(Some(self.trials as u64));
         let findings = study.run(&mut journal, |trials, change| {
             progress.set_message(format!("{:+.1}% so far", 100.0 * change));
             progress.set_position(trials as u64);
         });
         progress.finish_and_clear();
         if signals::is_interrupted() {
-            streams::remark(match self.journal {
+            console::remark(match self.journal {
                 Some(_) => "Interrupted. The same command resumes the study.",
                 None => "Interrupted. With --journal FILE, a study can be resumed.",
             });
@@ -125,12 +126,12 @@ impl Args {
         let file = saved.as_ref().ok().copied().flatten();
         let steps = |named| self.next_steps(findings, file, named);
         let printed = if self.json {
-            streams::print_json(&summary::json(findings, &steps(|path| path)))
+            console::print_json(&summary::json(findings, &steps(|path| path)))
         } else {
-            streams::print(&summary::text(findings, &steps(|path| path)))
+            console::print(&summary::text(findings, &steps(|path| path)))
         };
         if let Some(path) = self.report.as_ref().filter(|_| !findings.interrupted) {
-            streams::remark("Measuring each parameter's effect for the report.");
+            console::remark("Measuring each parameter's effect for the report.");
             let steps = steps(|path| path.file_name().map_or(path, Path::new));
             findings.report(&steps).map_or(Ok(()), |page| output::write(path, page.as_bytes()))?;
         }
@@ -164,7 +165,7 @@ impl Args {
         let space = Space::new(bot.pilot, &self.fix, &self.range).map_err(BadInput)?;
         let params = space.nearest(bot.params);
         if params != bot.params {
-            streams::remark("The starting point was moved to fit --fix and --range.");
+            console::remark("The starting point was moved to fit --fix and --range.");
         }
         let most_rooms = if bot.pilot == PilotKind::Drunk { DRUNK_ROOMS } else { RECKON_ROOMS };
         let rooms = base.rooms.min(most_rooms);
@@ -182,7 +183,7 @@ impl Args {
         let (own, leads) = journal.trials();
         if own + leads > 0 {
             let own = counted(own as u64, "trial");
-            streams::remark(&format!("Resuming with {own}, and {leads} older ones to try again."));
+            console::remark(&format!("Resuming with {own}, and {leads} older ones to try again."));
         }
         Ok(journal)
     }
@@ -193,7 +194,7 @@ impl Args {
         let is_taken = path.metadata().is_ok_and(|file| file.len() > 0);
         if is_taken && findings.verdict() != Verdict::Better && !self.force.force {
             let path = path.display();
-            streams::remark(&format!("No gain is proven, so {path} is left as it was."));
+            console::remark(&format!("No gain is proven, so {path} is left as it was."));
             return Ok(None);
         }
         output::write(path, summary::params_file(findings).as_bytes()).map(|()| Some(path))

@@ -108,7 +108,7 @@ pub fn bot_flags(findings: &Findings, recorded: Option<Settings>, file: Option<&
 pub fn game_flags(wanted: &Scenario, base: &Scenario) -> String {
     let flags = |Scenario { family, rooms, motion, jam_gps_after, link, .. }: &Scenario| {
         let mut flags = vec![
-            format!(" --family {}", family.name()),
+            format!(" --family {family}"),
             format!(" --rooms {rooms}"),
             format!(" --step {}", motion.stride.step),
             format!(" --turn {}", motion.stride.turn),

@@ -29,7 +29,7 @@ fn by_camera_it_sends_the_same_keys_whether_the_gps_works_or_is_jammed() {
 fn the_camera_s_map_of_an_exact_game_has_no_wrong_cell() {
     for family in [Family::HuntAndKill, Family::Braided, Family::Halls] {
         let (mut bot, layout) = (Bot::new(by_camera()), family.generate(ROOMS, 2));
-        memory::play(&mut bot, &mut small_game(family, 2).jam_gps_after(Some(0)));
+        testing::play(&mut bot, &mut small_game(family, 2).jam_gps_after(Some(0)));
         assert_eq!(bot.report().outcome, Some(Outcome::Won), "{family:?}");
         let is_wrong = |&cell: &Cell| match bot.mapper.map().terrain(cell) {
             Terrain::Unknown => false,
@@ -41,7 +41,7 @@ fn the_camera_s_map_of_an_exact_game_has_no_wrong_cell() {
 
 fn played_by_camera(layout: Layout, motion: Motion, seed: u64) -> Bot {
     let mut bot = Bot::new(Settings { seed, ..by_camera() });
-    memory::play(&mut bot, &mut MazeGame::new(layout, motion, seed).jam_gps_after(Some(0)));
+    testing::play(&mut bot, &mut MazeGame::new(layout, motion, seed).jam_gps_after(Some(0)));
     bot
 }
 
@@ -154,7 +154,10 @@ fn a_black_wall_is_still_a_wall() {
 fn an_ordinary_run_carries_on_by_camera_when_the_gps_fails() {
     for (settings, frames) in every_bot().into_iter().flat_map(|s| [(s, 1), (s, 60)]) {
         let mut bot = Bot::new(Settings { size: "40x30".parse().unwrap(), ..settings });
-        memory::play(&mut bot, &mut small_game(Family::HuntAndKill, 1).jam_gps_after(Some(frames)));
+        testing::play(
+            &mut bot,
+            &mut small_game(Family::HuntAndKill, 1).jam_gps_after(Some(frames)),
+        );
         assert_eq!(bot.report().outcome, Some(Outcome::Won), "{frames} {settings:?}");
         assert!(bot.mapper.goes_by_camera());
     }

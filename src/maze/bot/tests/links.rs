@@ -72,13 +72,14 @@ fn a_terminal_that_waits_for_lines_costs_three_probes_and_one_that_echoes_none()
         let game = || small_game(Family::HuntAndKill, 2);
         let mut bot = Bot::new(settings);
         let markers =
-            memory::play(&mut bot, &mut Terminal { game: game(), is_cooked, line: Vec::new() });
+            testing::play(&mut bot, &mut Terminal { game: game(), is_cooked, line: Vec::new() });
         let report = bot.report();
         assert!(report.flag.is_some(), "{is_cooked} {settings:?} {report:?}");
         let probes = markers.iter().filter(|&marker| *marker == Marker::Quiet).count() as u64;
         assert_eq!(probes, if is_cooked { 3 } else { 0 });
         // Line ends count towards the link's trust, which may save the winning key's own trip.
-        assert!(report.round_trips <= play(settings, game()).round_trips + probes);
+        let direct = after_playing(settings, game()).mapper.ledger().writes();
+        assert!(bot.mapper.ledger().writes() <= direct + probes);
     }
 }
 
@@ -193,7 +194,7 @@ fn the_shares_of_dropped_and_doubled_keys_are_learned_with_the_particle_filter_t
     for drift in [0.0, 0.1] {
         let motion = Motion { drift, dropped_keys: 0.03, repeated_keys: 0.06, ..Motion::EXACT };
         let mut bot = Bot::new(Settings::default());
-        memory::play(&mut bot, &mut MazeGame::new(Family::Backtracker.generate(15, 1), motion, 1));
+        testing::play(&mut bot, &mut MazeGame::new(Family::Backtracker.generate(15, 1), motion, 1));
         let found = bot.mapper.tracker().motion();
         assert!((0.015..0.045).contains(&found.dropped_keys), "{found:?}");
         assert!((0.04..0.08).contains(&found.repeated_keys), "{found:?}");
@@ -206,7 +207,7 @@ fn no_key_follows_the_winning_one_even_with_long_steps_that_drift() {
     for seed in 0..30 {
         let motion = Motion { stride, drift: 0.1, ..Motion::EXACT };
         let mut bot = Bot::new(Settings::default());
-        memory::play(&mut bot, &mut MazeGame::new(Family::Halls.generate(4, seed), motion, seed));
+        testing::play(&mut bot, &mut MazeGame::new(Family::Halls.generate(4, seed), motion, seed));
         // The first frame has no key, and the winning key no frame.
         assert_eq!(bot.report().keys, bot.mapper.counters().frames, "{seed}");
     }
@@ -218,10 +219,10 @@ fn reckoning_is_exact_again_after_a_dropped_or_doubled_key() {
         let mut recoveries = 0;
         for seed in 0..6 {
             let mut bot = Bot::new(Settings::default());
-            memory::play(&mut bot, &mut faulty_game(dropped, repeated, seed));
+            testing::play(&mut bot, &mut faulty_game(dropped, repeated, seed));
             assert_eq!(bot.report().outcome, Some(Outcome::Won));
             assert!(bot.mapper.tracker().is_exact(), "{dropped} {repeated} {seed}");
-            recoveries += bot.report().recoveries;
+            recoveries += bot.mapper.ledger().recoveries;
         }
         assert!(recoveries > 0, "no key went wrong");
     }

@@ -31,7 +31,10 @@ fn every_bot_escapes_every_family_with_no_key_past_the_winning_one() {
             assert_eq!(bot.report().keys, frames);
             assert_eq!(bot.report().outcome, Some(Outcome::Won), "{family:?} {seed} {settings:?}");
             assert!(bot.report().flag.as_ref().unwrap().starts_with("MAZEBOT{"));
-            assert_eq!(bot.report().position, Some([2 * ROOMS - 1; 2]));
+            assert_eq!(
+                bot.mapper.trail().head(),
+                Some(crate::Cell::new(2 * ROOMS - 1, 2 * ROOMS - 1))
+            );
         }
     }
 }
@@ -55,7 +58,7 @@ fn the_bot_finishes_what_a_person_began() {
     while bot.phase() != Phase::Over {
         assert!(!output.is_empty(), "neither side has anything to say");
         bot.receive(&std::mem::take(&mut output));
-        if bot.report().position.is_some() && !bot.has_autopilot() {
+        if bot.mapper.position().is_some() && !bot.has_autopilot() {
             match by_hand.next() {
                 Some(key) => bot.press(key),
                 None => bot.set_autopilot(true),
@@ -98,8 +101,10 @@ fn the_published_press_counts_give_way_on_a_game_that_they_do_not_suit() {
 fn on_a_screen_with_no_camera_the_gps_is_enough_to_plan_for_drift_and_lost_keys() {
     let settings = Settings { size: "19x14".parse().unwrap(), ..Settings::default() };
     let motion = Motion { drift: 0.1, lost_keys: 0.05, ..Motion::EXACT };
-    let report = play(settings, MazeGame::new(Family::HuntAndKill.generate(15, 1), motion, 1));
-    assert!(report.flag.is_some() && 2 * report.round_trips < report.cells_walked, "{report:?}");
+    let bot =
+        after_playing(settings, MazeGame::new(Family::HuntAndKill.generate(15, 1), motion, 1));
+    let (round_trips, cells) = (bot.mapper.ledger().writes(), bot.mapper.trail().cells_walked);
+    assert!(bot.report().flag.is_some() && 2 * round_trips < cells, "{round_trips} {cells}");
 }
 
 #[test]
@@ -119,6 +124,6 @@ fn an_explorer_that_gives_up_gets_no_help() {
         }
     }
     let mut bot = Bot::new(Settings::default()).with_explorer(Quitter);
-    memory::play(&mut bot, &mut small_game(Family::Halls, 0));
+    testing::play(&mut bot, &mut small_game(Family::Halls, 0));
     assert_eq!((bot.report().outcome, bot.report().keys), (Some(Outcome::NoRoute), 0));
 }

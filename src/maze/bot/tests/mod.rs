@@ -7,11 +7,12 @@ mod prices;
 mod screens;
 
 use super::*;
-use crate::conversation::{Conversation, Game, Hangup, Marker, Phase};
+use crate::conversation::{Conversation, Game, Hangup, Marker, Outcome, Phase, Report};
 use crate::maze::explore::{Explorer, ExplorerKind};
 use crate::maze::geometry::Motion;
 use crate::maze::pilot::PilotKind;
 use crate::maze::sim::{Family, MazeGame};
+use crate::testing;
 use crate::transport::memory;
 
 const ROOMS: i32 = 9;
@@ -26,10 +27,14 @@ fn small_game(family: Family, seed: u64) -> MazeGame {
     MazeGame::new(family.generate(ROOMS, seed), Motion::EXACT, seed)
 }
 
-fn play(settings: Settings, mut game: impl Game) -> Report {
+fn play(settings: Settings, game: impl Game) -> Report {
+    after_playing(settings, game).report()
+}
+
+fn after_playing(settings: Settings, mut game: impl Game) -> Bot {
     let mut bot = Bot::new(settings);
-    memory::play(&mut bot, &mut game);
-    bot.report().clone()
+    testing::play(&mut bot, &mut game);
+    bot
 }
 
 /// Plays with each of the server's answers passed through `tamper`, and returns what was sent.
@@ -60,5 +65,5 @@ fn play_through(
 fn tampered(tamper: impl FnMut(String) -> String) -> Report {
     let mut bot = Bot::new(Settings::default());
     play_through(&mut bot, small_game(Family::HuntAndKill, 1), usize::MAX, tamper);
-    bot.report().clone()
+    bot.report()
 }

@@ -12,7 +12,7 @@ use crate::transport::memory::Delays;
 /// What a won game came to.
 #[derive(Default)]
 struct Played {
-    report: Report,
+    recoveries: u64,
     seconds: f64,
     prices: Vec<u32>,
     /// Each write, and after how many keys it went blind.
@@ -52,7 +52,8 @@ fn play_on(delays: Delays, settings: Settings, layout: Layout) -> Played {
     });
     assert!(bot.report().flag.is_some(), "{:?}", bot.report());
     assert_eq!(bot.mapper().trail().circles(), None);
-    Played { report: bot.report().clone(), seconds: time.as_secs_f64(), ..played }
+    let recoveries = bot.mapper().ledger().recoveries;
+    Played { recoveries, seconds: time.as_secs_f64(), ..played }
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn dear_waits_buy_blind_keys_that_save_time_and_need_no_recovery() {
     for seed in 0..4 {
         let played = play_on(link(100, None), Settings::default(), maze(seed));
         assert!(played.prices.iter().all(|keys| (1000..=2000).contains(keys)));
-        assert!(played.blind_keys() > 0 && played.report.recoveries == 0);
+        assert!(played.blind_keys() > 0 && played.recoveries == 0);
         measured += played.seconds;
         usual += play_on(link(100, None), priced(16.0), maze(seed)).seconds;
     }

@@ -34,7 +34,7 @@ fn rows_of(maze: &MazeFile) -> String {
 /// The maze's rows on one line, or the fault.
 fn read_between(bytes: impl AsRef<[u8]>, from: Option<[i32; 2]>, to: Option<[i32; 2]>) -> String {
     let [from, to] = [from, to].map(|end| end.map(|[x, y]| Cell::new(x, y)));
-    match MazeFile::read(bytes.as_ref(), Ends { from, to }) {
+    match Drawing::read(bytes.as_ref(), [from, to], None).and_then(|it| it.maze()) {
         Ok(maze) => rows_of(&maze),
         Err(fault) => fault.to_string(),
     }
@@ -82,7 +82,13 @@ fn each_format_is_told_by_its_content() {
 
 #[test]
 fn a_saved_map_of_version_1_opens_whole_and_is_written_the_same() {
-    assert_eq!(MazeFile::read(SAVED.as_bytes(), Ends::default()).unwrap().to_string(), SAVED);
+    assert_eq!(
+        Drawing::read(SAVED.as_bytes(), [None; 2], None)
+            .and_then(|it| it.maze())
+            .unwrap()
+            .to_string(),
+        SAVED
+    );
     assert!(read(SAVED).starts_with("#######?? #S..#..?? ###.#.#??"));
 }
 
@@ -184,7 +190,7 @@ proptest! {
     ) {
         let [at, end] = [0, cut].map(|more| text.floor_char_boundary(at.index(text.len()) + more));
         let damaged = format!("{}{patch}{}", &text[..at], &text[end..]);
-        if let Ok(maze) = MazeFile::read(damaged.as_bytes(), Ends::default()) {
+        if let Ok(maze) = Drawing::read(damaged.as_bytes(), [None; 2], None).and_then(|it| it.maze()) {
             let is_floor = |&cell: &Cell| maze.terrain[cell] == Terrain::Floor;
             prop_assert!(is_floor(&maze.start) && is_floor(&maze.exit) && maze.start != maze.exit);
             let mut beside_floor = maze.terrain.cells().filter(is_floor).flat_map(Cell::neighbours);

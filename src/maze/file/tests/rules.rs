@@ -4,8 +4,8 @@ use super::*;
 
 /// The maze's rows on one line with its notes after them, or the fault.
 fn told(bytes: impl AsRef<[u8]>, wall: Option<&str>) -> String {
-    let read = Reading::of(bytes.as_ref(), Ends::default(), wall)
-        .and_then(|reading| Ok(format!("{} {:?}", rows_of(&reading.maze()?), reading.notes())));
+    let read = Drawing::read(bytes.as_ref(), [None; 2], wall)
+        .and_then(|reading| Ok(format!("{} {:?}", rows_of(&reading.maze()?), reading.notes)));
     read.unwrap_or_else(|fault| fault.to_string())
 }
 

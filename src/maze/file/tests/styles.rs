@@ -6,7 +6,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Cell, DistanceField, Ends, Grid, Reading, Terrain, encode};
+use super::{Cell, DistanceField, Drawing, Grid, Terrain, encode};
 use crate::maze::sim::{Family, Layout};
 use crate::testing::seeded;
 
@@ -73,9 +73,9 @@ impl Maze {
         Self { walls, ends: self.ends.map(|cell| Cell::new(cell.y, cell.x)) }
     }
 
-    fn read_back(&self, file: impl AsRef<[u8]>) -> Result<Reading, TestCaseError> {
-        let reading = Reading::of(file.as_ref(), Ends::default(), None)?;
-        let walls = reading.terrain().map(|terrain| terrain == Terrain::Wall);
+    fn read_back(&self, file: impl AsRef<[u8]>) -> Result<Drawing, TestCaseError> {
+        let reading = Drawing::read(file.as_ref(), [None; 2], None)?;
+        let walls = reading.terrain.map(|terrain| terrain == Terrain::Wall);
         prop_assert!(walls == self.walls, "{} by {}", walls.width(), walls.height());
         Ok(reading)
     }
@@ -130,7 +130,7 @@ proptest! {
     ) {
         let maze = maze.opened(margin);
         let text = maze.text(0..maze.walls.height(), |x, y| maze.glyph(x, y, [wall, ' ']).into());
-        let reading = Reading::of(text.as_bytes(), Ends::default(), None)?;
+        let reading = Drawing::read(text.as_bytes(), [None; 2], None)?;
         // A margin may go where that changes no route.
         let shortest = DistanceField::over(&maze.walls, maze.ends[0], None, |at| !maze.walls[at]);
         let steps = reading.route(reading.ends()?).map(|route| route.len() as u32 - 1);

@@ -73,8 +73,8 @@ fn no_multipliers_rule_out_the_shortest_route() {
 fn a_beam_reports_only_true_bounds() {
     let mut unproven = 0;
     for puzzle in small_puzzles() {
-        let Some(route) = Solver::new(Method::Bfs).solve(&puzzle).unwrap() else { continue };
-        let shortest = route.moves() as u32;
+        let answer = Solver::new(Method::Bfs).solve(&puzzle).unwrap();
+        let Ok(shortest) = u32::try_from(answer) else { continue };
         let check = |lower, _| assert!(lower <= shortest, "{puzzle}");
         let budget = Budget { report: &check, ..budget() };
         let graph = reduced(&Graph::of(&puzzle));
@@ -93,7 +93,8 @@ fn a_beam_reports_only_true_bounds() {
 #[test]
 fn the_bound_keeps_the_largest_tours_in_little_memory() {
     for family in [PuzzleFamily::Collect, PuzzleFamily::Shortcut] {
-        let route = Solver::default().memory_limit_mib(8).solve(&family.generate(2000, 26, 1));
-        assert!(matches!(route, Ok(Some(_))), "{family:?}: {route:?}");
+        let route =
+            Solver { memory_mib: 8, ..Solver::default() }.solve(&family.generate(2000, 26, 1));
+        assert!(matches!(route, Ok(1..)), "{family:?}: {route:?}");
     }
 }

@@ -5,11 +5,11 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::conversation::Game;
-use crate::maze::geometry::Cell;
-use crate::maze::perception::{Reader, ScreenEvent};
-use crate::maze::sim::{ANSWER_READ, Maze, MazeGame};
-use crate::text::printable;
+use mazebot::conversation::Game;
+use mazebot::maze::geometry::Cell;
+use mazebot::maze::perception::{Reader, ScreenEvent};
+use mazebot::maze::sim::{ANSWER_READ, Maze};
+use mazebot::text::printable;
 
 /// The program answers within a millisecond, and ends a second after a win.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
@@ -83,10 +83,6 @@ impl Game for OriginalGame {
     fn is_over(&self) -> bool {
         self.is_won || self.fault.is_some()
     }
-
-    fn time_limit(&self) -> Duration {
-        MazeGame::TIME_LIMIT
-    }
 }
 
 impl Maze for OriginalGame {
@@ -151,14 +147,17 @@ impl Drop for Program {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::answers;
 
     #[test]
     fn a_refusal_is_read_on_to_the_prompt_that_follows_it() {
         let refusal = "error: (max width: 211; max height: 57)\n\n";
         let asks = "printf 'width: '; read _; printf 'height: '; read _";
         let mut game = OriginalGame::new(&format!("{asks}; printf '{refusal}'; sleep 0.1; {asks}"));
-        let said = answers(&mut game, &["300\n", "14\n"]);
+        let mut said = Vec::new();
+        game.greet(&mut said);
+        for answer in ["300\n", "14\n"] {
+            game.answer(&mut answer.as_bytes(), &mut said);
+        }
         assert_eq!(said, format!("width: height: {refusal}width: ").as_bytes());
     }
 }

@@ -1,36 +1,54 @@
-//! Starts the challenge's own program without its container, and on a maze of our choice.
+//! `--original`: starts the challenge's own program without its container, and on a maze of our choice.
 
 mod game;
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::maze::geometry::Cell;
-use crate::maze::sim::Layout;
+use crate::console::BadInput;
+use crate::flags::maze::MazeArgs;
 pub use game::OriginalGame;
+use mazebot::maze::geometry::Cell;
+use mazebot::maze::sim::Layout;
 
 /// The program loads `maps/N.map`, where the clock picks N below this.
 const MAP_COUNT: u32 = 8192;
+const NO_STAGE: &str = "cannot set up the original in a temporary folder";
 const SIDE: i32 = 83;
 const EXIT: Cell = Cell { x: SIDE - 2, y: SIDE - 2 };
 
-/// Why the original cannot be started.
-#[derive(Debug, thiserror::Error)]
-pub enum Unusable {
-    /// A file or folder that the user named is at fault.
-    #[error("{}: {}", .0.display(), .1)]
-    Input(PathBuf, String),
-    /// The temporary folder is.
-    #[error("cannot set up the original in a temporary folder: {0}")]
-    Stage(#[from] io::Error),
+#[derive(clap::Args)]
+pub struct OriginalArgs {
+    /// Start the original program, from the challenge's folder or its `files` (x86-64 Linux)
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["family", "rooms"])]
+    original: Option<PathBuf>,
 }
 
-fn fault(path: &Path, cause: impl ToString) -> Unusable {
-    Unusable::Input(path.to_owned(), cause.to_string())
+impl OriginalArgs {
+    pub fn open(&self) -> Result<Option<Original>> {
+        self.original.as_deref().map(Original::open).transpose()
+    }
+
+    /// The original, and the command that starts it: on the layout of `--map`, if there is one.
+    pub fn prepare(&self, maze: &MazeArgs) -> Result<Option<(Original, String)>> {
+        let Some(mut original) = self.open()? else { return Ok(None) };
+        maze.world.check_unused()?;
+        let command = match maze.layout()?.zip(maze.map.as_ref()) {
+            Some((layout, path)) => original.command_on(&layout, path),
+            None => original.command(),
+        };
+        Ok(Some((original, command?)))
+    }
+}
+
+fn fault(path: &Path, cause: impl Display) -> anyhow::Error {
+    BadInput::in_file(path, cause).into()
 }
 
 /// The original program. Its commands work until this is dropped, and write nothing in its folder.
@@ -42,30 +60,32 @@ pub struct Original {
 
 impl Original {
     /// `folder` is the challenge's, or its `files`.
-    pub fn open(folder: &Path) -> Result<Self, Unusable> {
+    pub fn open(folder: &Path) -> Result<Self> {
         folder.metadata().map_err(|error| fault(folder, error))?;
         let files = [folder.join("files"), folder.to_owned()];
         let files = files.into_iter().find(|files| files.join("maze").is_file());
         let expected = "holds neither `maze` nor `files/maze`; name the challenge's folder";
-        let (files, stage) = (files.ok_or_else(|| fault(folder, expected))?, TempDir::new()?);
+        let (files, stage) =
+            (files.ok_or_else(|| fault(folder, expected))?, TempDir::new().context(NO_STAGE)?);
         // A copy runs even if the download has lost its permission to.
         let maze = files.join("maze");
-        write_program(stage.path(), "maze", File::open(&maze).map_err(|why| fault(&maze, why))?)?;
+        let program = File::open(&maze).map_err(|why| fault(&maze, why))?;
+        write_program(stage.path(), "maze", program).context(NO_STAGE)?;
         // The program gets its flag by running `cat` on a path in its container.
         let flag = quoted(&files.join("flag.txt"))?;
         let cat = format!("#!/bin/sh\nPATH=${{PATH#*:}} exec cat {flag}\n");
-        write_program(stage.path(), "cat", cat.as_bytes())?;
+        write_program(stage.path(), "cat", cat.as_bytes()).context(NO_STAGE)?;
         Ok(Self { files, stage, layouts_staged: 0 })
     }
 
     /// A shell command that starts the program on whichever of its maps it picks.
-    pub fn command(&self) -> Result<String, Unusable> {
+    pub fn command(&self) -> Result<String> {
         self.maps()?;
         self.command_in(&self.files)
     }
 
     /// A shell command that starts the program on `layout`, which was read from `source`.
-    pub fn command_on(&mut self, layout: &Layout, source: &Path) -> Result<String, Unusable> {
+    pub fn command_on(&mut self, layout: &Layout, source: &Path) -> Result<String> {
         let (size @ (width, height), start, exit) = (layout.size(), layout.start(), layout.exit());
         if (size, start, exit) != ((SIDE, SIDE), Cell::START, EXIT) {
             let given = format!("{width} by {height} cells, from {start} to {exit}");
@@ -73,16 +93,16 @@ impl Original {
             return Err(fault(source, format!("{given}, but the original plays only {wanted}")));
         }
         if self.layouts_staged == 0 {
-            link_every_map_to_descriptor_3(&self.stage.path().join("maps"))?;
+            link_every_map_to_descriptor_3(&self.stage.path().join("maps")).context(NO_STAGE)?;
         }
         self.layouts_staged += 1;
         let name = format!("{}.map", self.layouts_staged);
-        fs::write(self.stage.path().join(&name), layout.to_digits())?;
+        fs::write(self.stage.path().join(&name), layout.to_digits()).context(NO_STAGE)?;
         Ok(format!("{} 3<{name}", self.command_in(self.stage.path())?))
     }
 
     /// The first map of each wall layout, in the order of their numbers.
-    pub fn distinct_maps(&self) -> Result<Vec<PathBuf>, Unusable> {
+    pub fn distinct_maps(&self) -> Result<Vec<PathBuf>> {
         let folder = self.maps()?;
         let listed = fs::read_dir(&folder)
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -101,12 +121,12 @@ impl Original {
         if distinct.is_empty() { Err(fault(&folder, "holds no `.map` file")) } else { Ok(distinct) }
     }
 
-    fn maps(&self) -> Result<PathBuf, Unusable> {
+    fn maps(&self) -> Result<PathBuf> {
         let lacking = || fault(&self.files, "lacks the `maps` folder, which the program needs");
         Some(self.files.join("maps")).filter(|maps| maps.is_dir()).ok_or_else(lacking)
     }
 
-    fn command_in(&self, folder: &Path) -> Result<String, Unusable> {
+    fn command_in(&self, folder: &Path) -> Result<String> {
         let (folder, programs) = (quoted(folder)?, quoted(self.stage.path())?);
         Ok(format!("cd {folder} && PATH={programs}:$PATH exec maze"))
     }
@@ -131,7 +151,7 @@ fn write_program(folder: &Path, name: &str, mut contents: impl io::Read) -> io::
 }
 
 /// `path` as one word for the shell, which holds in any working directory.
-fn quoted(path: &Path) -> Result<String, Unusable> {
+fn quoted(path: &Path) -> Result<String> {
     let absolute = std::path::absolute(path)?;
     let quoted = absolute.to_str().and_then(|text| shlex::try_quote(text).ok());
     quoted.map(String::from).ok_or_else(|| fault(path, "the name is not UTF-8"))

@@ -4,12 +4,12 @@
 //! the way leads straight on, and such a move is known by its keys: the rule's correction, and then
 //! a step. Where `reckon` fell back on the drunk pilot, only the marked moves are known.
 
-use super::bot::Settings;
-use super::geometry::Key;
-use super::mapper::{FrameEvent, Mapper};
-use super::perception::Silhouette;
-use super::pilot::{Alignment, Params, PilotKind};
+use super::settings::Settings;
 use crate::conversation::Reason;
+use crate::maze::geometry::Key;
+use crate::maze::mapper::{FrameEvent, Mapper};
+use crate::maze::perception::Silhouette;
+use crate::maze::pilot::{Alignment, Params, PilotKind};
 
 /// One look at the camera, and what the pilot made of it.
 #[derive(Clone, Debug)]

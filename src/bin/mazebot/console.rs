@@ -1,6 +1,9 @@
-//! Results go to stdout, and all else to stderr. A closed pipe on either is no error.
+//! What a command tells its user: a result on stdout, all else on stderr, and an exit status.
+//!
+//! A closed pipe on either stream is no error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
@@ -10,6 +13,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::EnvFilter;
 
 use mazebot::text::printable;
+use mazebot::transport::signals;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -61,15 +65,6 @@ pub fn print_json(result: &impl Serialize) -> anyhow::Result<()> {
     print(&serde_json::to_string(result)?.chars().map(escaped).collect::<String>())
 }
 
-/// Prints the result of a game: all of its `summary` as JSON, or else just its `flag`.
-pub fn print_flag_or_json(
-    flag: Option<&str>,
-    summary: &impl Serialize,
-    as_json: bool,
-) -> anyhow::Result<()> {
-    if as_json { print_json(summary) } else { flag.map_or(Ok(()), print) }
-}
-
 /// Prints a summary or a warning, unless the user asked for quiet.
 pub fn remark(words: &str) {
     if !QUIET.load(Ordering::Relaxed) {
@@ -96,4 +91,38 @@ pub fn progress(length: Option<u64>) -> ProgressBar {
 
 fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// How a command ends. An error means [`Status::Failed`] unless it is marked [`BadInput`].
+pub type Ending = anyhow::Result<Status>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+/// Bad usage, or an input file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(pub String);
+
+impl BadInput {
+    /// A fault in the file at `path`.
+    pub fn in_file(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+pub fn exit_code(ending: Ending) -> ExitCode {
+    let status = ending.unwrap_or_else(|error| {
+        complain(&format!("{error:#}"));
+        if error.is::<BadInput>() { Status::BadInput } else { Status::Failed }
+    });
+    if status == Status::Interrupted || signals::is_interrupted() {
+        signals::resend();
+    }
+    ExitCode::from(status as u8)
 }
