@@ -68,7 +68,7 @@ pub fn map(bytes: &[u8]) {
 pub fn recording(bytes: &[u8]) {
     let Ok(recording) = Recording::open(Cursor::new(bytes.to_vec())) else { return };
     let _ = Replay::new(recording).choose(None, |replay| {
-        replay.record().bot().copied().into_iter().for_each(|bot| replay.verify(bot));
+        replay.record.bot().copied().into_iter().for_each(|bot| replay.verify(bot));
         replay.try_for_each(|frame| frame.map(drop))
     });
 }

@@ -155,6 +155,17 @@ impl From<Hangup> for Outcome {
     }
 }
 
+/// Why a run was given up: its outcome, and the reason in words.
+#[derive(Debug)]
+pub struct Defeat(pub Outcome, pub String);
+
+impl Defeat {
+    /// Gives up with this `outcome`.
+    pub fn new(outcome: Outcome, reason: impl ToString) -> Self {
+        Self(outcome, reason.to_string())
+    }
+}
+
 /// Something that has just happened on the link, in the player's terms.
 #[derive(Clone, Copy, Debug)]
 pub enum Traffic<'a> {

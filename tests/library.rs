@@ -16,7 +16,7 @@ struct OneKeyAtATime;
 
 impl Pilot for OneKeyAtATime {
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch {
-        let (pose, next) = (mapper.pose().unwrap(), leg.cells()[1]);
+        let (pose, next) = (mapper.pose().unwrap(), leg.cells[1]);
         let bearing = (next.y as f32 + 0.5 - pose.y).atan2(next.x as f32 + 0.5 - pose.x);
         Batch::new([match (bearing - pose.heading + PI).rem_euclid(TAU) - PI {
             off if off.abs() < Stride::ORIGINAL.turn => Key::Forward,

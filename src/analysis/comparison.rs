@@ -1,12 +1,13 @@
 //! How alike two runs are.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use crate::maze::atlas::CELLS_THAT_IDENTIFY;
 use crate::maze::geometry::{Cell, ScreenSize};
-use crate::maze::map::{Map, Terrain};
+use crate::maze::map::Map;
 use crate::maze::mapper::{FrameEvent, Mapper};
 
 /// The share of cells that a map made by the camera may have wrong. Two mazes differ in a fifth.
@@ -41,16 +42,10 @@ pub struct Likeness {
 impl Footprints {
     /// Takes in the run's next frame.
     pub fn add(&mut self, frame: &FrameEvent) {
-        let gps_hash = frame.seen.gps.as_ref().map(|gps| {
-            let mut hasher = DefaultHasher::new();
-            gps.arrow.arrow().hash(&mut hasher);
-            gps.cells().for_each(|(_, it)| (it == Terrain::Wall).hash(&mut hasher));
-            hasher.finish()
-        });
         self.frames.push(Footprint {
             key: frame.key,
             position: frame.position(),
-            gps_hash,
+            gps_hash: frame.seen.gps.as_ref().map(|gps| FxBuildHasher.hash_one(gps)),
             size: frame.seen.camera.size,
             wall_pixels: frame.wall_pixels(),
         });

@@ -80,7 +80,7 @@ impl LinkFigures {
         let has_keys = ledger.answered() > 0 && !record.is_typed();
         let (keys, faults) = (ledger.answered() as f32, ledger.faults());
         // With no camera the ledger may take a dropped move for an idle key, but its frame is missing.
-        let missing = (ledger.answered() as u64).saturating_sub(record.mapper.counters().frames);
+        let missing = (ledger.answered() as u64).saturating_sub(record.mapper.counters.frames);
         let is_whole = record.warnings.is_empty();
         let dropped = faults.dropped.max(if is_whole { missing as u32 } else { 0 });
         let all_faults = faults.lost + dropped + faults.repeated;

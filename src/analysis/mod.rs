@@ -81,9 +81,9 @@ impl Analysis {
             record.has_camera() && mapper.ledger().answered() >= FEWEST_KEYS_FOR_DRIFT;
         Self {
             outcome: record.outcome(),
-            as_of: (!record.has_ended).then_some(mapper.counters().frames),
+            as_of: (!record.has_ended).then_some(mapper.counters.frames),
             position: mapper.known_position(),
-            frames: mapper.counters().frames,
+            frames: mapper.counters.frames,
             cells_known: mapper.map().cells_known(),
             cells_walked: mapper.trail().cells_walked,
             recoveries: record.recoveries(),

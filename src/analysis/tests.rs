@@ -220,7 +220,7 @@ fn each_fault_of_a_key_is_measured_named_and_charged_to_the_link() {
         let summary = replay.summary();
         let Analysis { link, keys, waste, seconds, .. } = summary.figures;
         let added_share = 1.0 - clean.seconds.unwrap() / seconds.unwrap();
-        assert_near(Cost::largest(replay.record(), &summary.figures).share, added_share, 0.25);
+        assert_near(Cost::largest(&replay.record, &summary.figures).share, added_share, 0.25);
         let mut faults = link.faults();
         assert_near(std::mem::take(&mut faults[index]).into(), 0.05, 0.3);
         assert!(faults.iter().all(|&share| share < 0.005), "{summary}");
@@ -341,7 +341,7 @@ fn a_command_names_its_file_safely_or_is_left_out() {
     {
         let source = Source { path: Some(name.as_ref()), ..Source::default() };
         let command = word.map(|word| format!("mazebot replay {word} --atlas atlas"));
-        assert_eq!(Summary::of(replay.record(), source).verdict.command, command);
+        assert_eq!(Summary::of(&replay.record, source).verdict.command, command);
     }
 }
 

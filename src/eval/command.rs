@@ -8,11 +8,11 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
 use super::{Harness, Meter, Run};
-use crate::conversation::Outcome;
+use crate::conversation::{Defeat, Outcome};
 use crate::recording::Tape;
 use crate::transport::Timeouts;
 use crate::transport::child::Child;
-use crate::transport::host::{ClientLimits, Dropped, converse, say_farewell};
+use crate::transport::host::{ClientLimits, converse, say_farewell};
 use crate::transport::signals::interrupted;
 
 /// How long a program may take to tidy up after a win.
@@ -45,9 +45,9 @@ impl Harness<'_> {
         let session = host(&listener, &mut client, &mut child, &mut game, timeouts.idle);
         let defeat = tokio::select! {
             defeat = session => defeat?,
-            () = interrupted() => (Outcome::Interrupted, "it was interrupted".to_owned()),
+            () = interrupted() => Defeat::new(Outcome::Interrupted, "it was interrupted"),
             () = sleep(timeouts.whole) => {
-                (Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole))
+                Defeat(Outcome::Timeout, format!("its time ran out after {:?}", timeouts.whole))
             }
         };
         let mut run = game.finish(defeat);
@@ -71,28 +71,26 @@ async fn host(
     child: &mut Child,
     game: &mut Meter,
     idle: Duration,
-) -> io::Result<(Outcome, String)> {
+) -> io::Result<Defeat> {
     let accepted = tokio::select! {
         biased;
         accepted = timeout(idle, listener.accept()) => accepted,
         status = child.exited() => {
-            return Ok((Outcome::Closed, format!("it ended before it connected ({})", status?)));
+            return Ok(Defeat(Outcome::Closed, format!("it ended before it connected ({})", status?)));
         }
     };
     let Ok(accepted) = accepted else {
-        return Ok((Outcome::Timeout, format!("it did not connect within {idle:?}")));
+        return Ok(Defeat(Outcome::Timeout, format!("it did not connect within {idle:?}")));
     };
     let client = client.insert(accepted?.0);
     client.set_nodelay(true)?;
     Ok(match converse(client, game, ClientLimits { idle, ..ClientLimits::NONE }).await {
-        Ok(()) => (Outcome::Closed, "the game is over".to_owned()),
-        Err(Dropped::Stalled) => {
-            (Outcome::Timeout, format!("it stalled: it neither sent nor read for {idle:?}"))
-        }
+        Ok(()) => Defeat::new(Outcome::Closed, "the game is over"),
+        Err(stalled @ Defeat(Outcome::Timeout, _)) => stalled,
         // Closing with input unread resets the connection, which is a hang-up like any other.
         Err(_) => match timeout(CRASH_GRACE, child.exited()).await {
-            Ok(status) => (Outcome::Closed, format!("it hung up and ended ({})", status?)),
-            Err(_) => (Outcome::Closed, "it hung up".to_owned()),
+            Ok(status) => Defeat(Outcome::Closed, format!("it hung up and ended ({})", status?)),
+            Err(_) => Defeat::new(Outcome::Closed, "it hung up"),
         },
     })
 }

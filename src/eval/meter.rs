@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use crate::conversation::{Game, Outcome, Traffic};
+use crate::conversation::{Defeat, Game, Outcome, Traffic};
 use crate::maze::geometry::Cell;
 use crate::maze::sim::Maze;
 use crate::recording::{Counts, Tape};
@@ -82,13 +82,13 @@ impl Meter {
 
     /// Ends the run. `defeat` says why the player stopped, and counts only if the game would have
     /// gone on.
-    pub fn finish(mut self, defeat: (Outcome, String)) -> Run {
+    pub fn finish(mut self, defeat: Defeat) -> Run {
         let tape = std::mem::take(&mut self.tape);
         self.finish_by(tape, self.began.elapsed(), defeat)
     }
 
     /// Ends the run with the counts of `tape`, which stops at `time`.
-    pub(super) fn finish_by(&self, tape: Tape, time: Duration, defeat: (Outcome, String)) -> Run {
+    pub(super) fn finish_by(&self, tape: Tape, time: Duration, defeat: Defeat) -> Run {
         let Counts { keys, round_trips, bytes_received } = tape.counts;
         let is_cut_off = bytes_received < self.tape.counts.bytes_received;
         let (outcome, reason) = match self.game.fault() {
@@ -184,8 +184,8 @@ mod tests {
         Meter::new(Box::new(game), keys_per_cell, Tape::default())
     }
 
-    fn hung_up() -> (Outcome, String) {
-        (Outcome::Closed, "it hung up".into())
+    fn hung_up() -> Defeat {
+        Defeat(Outcome::Closed, "it hung up".into())
     }
 
     #[test]

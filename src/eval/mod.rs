@@ -20,7 +20,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::conversation::{Conversation, Outcome, Report, Traffic};
+use crate::conversation::{Conversation, Defeat, Outcome, Report, Traffic};
 use crate::maze::sim::{Maze, MazeGame};
 use crate::recording::{GameKind, Header, Tape};
 use crate::transport::memory::{self, Delays};
@@ -106,8 +106,9 @@ impl<'a> Harness<'a> {
         let note = |time, traffic: Traffic| tape.note(time, traffic);
         let time = memory::play_over(self.delays, &mut player, &mut game, note);
         let Report { outcome, reason, .. } = player.report();
-        let defeat = outcome.zip(reason).unwrap_or((Outcome::Closed, "it stopped sending".into()));
-        game.finish_by(tape, time, defeat)
+        let (outcome, reason) =
+            outcome.zip(reason).unwrap_or((Outcome::Closed, "it stopped sending".into()));
+        game.finish_by(tape, time, Defeat(outcome, reason))
     }
 
     fn meter(&self, seed: u64, tape: Tape) -> Meter {

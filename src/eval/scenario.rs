@@ -153,7 +153,7 @@ impl Calibration {
             read.follow(&frame, last_pose, replay.mapper());
             last_pose = frame.pose;
         }
-        let record = replay.record();
+        let record = &replay.record;
         read.bot = record.bot().copied();
         read.built_in = record.header.as_ref().and_then(|header| header.built_in.clone());
         read.link = LinkFigures::of(record);

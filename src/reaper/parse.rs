@@ -13,7 +13,7 @@ const LIMITS: [(&str, u32); 4] =
 /// A fault in a puzzle's text. It displays as the line and the cause, and is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
-#[non_exhaustive]
+
 pub struct ParseError {
     /// The line, counted from 1.
     pub line: usize,

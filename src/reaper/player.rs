@@ -38,6 +38,8 @@ const WRONG_GAME: &str = "this is a \"Lost in Maze\" server: `mazebot run` plays
 pub struct Player {
     /// How many puzzles it has answered.
     pub rounds: u32,
+    /// The last puzzle that was asked: the one to look at if the game was lost over it.
+    pub last_puzzle: Option<Puzzle>,
     solver: Solver,
     decoder: Decoder,
     timer: Timer,
@@ -46,7 +48,7 @@ pub struct Player {
     markers: Vec<Marker>,
     /// It is [`Phase::AwaitingFlag`] only once the game is won.
     phase: Phase,
-    last_puzzle: Option<Puzzle>,
+
     last_answer: i64,
     /// Present from an answer until the next puzzle begins. After a win, it is the reward.
     response: Option<Reward>,
@@ -58,11 +60,6 @@ impl Player {
     /// A player that waits for the banner.
     pub fn new(solver: Solver) -> Self {
         Self { solver, ..Self::default() }
-    }
-
-    /// The last puzzle that was asked: the one to look at if the game was lost over it.
-    pub fn last_puzzle(&self) -> Option<&Puzzle> {
-        self.last_puzzle.as_ref()
     }
 
     /// The end of what the server has sent, without blank lines, and safe to print.
@@ -105,6 +102,7 @@ impl Player {
             Ok(answer) => {
                 self.last_answer = answer;
                 self.rounds += 1;
+                tracing::info!("round {}", self.rounds);
                 self.reply.extend(format!("{answer}\n").bytes());
                 self.markers.push(Marker::Round(self.rounds));
                 self.response = Some(Reward::default());

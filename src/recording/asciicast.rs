@@ -11,9 +11,8 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::event::{Event, Events, Format, LONGEST_RECORD, Source, Timed, until_fault};
-use super::fault::Fault;
-use super::header::Header;
+use super::event::{Event, Events, Fault, Format, LONGEST_RECORD, Source, Timed, until_fault};
+use super::header::{FORMAT_VERSION, Header};
 use super::label;
 use crate::text::excerpt;
 
@@ -79,7 +78,7 @@ impl Cast {
         let header: Value = serde_json::from_slice(&self.line[start..]).unwrap_or_default();
         let Some(version @ (2 | 3)) = header["version"].as_u64() else { return Ok(None) };
         self.elapsed = (version == 3).then_some(Duration::ZERO);
-        let ours = header.get("mazebot").map(Header::parse).transpose()?;
+        let ours = header.get("mazebot").map(parse_ours).transpose()?;
         Ok(Some((Format::Asciicast { version }, ours)))
     }
 
@@ -169,4 +168,14 @@ fn read_v1_entry(source: &mut impl BufRead) -> io::Result<Option<(f64, String)>>
         error if error.kind() == ErrorKind::InvalidData => io::Error::other("not an event"),
         error => error,
     })
+}
+
+fn parse_ours(json: &Value) -> Result<Header, Fault> {
+    match json["format"].as_u64() {
+        Some(newer) if newer > FORMAT_VERSION => Err(Fault::Refused(format!(
+            "recorded in format {newer} by a newer mazebot; this one reads up to format \
+                 {FORMAT_VERSION}"
+        ))),
+        _ => Header::deserialize(json).map_err(|cause| Fault::damaged("the header", cause)),
+    }
 }

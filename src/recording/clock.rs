@@ -173,7 +173,7 @@ impl Clock {
         };
         let goes_on = self.is_open && self.waits.last().is_some_and(|it| it.awaited == awaited);
         if !goes_on && self.waits.len() < MOST_WAITS {
-            let frame = mapper.counters().frames + 1;
+            let frame = mapper.counters.frames + 1;
             self.waits.push(Wait { awaited, frame, start: time - length, ..Wait::default() });
         }
         if let Some(wait) = self.waits.last_mut() {

@@ -4,8 +4,7 @@
 use std::io::{self, BufRead, Read};
 use std::time::Duration;
 
-use super::event::{Event, Events, Format, LONGEST_RECORD, Source, Timed, until_fault};
-use super::fault::Fault;
+use super::event::{Event, Events, Fault, Format, LONGEST_RECORD, Source, Timed, until_fault};
 use crate::text::excerpt;
 
 /// How the lines that `script` adds begin in English. BSD's gives the exit status a line.

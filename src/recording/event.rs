@@ -1,12 +1,12 @@
-//! What every format decodes to.
+//! What every format decodes to: events, and faults where something is wrong.
 
-use std::io::BufRead;
+use std::fmt;
+use std::io::{self, BufRead, ErrorKind};
 use std::iter;
 use std::time::Duration;
 
 use strum::Display;
 
-use super::fault::Fault;
 use super::header::Header;
 use crate::conversation::Marker;
 
@@ -85,4 +85,47 @@ pub(super) fn until_fault<T>(
         let next = if has_failed { None } else { read().transpose() };
         next.inspect(|result| has_failed = result.is_err())
     })
+}
+
+/// Why a recording, or a part of it, cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+
+pub enum Fault {
+    /// Something is cut off, garbled or missing. What came before it is good.
+    #[error("{place}: {cause}")]
+    Damaged {
+        /// Where in the file, in words.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The file is past one of our limits, or of a kind that we do not read.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl Fault {
+    /// The `wanted` game is not among a file's `games`.
+    pub fn no_such_game(wanted: Option<u64>, games: u64) -> Self {
+        let (wanted, games) = (wanted.unwrap_or(1), crate::text::counted(games, "game"));
+        Self::Refused(format!("there is no game {wanted}: the file holds {games}"))
+    }
+
+    pub(super) fn damaged(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self::Damaged { place: place.to_string(), cause: cause.to_string() }
+    }
+
+    /// A read that failed at `place`.
+    pub(super) fn unreadable(place: impl fmt::Display, error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::UnexpectedEof => Self::damaged(place, "it is cut off"),
+            _ => Self::damaged(place, error),
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Refused(error.to_string())
+    }
 }

@@ -3,38 +3,32 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Fault;
 use crate::maze::bot::Settings;
 use crate::maze::geometry::Motion;
 
 /// Raised whenever an older mazebot would misread a new recording.
-const FORMAT_VERSION: u64 = 1;
+pub(super) const FORMAT_VERSION: u64 = 1;
 
 /// Who played, and against what.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Header {
     format: u64,
     /// The release that made the recording.
-    #[serde(default)]
     pub release: String,
     /// Which of the two games was played.
     pub game: GameKind,
     /// The seed of the built-in game, and of the bot's random numbers.
     pub seed: Option<u64>,
     /// The bot's settings. They stay opaque, so that a recording outlives their shape.
-    #[serde(default)]
     pub settings: Value,
     /// Present if the maze was the built-in game's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub built_in: Option<BuiltInGame>,
     /// Whether the game made it. It then has no reasons, and cannot tell the link from the player.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub game_side: bool,
     /// Whether the game ran in the player's own process, so that no link carried its frames.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_process: bool,
     /// Whether the run had an atlas.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub atlas: bool,
 }
 
@@ -92,15 +86,5 @@ impl Header {
     /// The bot's settings, if it was mazebot that played and they fit this release.
     pub fn bot(&self) -> Option<Settings> {
         Settings::deserialize(&self.settings).ok()
-    }
-
-    pub(super) fn parse(json: &Value) -> Result<Self, Fault> {
-        match json["format"].as_u64() {
-            Some(newer) if newer > FORMAT_VERSION => Err(Fault::Refused(format!(
-                "recorded in format {newer} by a newer mazebot; this one reads up to format \
-                 {FORMAT_VERSION}"
-            ))),
-            _ => Self::deserialize(json).map_err(|cause| Fault::damaged("the header", cause)),
-        }
     }
 }

@@ -233,7 +233,7 @@ impl Record {
             Marker::Reason(recovery) if recovery.is_recovery() => {
                 self.notes.recovery = Some(*recovery);
                 if self.recovery_frames.len() < MOST_MOMENTS_KEPT {
-                    self.recovery_frames.push(self.mapper.counters().frames + 1);
+                    self.recovery_frames.push(self.mapper.counters.frames + 1);
                 }
             }
             Marker::Reason(reason) => self.notes.reason = Some(*reason),

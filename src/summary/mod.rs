@@ -54,7 +54,7 @@ impl Replay {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn summary(&self) -> Summary {
-        Summary::of(self.record(), Source::default())
+        Summary::of(&self.record, Source::default())
     }
 }
 

@@ -11,7 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use tracing::warn;
 
-use crate::conversation::Game;
+use crate::conversation::{Defeat, Game, Outcome};
 
 /// Output is sent once there is this much of it, which bounds a client's memory.
 const FLUSH_SIZE: usize = 1 << 15;
@@ -31,26 +31,6 @@ pub struct ClientLimits {
 impl ClientLimits {
     /// For a game in this process, whose one client is the user.
     pub const NONE: Self = Self { idle: Duration::MAX, input_bytes: u64::MAX };
-}
-
-/// Why a session ended.
-#[derive(Debug, thiserror::Error)]
-pub enum Dropped {
-    /// The client closed the connection.
-    #[error("it hung up")]
-    HungUp,
-    /// It neither sent nor read for too long.
-    #[error("it stalled")]
-    Stalled,
-    /// It sent more than it may.
-    #[error("it sent too much")]
-    Flooded,
-    /// The game's time limit has passed.
-    #[error("its time ran out")]
-    TimeUp,
-    /// The connection failed.
-    #[error(transparent)]
-    Broken(#[from] io::Error),
 }
 
 /// Has `serve` deal with each client, for ever. Past `most_clients` it turns them away.
@@ -87,14 +67,14 @@ pub async fn serve_client(
     mut stream: TcpStream,
     game: &mut dyn Game,
     limits: ClientLimits,
-) -> Result<(), Dropped> {
+) -> Result<(), Defeat> {
     let ending = timeout(game.time_limit(), converse(&mut stream, game, limits)).await;
     let mut last_words = Vec::new();
     if ending.is_err() {
         game.time_up(&mut last_words);
     }
     say_farewell(&mut stream, &last_words).await;
-    ending.unwrap_or(Err(Dropped::TimeUp))
+    ending.unwrap_or(Err(Defeat::new(Outcome::Timeout, "its time ran out")))
 }
 
 /// Closing with input unread would reset the connection, and could take the flag with it.
@@ -112,25 +92,24 @@ pub(crate) async fn converse(
     stream: &mut (impl AsyncRead + AsyncWrite + Unpin),
     game: &mut dyn Game,
     limits: ClientLimits,
-) -> Result<(), Dropped> {
+) -> Result<(), Defeat> {
     let (mut buffer, mut output) = (vec![0; READ_SIZE], Vec::new());
     let mut input: &[u8] = &[];
     let mut bytes_read = 0;
     game.greet(&mut output);
     loop {
-        timeout(limits.idle, stream.write_all(&output)).await.or(Err(Dropped::Stalled))??;
+        within(limits.idle, stream.write_all(&output)).await?;
         output.clear();
         if game.is_over() {
             return Ok(());
         }
         if input.is_empty() {
-            let read = timeout(limits.idle, stream.read(&mut buffer)).await;
-            let count = read.or(Err(Dropped::Stalled))??;
+            let count = within(limits.idle, stream.read(&mut buffer)).await?;
             bytes_read += count as u64;
             if count == 0 {
-                return Err(Dropped::HungUp);
+                return Err(Defeat::new(Outcome::Closed, "it hung up"));
             } else if bytes_read > limits.input_bytes {
-                return Err(Dropped::Flooded);
+                return Err(Defeat::new(Outcome::Closed, "it sent too much"));
             }
             input = &buffer[..count];
         } else {
@@ -141,4 +120,10 @@ pub(crate) async fn converse(
             game.answer(&mut input, &mut output);
         }
     }
+}
+
+async fn within<T>(idle: Duration, io: impl Future<Output = io::Result<T>>) -> Result<T, Defeat> {
+    let stalled =
+        |_| Defeat(Outcome::Timeout, format!("it stalled: it neither sent nor read for {idle:?}"));
+    timeout(idle, io).await.map_err(stalled)?.map_err(|error| Defeat::new(Outcome::Closed, error))
 }

@@ -163,7 +163,7 @@ mod tests {
     /// After a walk by those `keys`, on a screen of that `size`.
     fn scene(size: &str, keys: &[u8]) -> Scene {
         let run = replay_to_the_end(&walk_a_corridor(size, keys));
-        Scene::of(run.mapper(), &run.record().decisions).unwrap()
+        Scene::of(run.mapper(), &run.record.decisions).unwrap()
     }
 
     #[test]

@@ -8,15 +8,16 @@ use image::Rgb;
 use serde_json::json;
 
 use super::canvas::{Canvas, SMALL};
+use super::scene::Scene;
 use super::theme;
 use crate::maze::mapper::FrameEvent;
-use crate::maze::perception::Camera;
 
 const FRAMES_A_SECOND: f64 = 25.0;
 
 /// A frame's pixel buffer: each pixel of the camera as a block of its own colour, the size of a
 /// character, and the label and the GPS box as text.
-pub fn frame_png(frame: &Camera) -> anyhow::Result<Vec<u8>> {
+pub fn frame_png(scene: &Scene) -> anyhow::Result<Vec<u8>> {
+    let frame = &scene.frame.seen.camera;
     let (size, Size { width, height }) = (frame.size, SMALL.character_size);
     // The backdrop is not black, since some walls are.
     let mut canvas =

@@ -26,8 +26,8 @@ const MOST_WARNINGS: usize = 5;
 /// An atlas as it was when its folder was read.
 pub struct AtlasFolder {
     folder: PathBuf,
-    atlas: Atlas,
-    entry_paths: Vec<PathBuf>,
+    pub atlas: Atlas,
+    pub entry_paths: Vec<PathBuf>,
 }
 
 impl AtlasFolder {
@@ -51,14 +51,6 @@ impl AtlasFolder {
 
     pub fn create(&self) -> Result<(), BadInput> {
         fs::create_dir_all(&self.folder).map_err(|error| BadInput::in_file(&self.folder, error))
-    }
-
-    pub fn atlas(&self) -> &Atlas {
-        &self.atlas
-    }
-
-    pub fn entry_paths(&self) -> impl Iterator<Item = &Path> {
-        self.entry_paths.iter().map(AsRef::as_ref)
     }
 
     /// The name of the entry that is the maze of `run`.

@@ -44,9 +44,9 @@ pub struct Shot<'a> {
 /// A run as of one moment: all that its summary, pictures and page show.
 pub struct Snapshot {
     pub run: page::Run,
-    pub footprints: Footprints,
+    footprints: Footprints,
     scene: Option<Scene>,
-    seen: Option<Arc<Observation>>,
+
     maze: Option<MazeFile>,
 }
 
@@ -54,7 +54,9 @@ impl<'a> Exports<'a> {
     /// Refuses an output that [`Places::check`] does not pass, or that is an entry of the `atlas`.
     pub fn open(mut places: Places<'a>, atlas: Option<&'a AtlasFolder>) -> Result<Self, BadInput> {
         let inputs = places.inputs.clone();
-        places.inputs.extend(atlas.into_iter().flat_map(AtlasFolder::entry_paths));
+        places
+            .inputs
+            .extend(atlas.into_iter().flat_map(|it| &it.entry_paths).map(AsRef::<Path>::as_ref));
         places.check()?;
         atlas.map_or(Ok(()), AtlasFolder::create)?;
         let outputs = places.outputs.into_iter().filter(|&(kind, _)| kind != Kind::Recording);
@@ -69,8 +71,8 @@ impl<'a> Exports<'a> {
         let (mut track, mut footprints) = (Track::default(), Footprints::default());
         let mut snapshot = None;
         while let Some(frame) = replay.next().transpose()? {
-            let record = replay.record();
-            self.write(Kind::Table, |file| table.add(record, &frame, file));
+            let record = &replay.record;
+            self.write(Kind::Table, |file| table.add(record, file));
             self.write(Kind::Cast, |file| Ok(screenshot::add_to_cast(&frame, file)?));
             if is_animated {
                 self.animation.offer(&record.mapper, &record.decisions);
@@ -86,7 +88,7 @@ impl<'a> Exports<'a> {
                 snapshot = Some(Snapshot::of(record, track, footprints, shot.source));
             }
         }
-        let record = replay.record();
+        let record = &replay.record;
         if record.mapper.frame().is_some() {
             self.write(Kind::Table, |file| table.finish_row(record, file));
         }
@@ -100,38 +102,33 @@ impl<'a> Exports<'a> {
         Ok(snapshot)
     }
 
-    /// Writes the files that show the `snapshot`, beside any `rival`. Then it saves them all, adds
+    /// Writes the files that show its `own` snapshot, beside any `rival`. Then it saves them all, adds
     /// the whole `record` to the atlas, and reports each failure.
     #[must_use]
-    pub fn save(
-        mut self,
-        record: &Record,
-        snapshot: &Snapshot,
-        rival: Option<(&Snapshot, &Comparison)>,
-    ) -> Status {
-        if let Some((scene, seen)) = snapshot.scene.as_ref().zip(snapshot.seen.as_ref()) {
+    pub fn save(mut self, record: &Record, own: &Snapshot, rival: Option<&Snapshot>) -> Status {
+        let comparison = rival.map(|rival| own.compare(rival));
+        if let Some(scene) = &own.scene {
             self.write(Kind::Page, |file| {
-                let runs = [snapshot].into_iter().chain(rival.map(|(rival, _)| rival));
-                let runs: Vec<&page::Run> = runs.map(|it| &it.run).collect();
+                let runs: Vec<&page::Run> = [own].into_iter().chain(rival).map(|it| &it.run).collect();
                 anyhow::ensure!(
                     runs.iter().all(|run| run.summary.figures.frames <= MOST_FRAMES_A_PAGE),
                     "a page holds up to {MOST_FRAMES_A_PAGE} frames; `replay --frame N` ends it sooner"
                 );
-                Ok(file.write_all(page::html(&runs, rival.map(|it| it.1)).as_bytes())?)
+                Ok(file.write_all(page::html(&runs, comparison.as_ref()).as_bytes())?)
             });
             // A trail from another maze would lead through this one's walls.
-            let rival = rival.filter(|(_, it)| it.likeness.same_maze != Some(false));
-            let rival = rival.and_then(|(rival, _)| rival.scene.as_ref());
+            let is_elsewhere = comparison.is_some_and(|it| it.likeness.same_maze == Some(false));
+            let rival = rival.and_then(|it| it.scene.as_ref()).filter(|_| !is_elsewhere);
             self.write(Kind::Picture, |file| Ok(file.write_all(&picture::map_png(scene, rival)?)?));
             self.write(Kind::FramePicture, |file| {
-                Ok(file.write_all(&screenshot::frame_png(&seen.camera)?)?)
+                Ok(file.write_all(&screenshot::frame_png(scene)?)?)
             });
         }
         if let Some(last) = Scene::of(&record.mapper, &record.decisions) {
             let animation = mem::take(&mut self.animation);
             self.write(Kind::Animation, |file| Ok(file.write_all(&animation.gif(&last)?)?));
         }
-        if let Some(maze) = &snapshot.maze {
+        if let Some(maze) = &own.maze {
             self.write(Kind::SavedMap, |file| Ok(write!(file, "{maze}")?));
         }
         let commit = |(_, file): (Kind, OutputFile)| {
@@ -161,13 +158,19 @@ impl<'a> Exports<'a> {
 }
 
 impl Snapshot {
+    /// How a `rival` of the same moment relates to this run.
+    pub fn compare<'a>(&self, rival: &'a Self) -> Comparison<'a> {
+        let likeness = self.footprints.compare(&rival.footprints);
+        Comparison { against: &rival.run.summary, likeness, up_to: self.run.summary.figures.as_of }
+    }
+
     fn of(record: &Record, track: Track, mut footprints: Footprints, source: Source) -> Self {
         footprints.close(&record.mapper);
         Self {
             run: page::Run::of(record, track, source),
             footprints,
             scene: Scene::of(&record.mapper, &record.decisions),
-            seen: record.mapper.frame().map(|frame| frame.seen.clone()),
+
             maze: MazeFile::seen_by(&record.mapper),
         }
     }

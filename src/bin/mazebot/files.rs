@@ -33,11 +33,6 @@ pub fn calibrate(paths: &[PathBuf]) -> Result<Vec<Calibration>, BadInput> {
     Ok(recordings)
 }
 
-/// Reads a text file of at most `limit_mib` MiB, in UTF-8 or whatever its byte-order mark says.
-pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, BadInput> {
-    Ok(decode(&read_bytes(path, limit_mib)?))
-}
-
 /// Reads a file of at most `limit_mib` MiB.
 pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, BadInput> {
     within_limit(read_up_to(path, (limit_mib << 20) + 1)?, path, limit_mib)
@@ -57,6 +52,7 @@ pub(super) fn within_limit(bytes: Vec<u8>, path: &Path, mib: u64) -> Result<Vec<
     Ok(bytes)
 }
 
-pub(super) fn decode(bytes: &[u8]) -> String {
+/// Text is UTF-8, or whatever its byte-order mark says.
+pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

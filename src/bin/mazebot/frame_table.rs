@@ -38,14 +38,10 @@ struct Row {
 }
 
 impl FrameTable {
-    /// Takes in the `frame` that `record` has just reached.
-    pub fn add(
-        &mut self,
-        record: &Record,
-        frame: &FrameEvent,
-        file: &mut impl Write,
-    ) -> anyhow::Result<()> {
+    /// Takes in the frame that `record` has just reached.
+    pub fn add(&mut self, record: &Record, file: &mut impl Write) -> anyhow::Result<()> {
         self.finish_row(record, file)?;
+        let Some(frame) = record.mapper.frame() else { return Ok(()) };
         let walls = record.has_camera().then(|| frame.wall_pixels());
         let weights = record.bot().map_or(RowWeights::EVEN, |bot| bot.params.row_weights());
         self.latest = Some(Row {

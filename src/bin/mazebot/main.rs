@@ -16,7 +16,6 @@ mod replay;
 mod run;
 mod serve;
 mod session;
-mod table;
 mod tune;
 
 use std::process::ExitCode;

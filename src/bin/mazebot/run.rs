@@ -8,14 +8,13 @@ use serde_json::{Value, json};
 use crate::console::{Ending, Status};
 use crate::export::{Exports, Shot};
 use crate::flags::bot::BotArgs;
-use crate::flags::map_file::MapOutputArgs;
 use crate::flags::maze::MazeArgs;
 use crate::original::OriginalArgs;
 
-use crate::flags::show::ShowArgs;
+use crate::flags::outputs::{MapOutputArgs, ShowArgs};
 use crate::observer::MazeObserver;
 use crate::session::{Played, SessionArgs, quote_end};
-use mazebot::maze::bot::Bot;
+use mazebot::maze::bot::{Bot, Settings};
 use mazebot::maze::geometry::ScreenSize;
 use mazebot::recording::{Counts, GameKind, Header, Record, Replay, Tape};
 use mazebot::summary::{Source, Summary};
@@ -115,12 +114,12 @@ impl GameArgs {
             Some((_, command)) => (Target::Original(command.clone()), self.maze.seed.unwrap_or(0)),
             None => self.maze.target(self.session.server.target()?)?,
         };
-        let mut settings = self.bot.settings(seed)?;
+        let mut settings = self.bot.over(Settings { seed, ..Settings::default() })?;
         self.bot.warn_of_idle_params(&settings);
         if (show.watch || show.gif.is_some()) && !self.bot.classic && self.bot.size.is_none() {
             settings.size = SCENIC_SIZE;
         }
-        let inputs = self.bot.params.iter().chain(&self.maze.map).map(AsRef::as_ref);
+        let inputs = self.bot.params.file.iter().chain(&self.maze.map).map(AsRef::as_ref);
         let atlas = self.maps.read_atlas()?;
         let places = show.add_to(self.session.places(inputs), &self.maps);
         let mut exports = Exports::open(places, atlas.as_ref())?;
@@ -136,7 +135,7 @@ impl GameArgs {
             bot.fix_price(mazebot::maze::pilot::USUAL_PRICE);
         }
         if let Some(folder) = &atlas {
-            bot = bot.with_atlas(folder.atlas());
+            bot = bot.with_atlas(&folder.atlas);
         }
         if by_hand {
             bot.set_autopilot(false);
@@ -159,7 +158,7 @@ impl GameArgs {
         })?;
         drop(original);
 
-        let record = replay.record();
+        let record = &replay.record;
         let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&record.mapper));
         let ending = conclude(played, record, &snapshot.run.summary, recognised, as_json);
         let saved = exports.save(record, &snapshot, None);

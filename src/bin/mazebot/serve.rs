@@ -13,17 +13,17 @@ use tracing::error;
 
 use crate::console::{self, BadInput, Ending, Status};
 use crate::flags::maze::MazeArgs;
-use crate::flags::{random_seed, seconds};
+use crate::flags::{random_seed, seconds, within};
 use crate::original::{OriginalArgs, OriginalGame};
 use crate::output::make_folder;
-use mazebot::conversation::Outcome;
+use mazebot::conversation::{Defeat, Outcome};
 use mazebot::eval::{Meter, Run};
 use mazebot::maze::sim::Maze;
 
 use mazebot::reaper::ReaperGame;
 use mazebot::recording::{Header, Tape};
 
-use mazebot::transport::host::{ClientLimits, Dropped, host, serve_client};
+use mazebot::transport::host::{ClientLimits, host, serve_client};
 use mazebot::transport::signals::interrupted;
 
 const MAZE_ADDRESS: &str = "127.0.0.1:1225";
@@ -69,8 +69,7 @@ pub struct ListenArgs {
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// Turn clients away beyond this many at once
-    #[arg(long, value_name = "N", default_value_t = 256)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = within(1..=u16::MAX))]
     max_clients: u16,
     /// Drop a client that neither sends nor reads for this long
     #[arg(long, value_name = "SECS", default_value = "120", value_parser = seconds)]
@@ -136,10 +135,8 @@ fn next_tape(folder: &Path, header: &Header) -> Tape {
 }
 
 async fn serve_maze(client: TcpStream, mut game: Meter, limits: ClientLimits) -> String {
-    let dropped = serve_client(client, &mut game, limits).await.err().unwrap_or(Dropped::HungUp);
-    let is_timeout = matches!(dropped, Dropped::Stalled | Dropped::TimeUp);
-    let outcome = if is_timeout { Outcome::Timeout } else { Outcome::Closed };
-    let run = game.finish((outcome, dropped.to_string()));
+    let defeat = serve_client(client, &mut game, limits).await.err();
+    let run = game.finish(defeat.unwrap_or(Defeat::new(Outcome::Closed, "the game is over")));
     let Run { keys, round_trips, cells_walked, .. } = run;
     let ending = if run.won { "escaped" } else { "stopped" };
     let (megabytes, cause) = (run.bytes_received as f64 / 1e6, cause(run.reason));
@@ -154,10 +151,10 @@ async fn serve_maze(client: TcpStream, mut game: Meter, limits: ClientLimits) ->
 async fn serve_reaper(client: TcpStream, mut game: ReaperGame, limits: ClientLimits) -> String {
     let ending = serve_client(client, &mut game, limits).await;
     let (won, rounds) = game.score();
-    format!("won {won} of {rounds} rounds{}", cause(ending.err()))
+    format!("won {won} of {rounds} rounds{}", cause(ending.err().map(|defeat| defeat.1)))
 }
 
-fn cause(why: Option<impl std::fmt::Display>) -> String {
+fn cause(why: Option<String>) -> String {
     why.map(|why| format!(": {why}")).unwrap_or_default()
 }
 

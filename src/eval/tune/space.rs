@@ -285,7 +285,7 @@ pub(super) mod tests {
         for _ in 0..500 {
             params = reckon.mutate(drunk.mutate(params));
             assert!(params.nudge == 2 && (0.105..=0.2).contains(&params.dead_band), "{params:?}");
-            assert_eq!(Params::PUBLISHED.with_toml(&params.to_toml()), Ok(params));
+            assert_eq!(Params::PUBLISHED.with_toml(&params.to_toml(None)), Ok(params));
         }
     }
 }

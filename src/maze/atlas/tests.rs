@@ -92,7 +92,7 @@ fn a_wrong_entry_costs_no_win_and_no_key_after_the_winning_one() {
         let (atlas, real) = (atlas([maze(seed)]), rerouted(&maze(seed), share));
         let bot = play(&atlas, &real);
         // The first frame needs no key, and the winning key draws none.
-        assert_eq!(won(&bot).ledger().sent() as u64, bot.mapper().counters().frames, "{seed}");
+        assert_eq!(won(&bot).ledger().sent() as u64, bot.mapper().counters.frames, "{seed}");
     }
 }
 

@@ -6,13 +6,15 @@ use std::time::Duration;
 use tracing::info;
 
 use super::decisions::Decisions;
-use super::defeat::Defeat;
+
 use super::navigator::Navigator;
 use super::plan::Plan;
 use super::price::PriceMeter;
 use super::settings::Settings;
 use super::wire::{Wire, may_have_won};
-use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Reason, Report, Time};
+use crate::conversation::{
+    Conversation, Defeat, Hangup, Marker, Outcome, Phase, Reason, Report, Time,
+};
 use crate::maze::atlas::{Atlas, Entry};
 use crate::maze::explore::Explorer;
 use crate::maze::geometry::{Key, ScreenSize};
@@ -143,7 +145,7 @@ impl Bot {
             let event = self.mapper.next_event(bytes);
             self.bytes_since_event += unread - bytes.len();
             if self.bytes_since_event > MOST_BYTES_BETWEEN_EVENTS {
-                self.give_up(Defeat::bad_screen("a megabyte came without a frame in it"));
+                self.give_up(Outcome::BadScreen, "a megabyte came without a frame in it");
             } else if let Some(event) = event {
                 self.bytes_since_event = 0;
                 self.react(&event);
@@ -159,7 +161,7 @@ impl Bot {
         }
         // The other game waits for a word that this bot will never send.
         if self.stage == Stage::AwaitingWidthPrompt && self.mapper.reader.shows_the_reaper() {
-            self.give_up(Defeat::bad_screen(WRONG_GAME));
+            self.give_up(Outcome::BadScreen, WRONG_GAME);
         }
         None
     }
@@ -218,7 +220,7 @@ impl Bot {
                 self.answer(self.size.height, Stage::Walking);
             }
             (ScreenEvent::WidthPrompt | ScreenEvent::HeightPrompt, _) => {
-                self.give_up(Defeat::bad_screen("the server refused the screen size"));
+                self.give_up(Outcome::BadScreen, "the server refused the screen size");
             }
             (ScreenEvent::Frame(_), _) | (ScreenEvent::Garbled, Stage::Walking) => {
                 self.stage = Stage::Walking;
@@ -256,7 +258,7 @@ impl Bot {
         if self.plan.keys.is_empty() {
             match self.make_a_plan() {
                 Ok(reason) => recovery = reason,
-                Err(defeat) => return self.give_up(defeat),
+                Err(Defeat(outcome, reason)) => return self.give_up(outcome, &reason),
             }
         }
         self.navigator.markers.extend(recovery.map(Marker::Reason));
@@ -276,7 +278,7 @@ impl Bot {
 
     fn begin_an_exchange(&mut self) {
         if let Some(price) = &mut self.price
-            && let Some(keys) = price.lap(self.wire.timer.now(), self.mapper.counters().frames)
+            && let Some(keys) = price.lap(self.wire.timer.now(), self.mapper.counters.frames)
         {
             self.navigator.markers.push(Marker::Price(keys));
             self.navigator.pilot.set_price(keys);
@@ -298,10 +300,10 @@ impl Bot {
     }
 
     /// A game that is already decided keeps its outcome.
-    fn give_up(&mut self, Defeat(outcome, reason): Defeat) {
+    fn give_up(&mut self, outcome: Outcome, reason: &str) {
         if self.report.outcome.is_none() {
             self.report.outcome = Some(outcome);
-            self.report.reason = Some(reason);
+            self.report.reason = Some(reason.to_owned());
         }
         self.stage = Stage::Over;
     }
@@ -376,7 +378,7 @@ impl Conversation for Bot {
         }
 
         if is_foreign && why != Hangup::Interrupted {
-            self.give_up(Defeat::bad_screen("this is not a \"Lost in Maze\" server"));
+            self.give_up(Outcome::BadScreen, "this is not a \"Lost in Maze\" server");
         }
         self.report.outcome.get_or_insert(why.into());
         self.stage = Stage::Over;
@@ -391,7 +393,7 @@ impl Conversation for Bot {
             Stage::AwaitingWidthPrompt => "the `width:` prompt".into(),
             Stage::AwaitingHeightPrompt => "the `height:` prompt".into(),
             Stage::Walking if self.mapper.frame().is_none() => "the first frame".into(),
-            Stage::Walking => format!("frame {}", self.mapper.counters().frames + 1),
+            Stage::Walking => format!("frame {}", self.mapper.counters.frames + 1),
             Stage::AwaitingFlag | Stage::Over => "the flag".into(),
         }
     }

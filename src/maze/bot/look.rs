@@ -66,7 +66,7 @@ pub fn on_arrival(keys: &[Key], leg: &Leg, turns_back: bool, mapper: &Mapper) ->
     let mut poses = vec![mapper.tracker().pose()];
     poses.extend(reckon(poses[0], keys, stride, map));
     let end = poses[keys.len()];
-    let is_clear = |cell| map.is_floor(cell) || cell == end.cell() || leg.cells().contains(&cell);
+    let is_clear = |cell| map.is_floor(cell) || cell == end.cell() || leg.cells.contains(&cell);
     let shows = |pose: Pose, cell: Cell| {
         let (view, columns) = (Projection::at(pose, size), size.horizon_columns().len());
         let look = |ray| view.hit((2 * ray + 1) * columns / (2 * RAYS), |cell| !is_clear(cell));

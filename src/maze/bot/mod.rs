@@ -2,12 +2,13 @@
 
 mod controller;
 mod decisions;
-mod defeat;
+
 mod look;
 mod navigator;
 mod plan;
 mod price;
 mod settings;
+mod watchdog;
 mod wire;
 
 pub use controller::Bot;

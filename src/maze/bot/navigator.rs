@@ -6,11 +6,11 @@
 
 use tracing::debug;
 
-use super::defeat::{Defeat, Watchdog};
 use super::look;
 use super::settings::Settings;
+use super::watchdog::Watchdog;
 use super::wire::first_within_reach;
-use crate::conversation::{Marker, Reason};
+use crate::conversation::{Defeat, Marker, Outcome, Reason};
 use crate::maze::atlas::{AtlasExplorer, first_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
 use crate::maze::geometry::{Cell, Key};
@@ -86,12 +86,15 @@ impl Navigator {
     fn steer_by_the_map(&mut self, mapper: &mut Mapper) -> Result<(Batch, Reason), Defeat> {
         let tracker = mapper.tracker();
         let is_glitch = self.pilot.needs_pose() && tracker.is_exact() && !tracker.fits();
-        let Some(here) = mapper.position().filter(|_| mapper.counters().unseen == 0 && !is_glitch)
+        let Some(here) = mapper.position().filter(|_| mapper.counters.unseen == 0 && !is_glitch)
         else {
             return Ok((Batch::new([]), Reason::Look));
         };
         if here == mapper.map().exit() && !mapper.goes_by_camera() {
-            return Err(Defeat::bad_screen("the exit was reached, but the game went on"));
+            return Err(Defeat::new(
+                Outcome::BadScreen,
+                "the exit was reached, but the game went on",
+            ));
         }
         // A pilot without a pose counts on the heading that it left.
         let turns_back = !self.pilot.needs_pose();
@@ -104,7 +107,7 @@ impl Navigator {
             self.leg_to_the_exit(here, mapper)?
         };
         let leg = leg.or_else(|| leg_through_gaps(here, mapper.map()));
-        let leg = leg.ok_or(Defeat::no_route("there is no route to the exit"))?;
+        let leg = leg.ok_or(Defeat::new(Outcome::NoRoute, "there is no route to the exit"))?;
         if leg.cells == [here] {
             self.pilot.restart();
             return Ok((Batch::new(look::to_the_middle(mapper)), Reason::Explore));
@@ -126,7 +129,7 @@ impl Navigator {
         }
         let leg = self.explorer.next_leg(here, map);
         match leg.as_ref().and_then(|leg| leg.fault(here, map)) {
-            Some(fault) => Err(Defeat::no_route(&format!("the explorer's route {fault}"))),
+            Some(fault) => Err(Defeat(Outcome::NoRoute, format!("the explorer's route {fault}"))),
             None => Ok(leg),
         }
     }
@@ -175,14 +178,11 @@ impl Navigator {
 
     fn keys_along(&mut self, leg: &Leg, mapper: &Mapper) -> Result<Batch, Defeat> {
         self.leads_out = leg.cells.contains(&mapper.map().exit());
-        if let (Reason::Slip, &[here, beyond, ..]) = (leg.reason, leg.cells()) {
+        if let (Reason::Slip, &[here, beyond, ..]) = (leg.reason, &leg.cells[..]) {
             self.pilot.restart();
-            return self.slip.steer(here, beyond, mapper.arrow()).ok_or_else(|| {
-                Defeat::no_route(&format!(
-                    "the only way on is the diagonal gap from {here} to {beyond}, \
-                     and the player does not get through"
-                ))
-            });
+            let gap = format!("the only way on is the diagonal gap from {here} to {beyond}");
+            let defeat = Defeat(Outcome::NoRoute, gap + ", and the player does not get through");
+            return self.slip.steer(here, beyond, mapper.arrow()).ok_or(defeat);
         }
         let mut batch = self.pilot.steer(leg, mapper);
         // An atlas entry may be wrong, so no key after a winning one is staked on it.

@@ -21,7 +21,7 @@ use crate::maze::map::Map;
 ///
 /// let mut map: Map = "##### #..#E #####".parse()?;
 /// let leg = Eastward.next_leg(Cell::new(1, 1), &mut map).unwrap();
-/// assert_eq!(leg.cells(), [Cell::new(1, 1), Cell::new(2, 1)]);
+/// assert_eq!(leg.cells, [Cell::new(1, 1), Cell::new(2, 1)]);
 /// assert!(Eastward.next_leg(Cell::new(2, 1), &mut map).is_none());
 /// # Ok::<(), mazebot::BadMap>(())
 /// ```
@@ -41,7 +41,7 @@ pub trait Explorer: Send + Sync {
 /// A route, and how far along it to go before the explorer is asked again.
 #[derive(Clone, Debug)]
 pub struct Leg {
-    /// The route, from the bot's own cell on.
+    /// The route, from the bot's own cell on. It has at least two cells when a pilot gets it.
     pub cells: Vec<Cell>,
     /// The number of steps after which there will be something new to decide on.
     pub look_after: usize,
@@ -56,11 +56,6 @@ impl Leg {
     pub fn along(cells: Vec<Cell>) -> Self {
         let look_after = cells.len().saturating_sub(1);
         Self { cells, look_after, reason: Reason::Explore, assumed_map: None }
-    }
-
-    /// The route, from the bot's own cell on. It has at least two cells when a pilot gets it.
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
     }
 
     /// What makes this no route from `here`, in words. Returns `None` if it is one.

@@ -109,7 +109,7 @@ impl fmt::Display for Cell {
 }
 
 /// A compass direction, in clockwise order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     /// Towards greater x.
     East,

@@ -22,7 +22,7 @@ pub use distances::DistanceField;
 /// use mazebot::{Cell, Map, Terrain};
 ///
 /// let map: Map = "##### #..?E #####".parse()?;
-/// assert_eq!((map.size(), map.exit()), ((5, 3), Cell::new(4, 1)));
+/// assert_eq!(map.exit(), Cell::new(4, 1));
 /// assert_eq!(map.terrain(Cell::new(3, 1)), Terrain::Unknown);
 /// # Ok::<(), mazebot::BadMap>(())
 /// ```
@@ -52,11 +52,6 @@ impl Map {
     /// The cell that wins the game. By camera alone, the map may yet shift against it.
     pub fn exit(&self) -> Cell {
         self.exit
-    }
-
-    /// The width and the height, from (0,0), that hold the exit and every cell seen so far.
-    pub fn size(&self) -> (i32, i32) {
-        ((self.terrain.width() - 1).max(0), (self.terrain.height() - 1).max(0))
     }
 
     /// Goes up by one with each cell learned.

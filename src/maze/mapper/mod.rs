@@ -84,8 +84,9 @@ pub struct Mapper {
     pub chart: Chart,
     /// What the camera has added to the present map.
     pub camera: CameraMapper,
+    /// What has become of the frames so far.
+    pub counters: Counters,
     frame: Option<FrameEvent>,
-    counters: Counters,
     /// Frames in a row that jumped or contradicted the map.
     odd_frames: u32,
 }
@@ -255,11 +256,6 @@ impl Mapper {
     /// Where the player has been.
     pub fn trail(&self) -> &Trail {
         &self.chart.trail
-    }
-
-    /// What has become of the frames so far.
-    pub fn counters(&self) -> Counters {
-        self.counters
     }
 
     /// Whether the server has announced the win.

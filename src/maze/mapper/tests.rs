@@ -32,7 +32,7 @@ fn by_camera(mut game: MazeGame, noted: &str, real: &str) -> Mapper {
     let output = output(&mut game, real);
     let mut unread = &output[..];
     while let Some(event) = mapper.next_event(&mut unread) {
-        if matches!(event, ScreenEvent::Frame(_)) && mapper.counters().frames == 1 {
+        if matches!(event, ScreenEvent::Frame(_)) && mapper.counters.frames == 1 {
             mapper.sent(noted.as_bytes(), None);
         }
     }
@@ -92,7 +92,7 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
     let (bot, file) = (18..80).find_map(doubting_run).unwrap();
     let replay = replay_to_the_end(&file);
     let (live, replayed) = (bot.mapper(), replay.mapper());
-    assert_eq!(replayed.counters(), live.counters());
+    assert_eq!(replayed.counters, live.counters);
     assert!(replayed.map().grid() == live.map().grid());
     assert_eq!(replayed.trail().cells_walked, live.trail().cells_walked);
     assert_eq!(replayed.known_position().unwrap().chebyshev_distance(Cell::new(15, 15)), 1);

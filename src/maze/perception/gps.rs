@@ -16,7 +16,7 @@ pub(super) const POSITION: (usize, &str) = (11, "pos:");
 pub(super) const EXIT: (usize, &str) = (12, "end:");
 
 /// What is known of a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Terrain {
     /// It has not been seen.
     #[default]
@@ -28,7 +28,7 @@ pub enum Terrain {
 }
 
 /// What the GPS box says.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Gps {
     /// The player's cell.
     pub position: Cell,

@@ -247,7 +247,7 @@ impl Params {
     ///
     /// ```
     /// let params = mazebot::Params::PUBLISHED.with_toml("presses_per_turn = 7")?;
-    /// assert!(params.to_toml().contains("presses_per_turn = 7"));
+    /// assert!(params.to_toml(None).contains("presses_per_turn = 7"));
     /// # Ok::<(), String>(())
     /// ```
     pub fn with_toml(self, text: &str) -> Result<Self, String> {
@@ -275,14 +275,16 @@ impl Params {
         })
     }
 
-    /// A parameter file that names every parameter, with its meaning and range.
-    pub fn to_toml(&self) -> String {
-        file_of(self, PARAM_SPECS.iter())
-    }
-
-    /// A parameter file that names just the parameters of `pilot`.
-    pub fn to_toml_of(&self, pilot: PilotKind) -> String {
-        file_of(self, ParamSpec::of(pilot))
+    /// A parameter file with the meaning and range of each of the `pilot`'s parameters, or else of all.
+    pub fn to_toml(&self, pilot: Option<PilotKind>) -> String {
+        let mut file = format!("version = {VERSION}\n");
+        let specs = PARAM_SPECS.iter().filter(|spec| pilot.is_none_or(|it| it == spec.pilot));
+        for spec @ ParamSpec { name, meaning, get, .. } in specs {
+            let text = spec.text(self);
+            let value = if get(self).is_some() { text } else { format!("{text:?}") };
+            file += &format!("\n# {meaning}\n# Allowed: {}.\n{name} = {value}\n", spec.allowed());
+        }
+        file
     }
 
     /// A JSON object with just the parameters of `pilot`.
@@ -337,16 +339,6 @@ fn check_version(value: &Value) -> Result<(), String> {
     }
     let written = excerpt(&value.to_string());
     Err(format!("`version` is {written}, but this release reads 1 to {VERSION}"))
-}
-
-fn file_of(params: &Params, specs: impl Iterator<Item = &'static ParamSpec>) -> String {
-    let mut file = format!("version = {VERSION}\n");
-    for spec @ ParamSpec { name, meaning, get, .. } in specs {
-        let text = spec.text(params);
-        let value = if get(params).is_some() { text } else { format!("{text:?}") };
-        file += &format!("\n# {meaning}\n# Allowed: {}.\n{name} = {value}\n", spec.allowed());
-    }
-    file
 }
 
 #[cfg(test)]

@@ -90,7 +90,7 @@ impl ReckonPilot {
     }
 
     fn plan(&mut self, leg: &Leg, mapper: &Mapper) -> Option<Batch> {
-        let (route, map) = (leg.cells(), leg.assumed_map.as_ref().unwrap_or(mapper.map()));
+        let (route, map) = (&leg.cells[..], leg.assumed_map.as_ref().unwrap_or(mapper.map()));
         let (pose, motion) = (mapper.tracker().pose(), mapper.tracker().motion());
         let faults = motion.lost_keys + motion.dropped_keys + motion.repeated_keys;
         let is_certain =

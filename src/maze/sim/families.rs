@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantArray};
 
 use super::layout::Layout;
 use crate::maze::geometry::{Cell, Direction, Grid};
 use crate::rng::{Rng, seeded_rng};
 
 /// A kind of generated maze.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 pub enum Family {
@@ -29,9 +29,6 @@ pub enum Family {
 }
 
 impl Family {
-    /// Every family.
-    pub const ALL: &[Self] =
-        &[Self::HuntAndKill, Self::Transposed, Self::Backtracker, Self::Braided, Self::Halls];
     /// How many rooms a side can have.
     pub const ROOMS: RangeInclusive<i32> = 2..=250;
     /// The rooms along each side of the original's mazes.
@@ -171,14 +168,16 @@ mod tests {
     #[test]
     fn a_family_has_one_name() {
         assert_eq!(Family::HuntAndKill.to_string(), "hunt-and-kill");
-        for family in Family::ALL {
+        for family in <Family as strum::VariantArray>::VARIANTS {
             assert_eq!(family.to_string().parse(), Ok(*family));
         }
     }
 
     #[test]
     fn every_maze_is_connected_and_only_braids_and_halls_have_loops() {
-        for (&family, rooms) in Family::ALL.iter().flat_map(|f| [(f, 2), (f, 41)]) {
+        for (&family, rooms) in
+            <Family as strum::VariantArray>::VARIANTS.iter().flat_map(|f| [(f, 2), (f, 41)])
+        {
             let layout = family.generate(rooms, 7);
             let reached =
                 DistanceField::over(&layout.cells, Cell::START, None, |c| !layout.is_wall(c));

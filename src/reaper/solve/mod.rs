@@ -18,7 +18,7 @@ use graph::{Graph, Walk};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+
 pub enum Method {
     /// Complete anytime beam search (CABS) under a Lagrangian lower bound
     Fast,

@@ -8,8 +8,7 @@ use std::time::Duration;
 
 use memchr::memmem;
 
-use super::event::{Event, Events, Format, Source, Timed};
-use super::fault::Fault;
+use super::event::{Event, Events, Fault, Format, Source, Timed};
 pub(super) use packets::is_capture;
 use packets::{Flow, Segment, Segments};
 

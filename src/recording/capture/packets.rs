@@ -11,8 +11,7 @@ use pcap_parser::nom::{self, Needed};
 use pcap_parser::traits::PcapNGPacketBlock;
 use pcap_parser::{self as pcap, Block, Linktype, PcapBlockOwned, PcapError, PcapHeader};
 
-use crate::recording::event::{LONGEST_RECORD, Source};
-use crate::recording::fault::Fault;
+use crate::recording::event::{Fault, LONGEST_RECORD, Source};
 
 /// With microseconds, with nanoseconds, and in Kuznetzov's longer form.
 const PCAP_MAGIC: [u32; 3] = [0xa1b2_c3d4, 0xa1b2_3c4d, 0xa1b2_cd34];

@@ -35,7 +35,8 @@ const MOST_FAULTS_LISTED: u64 = 10;
 /// ```
 #[derive(Default)]
 pub struct Replay {
-    record: Record,
+    /// All that the part that has been read tells.
+    pub record: Record,
     /// `None` once the file has ended, or the next game has taken it over.
     recording: Option<Recording>,
     /// When this game began, on the recording's clock.
@@ -68,11 +69,6 @@ impl Replay {
         self.verifier.as_ref().map(|verifier| verifier.verification.clone())
     }
 
-    /// All that the part that has been read tells.
-    pub fn record(&self) -> &Record {
-        &self.record
-    }
-
     /// What the frames so far have told.
     pub fn mapper(&self) -> &Mapper {
         &self.record.mapper
@@ -90,8 +86,8 @@ impl Replay {
 
     /// Moves on by one frame, and says whether there was one. The only errors are refusals.
     fn advance(&mut self) -> Result<bool, Fault> {
-        let frames = self.mapper().counters().frames;
-        while !self.record.has_ended && self.mapper().counters().frames == frames {
+        let frames = self.mapper().counters.frames;
+        while !self.record.has_ended && self.mapper().counters.frames == frames {
             let mut unread = self.output.unread();
             let shown = self.record.read(&mut unread);
             self.output.consume(self.output.unread().len() - unread.len());
@@ -107,7 +103,7 @@ impl Replay {
                 self.take_next_event()?;
             }
         }
-        let has_moved = self.mapper().counters().frames > frames;
+        let has_moved = self.mapper().counters.frames > frames;
         if let Some(recording) = self.recording.as_mut().filter(|_| has_moved) {
             recording.note_progress();
         }
@@ -151,7 +147,7 @@ impl Replay {
         }
         self.record.stop_the_clock();
         self.record.has_ended = true;
-        let (has_won, counters) = (self.mapper().has_won(), self.mapper().counters());
+        let (has_won, counters) = (self.mapper().has_won(), self.mapper().counters);
         let is_mid_frame = !has_won && self.mapper().reader.is_mid_frame();
         if self.faults == 0 && self.record.awaits_outcome() {
             self.warn("the recording is cut off before its run's end");
@@ -175,7 +171,7 @@ impl Replay {
     fn warn(&mut self, what: impl fmt::Display) {
         self.faults += 1;
         if self.faults <= MOST_FAULTS_LISTED {
-            let frames = self.mapper().counters().frames;
+            let frames = self.mapper().counters.frames;
             self.record.warnings.push(format!("{what} (after frame {frames})"));
         }
     }

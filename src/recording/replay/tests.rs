@@ -48,7 +48,7 @@ fn a_dump_may_begin_and_end_mid_frame() {
     let output = walk("19x14", b"dddddddd");
     let starts = memchr::memmem::find_iter(&output, b"\x1b[2J").collect::<Vec<_>>();
     let replay = replay_to_the_end(&output[starts[1] + 100..starts[7] + 100]);
-    assert_eq!(replay.mapper().counters().frames, 5);
+    assert_eq!(replay.mapper().counters.frames, 5);
     assert_eq!(replay.warnings(), ["it ends in the middle of a frame (after frame 5)"]);
 }
 
@@ -60,7 +60,7 @@ fn halves_of_two_frames_are_not_joined_across_damage() {
     let middle_of_second = lines.len() - 2 * 14 - 7;
     lines.splice(middle_of_second..middle_of_second + 14, ["lost".to_owned()]);
     let replay = replay_to_the_end(format!("{{\"version\":2}}\n{}", lines.join("\n")).as_bytes());
-    assert_eq!((replay.mapper().counters().frames, replay.warnings().len()), (2, 1));
+    assert_eq!((replay.mapper().counters.frames, replay.warnings().len()), (2, 1));
 }
 
 #[test]
@@ -82,7 +82,7 @@ proptest! {
         let jump = format!("pos: {:<3} {:<3}", digits[0], digits[1]);
         let after = String::from_utf8_lossy(after).replacen("pos: 01 01  ", &jump, 1);
         let run = replay_to_the_end(&[before, &noise, after.as_bytes()].concat()).record.mapper;
-        prop_assert!(run.counters().frames as usize >= crate::testing::frames(before).len());
+        prop_assert!(run.counters.frames as usize >= crate::testing::frames(before).len());
         #[cfg(feature = "cli")]
         if let Some(last) = Scene::of(&run, &Default::default()) {
             prop_assert!(picture::Animation::default().gif(&last).is_ok());

@@ -10,23 +10,15 @@ use crate::recording::Record;
 use crate::view::map::{MapLayers, Stroke};
 use crate::view::theme::{self, ABANDONED, Colour, FLOOR, TRAIL, VIRTUAL_WALL, WALL};
 
-const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 /// Writes each number as its difference from the one before, in Base64 VLQ as source maps have it.
 /// Most of the page's numbers take one letter.
 pub fn deltas(numbers: impl IntoIterator<Item = i32>) -> String {
-    let (mut text, mut last) = (String::new(), 0);
-    for number in numbers {
-        // The lowest bit is the sign. A letter holds five bits, and a sixth says that more follow.
-        let mut rest = u64::from(number.abs_diff(last)) << 1 | u64::from(number < last);
-        while rest >= 32 {
-            text.push(LETTERS[32 + (rest % 32) as usize].into());
-            rest /= 32;
-        }
-        text.push(LETTERS[rest as usize].into());
+    let (mut text, mut last) = (Vec::new(), 0);
+    for number in numbers.into_iter().map(i64::from) {
+        vlq::encode(number - last, &mut text).expect("a vector takes any bytes");
         last = number;
     }
-    text
+    String::from_utf8(text).expect("Base64 is ASCII")
 }
 
 /// From the bottom up: each shape that the script draws, and the colours that take it.

@@ -93,7 +93,7 @@ struct Playhead<'a> {
 
 impl<'a> Playhead<'a> {
     fn new(run: &'a Record, tried: Option<Params>) -> Self {
-        let frames = run.mapper.counters().frames;
+        let frames = run.mapper.counters.frames;
         let what_if = WhatIf::of(&run.decisions, tried, frames);
         Self { run, frame: 1, frames, what_if, selected: 0, typed: None, not_found: None }
     }
@@ -198,11 +198,11 @@ impl Scenes<'_> {
         }
         // No scene takes much more memory than the last.
         let room = self.last.how_many_to_keep(MOST_SCENES_KEPT) as u64;
-        while self.replay.mapper().counters().frames < frame
+        while self.replay.mapper().counters.frames < frame
             && let Some(next) = self.replay.next().transpose()?
         {
             if next.number + room > frame {
-                let Record { mapper, decisions, .. } = self.replay.record();
+                let Record { mapper, decisions, .. } = &self.replay.record;
                 self.recent.extend(Scene::of(mapper, decisions));
                 self.recent.retain(|scene| scene.frame.number + room > frame);
             }
@@ -219,7 +219,7 @@ mod tests {
     #[test]
     fn each_key_moves_the_playhead_within_the_recording() {
         let run = replay_to_the_end(&walk("19x14", &[b'd'; 99]));
-        let mut head = Playhead::new(run.record(), None);
+        let mut head = Playhead::new(&run.record, None);
         let controls = &mut Controls::default();
         let steps = [(',', 1), ('.', 2), ('n', 2), ('a', 2), (']', 2), ('5', 50)];
         let seeks = [(Left, 45), (End, 100), (Right, 100), (Char(' '), 1), (Left, 1)];
@@ -247,7 +247,7 @@ mod tests {
     fn a_frame_looks_the_same_however_it_is_reached() {
         let output = walk("30x30", &b"wwwdwwd".repeat(100));
         let whole_run = replay_to_the_end(&output);
-        let last = Scene::of(whole_run.mapper(), &whole_run.record().decisions).unwrap();
+        let last = Scene::of(whole_run.mapper(), &whole_run.record.decisions).unwrap();
         let rewind = &|| Ok(replay(&output));
         let mut scenes = Scenes { last, rewind, replay: replay(&output), recent: Vec::new() };
         let frames = crate::testing::frames(&output);

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::console::{self, BadInput, Ending, Status};
 use crate::files;
-use crate::flags::delays::DelayArgs;
+use crate::flags::maze::DelayArgs;
 use crate::flags::{seconds, server::block_on};
 use crate::output::{self, ForceArgs, Kind};
 use mazebot::eval::Comparison;
@@ -105,7 +105,7 @@ impl Args {
         let folder = self.record.as_ref().map(|folder| folder.join("baseline"));
         let flags = self.against.clone().unwrap_or(self.player.baseline());
         let mut baseline = flags.over(base, folder)?;
-        let is_asked_for = self.against.is_some() || self.player.bot.has_params();
+        let is_asked_for = self.against.is_some() || self.player.bot.params.are_given();
         if !is_asked_for && (chosen.name, chosen.settings) == (baseline.name, baseline.settings) {
             return Ok(vec![chosen]);
         }

@@ -58,8 +58,8 @@ impl PlayerArgs {
 
     /// The flags of its baseline: the same without any parameters, or else none.
     pub fn baseline(&self) -> Self {
-        let bot = BotArgs { params: None, set: Vec::new(), ..self.bot.clone() };
-        if self.bot.has_params() { Self { bot, ..self.clone() } } else { Self::default() }
+        let bot = BotArgs { params: Default::default(), ..self.bot.clone() };
+        if self.bot.params.are_given() { Self { bot, ..self.clone() } } else { Self::default() }
     }
 
     /// The player that these flags make of `base`.
@@ -73,9 +73,8 @@ impl PlayerArgs {
             None => "custom",
         };
         let stored = self.atlas.as_deref().map(AtlasFolder::read).transpose()?;
-        let entries = stored.iter().flat_map(AtlasFolder::entry_paths).map(PathBuf::from);
-        let inputs = entries.chain(self.bot.params.clone()).collect();
-        let atlas = stored.map(|stored| stored.atlas().clone()).unwrap_or_default();
+        let (atlas, mut inputs) = stored.map(|it| (it.atlas, it.entry_paths)).unwrap_or_default();
+        inputs.extend(self.bot.params.file.clone());
         Ok(Player { name, settings, atlas, exec: self.exec.clone(), inputs, folder })
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::mazes::Mazes;
-use crate::table::{aligned, row};
+use crate::console::{aligned, row};
 use mazebot::eval::{Change, Comparison, Figures, Paired, Run, Spread};
 use mazebot::text::printable;
 

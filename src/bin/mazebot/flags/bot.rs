@@ -10,6 +10,7 @@ use crate::files;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Bot")]
+#[group(args = ["classic", "explorer", "pilot", "params", "set", "size", "camera_only"])]
 pub struct BotArgs {
     /// The write-up's bot: Trémaux, the drunk pilot, its settings; other flags override each part
     #[arg(long)]
@@ -20,12 +21,9 @@ pub struct BotArgs {
     /// How to drive [default: reckon]
     #[arg(long)]
     pub pilot: Option<PilotKind>,
-    /// Take the pilots' parameters from a TOML file
-    #[arg(long, value_name = "FILE")]
-    pub params: Option<PathBuf>,
-    /// Set one parameter, over the file's, as in dead_band=0.3; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub set: Vec<Assignment>,
+    #[command(flatten)]
+    pub params: ParamsArgs,
+
     /// The screen to ask for, from 19x14 to 211x57; 80x32 gives a sharper 3D view, also in a replay
     #[arg(long, value_name = "WxH")]
     pub size: Option<ScreenSize>,
@@ -35,16 +33,6 @@ pub struct BotArgs {
 }
 
 impl BotArgs {
-    /// Whether `--params` or `--set` was given.
-    pub fn has_params(&self) -> bool {
-        self.params.is_some() || !self.set.is_empty()
-    }
-
-    /// The default bot, as the flags change it.
-    pub fn settings(&self, seed: u64) -> Result<Settings, BadInput> {
-        self.over(Settings { seed, ..Settings::default() })
-    }
-
     /// `base`, as the flags change it.
     pub fn over(&self, mut base: Settings) -> Result<Settings, BadInput> {
         if self.classic {
@@ -62,7 +50,7 @@ impl BotArgs {
         Ok(Settings {
             pilot: self.pilot.unwrap_or(base.pilot),
             explorer: self.explorer.unwrap_or(base.explorer),
-            params: read_params(self.params.as_deref(), &self.set, base.params)?,
+            params: self.params.over(base.params)?,
             size,
             ..base
         })
@@ -75,7 +63,8 @@ impl BotArgs {
         if changes.is_empty() || changes.iter().any(|change| change.spec.pilot == settings.pilot) {
             return;
         }
-        let source = self.params.as_ref().map_or("--set".into(), |path| path.to_string_lossy());
+        let source =
+            self.params.file.as_ref().map_or("--set".into(), |path| path.to_string_lossy());
         let whose = match settings.pilot {
             PilotKind::Reckon => "drunk pilot's parameters, which this bot hardly uses; --classic",
             PilotKind::Drunk => {
@@ -86,15 +75,28 @@ impl BotArgs {
     }
 }
 
-/// `base`, changed by the file at `path` if there is one, and then by `set`.
-pub fn read_params(
-    path: Option<&Path>,
-    set: &[Assignment],
-    mut base: Params,
-) -> Result<Params, BadInput> {
-    if let Some(path) = path {
-        let text = files::read_text(path, 1)?;
-        base = base.with_toml(&text).map_err(|fault| BadInput::in_file(path, fault))?;
+#[derive(Clone, Default, clap::Args)]
+pub struct ParamsArgs {
+    /// Take the pilots' parameters from a TOML file
+    #[arg(id = "params", long, value_name = "FILE")]
+    pub file: Option<PathBuf>,
+
+    /// Set one parameter, over the file's, as in dead_band=0.3; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<Assignment>,
+}
+
+impl ParamsArgs {
+    pub fn are_given(&self) -> bool {
+        self.file.is_some() || !self.set.is_empty()
     }
-    base.with(set).map_err(|cause| BadInput(format!("--set: {cause}")))
+
+    /// `base`, changed by the file if there is one, and then by `--set`.
+    pub fn over(&self, mut base: Params) -> Result<Params, BadInput> {
+        if let Some(path) = &self.file {
+            let text = files::decode(&files::read_bytes(path, 1)?);
+            base = base.with_toml(&text).map_err(|fault| BadInput::in_file(path, fault))?;
+        }
+        base.with(&self.set).map_err(|cause| BadInput(format!("--set: {cause}")))
+    }
 }

@@ -1,8 +1,7 @@
-//! The flags for maze files: those that say what a file does not, and those that keep what a run saw.
+//! The flags that say what a maze file does not.
 
 use std::path::{Path, PathBuf};
 
-use crate::atlas::AtlasFolder;
 use crate::console::{self, BadInput};
 use crate::files;
 use mazebot::maze::file::{Drawing, LARGEST_FILE, MazeFile};
@@ -46,23 +45,6 @@ impl EndsArgs {
         let bytes = files::read_up_to(path, LARGEST_FILE as u64 + 1)?;
         let ends = [self.from, self.to];
         Drawing::read(&bytes, ends, self.wall.as_deref()).map_err(|it| BadInput::in_file(path, it))
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Maps")]
-pub struct MapOutputArgs {
-    /// A folder of mazes met before: follow one that fits, and add what this run sees
-    #[arg(long, value_name = "DIR")]
-    pub atlas: Option<PathBuf>,
-    /// Save the explored map as text, which `--map` opens
-    #[arg(long, value_name = "FILE")]
-    pub save_map: Option<PathBuf>,
-}
-
-impl MapOutputArgs {
-    pub fn read_atlas(&self) -> Result<Option<AtlasFolder>, BadInput> {
-        self.atlas.as_deref().map(AtlasFolder::read_if_there).transpose()
     }
 }
 

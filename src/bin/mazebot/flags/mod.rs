@@ -1,12 +1,11 @@
 //! The flags that several subcommands share, and how their values are parsed or drawn.
 
 pub mod bot;
-pub mod delays;
 pub mod map_file;
 pub mod maze;
 
+pub mod outputs;
 pub mod server;
-pub mod show;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

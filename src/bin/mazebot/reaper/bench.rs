@@ -8,7 +8,6 @@ use serde_json::json;
 use super::SolverArgs;
 use crate::console::{self, BadInput, Ending, Status};
 use crate::flags::within;
-use crate::table;
 use mazebot::reaper::PuzzleFamily;
 
 /// Time a solver on generated puzzles, on one core
@@ -49,7 +48,7 @@ impl Args {
         let solver = self.solver.solver(Duration::MAX);
         let progress = console::progress(Some(families.len() as u64 * puzzles));
         let mut objects = Vec::new();
-        let mut rows = vec![table::row("family", ["answered", "median ms", "worst ms"])];
+        let mut rows = vec![console::row("family", ["answered", "median ms", "worst ms"])];
         for &family in families {
             let (mut times, mut answered) = (Vec::new(), 0);
             for seed in 1..=puzzles {
@@ -67,13 +66,13 @@ impl Args {
             }));
             let cells =
                 [format!("{answered}/{puzzles}"), format!("{median:.2}"), format!("{worst:.2}")];
-            rows.push(table::row(&format!("{family:?}").to_lowercase(), cells));
+            rows.push(console::row(&format!("{family:?}").to_lowercase(), cells));
         }
         progress.finish_and_clear();
         if self.json {
             console::print_json(&json!({ "families": objects }))?;
         } else {
-            console::print(&table::aligned(&rows))?;
+            console::print(&console::aligned(&rows))?;
         }
         Ok(Status::Done)
     }

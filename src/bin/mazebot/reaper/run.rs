@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tracing::info;
 
 use super::SolverArgs;
 use crate::console::{self, BadInput, Ending};
@@ -49,11 +48,8 @@ struct Progress(ProgressBar);
 
 impl Observer<Player> for Progress {
     fn receive(&mut self, player: &mut Player, bytes: &[u8]) {
-        let before = player.rounds;
         player.receive(bytes);
-
-        if player.rounds > before {
-            info!("round {}", player.rounds);
+        if player.rounds > 0 {
             self.0.set_message(format!("round {}", player.rounds));
         }
     }
@@ -106,7 +102,7 @@ impl Args {
         let copies = (1..).map(|copy| if copy == 1 { String::new() } else { format!("-{copy}") });
         let mut paths = copies.map(|it| self.save_in.join(format!("reaper-round-{round}{it}.txt")));
         let path = paths.find(|path| path.symlink_metadata().is_err())?;
-        let written = output::write(&path, player.last_puzzle()?.to_string().as_bytes());
+        let written = output::write(&path, player.last_puzzle.as_ref()?.to_string().as_bytes());
         written.inspect_err(|error| console::complain(&format!("{error:#}"))).ok()?;
         Some(path.display().to_string())
     }

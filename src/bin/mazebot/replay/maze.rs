@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 use super::{Args, RecordingFile, no_recording, warn};
 use crate::console::{self, BadInput, Ending, Status};
 use crate::export::{Exports, Shot, Snapshot};
-use crate::flags::bot::read_params;
+
 use crate::flags::server::block_on;
-use crate::table;
 use mazebot::maze::bot::Settings;
 use mazebot::maze::pilot::Params;
 use mazebot::recording::{Fault, Format, Record, Recording, Replay, Verification};
@@ -53,7 +52,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         Err(other) => other,
     };
     let (replay, (tried, mut own, exports), games) = choice.map_err(name_the_file)?;
-    let (record, tried) = (replay.record(), tried?);
+    let (record, tried) = (&replay.record, tried?);
     check_for_frames(&args.file, record)?;
     args.name_the_game(record.game, games);
     own.run.summary.games = games;
@@ -63,11 +62,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     }
     warn(&args.file, &record.warnings);
     let rival = args.against.as_deref().map(|path| rival(path, shot)).transpose()?;
-    let comparison = rival.as_ref().map(|rival| Comparison {
-        against: &rival.run.summary,
-        likeness: own.footprints.compare(&rival.footprints),
-        up_to: args.frame,
-    });
+    let comparison = rival.as_ref().map(|rival| own.compare(rival));
     let watched = args.show.watch.then(|| watch(file, record, args.frame, tried)).transpose();
     // A person may have changed the parameters in the view.
     own.run.tried = if let Ok(Some((_, params))) = watched { params } else { tried };
@@ -87,7 +82,7 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         _ => None,
     };
     let printed = findings.print(args, record, advice);
-    let saved = exports.save(record, &own, rival.as_ref().zip(findings.comparison));
+    let saved = exports.save(record, &own, rival.as_ref());
     let was_interrupted = matches!(watched?, Some((Leaving::Interrupted, _)));
     printed?;
     if let Some(difference) = findings.verification.and_then(|checked| checked.difference) {
@@ -99,17 +94,17 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
 /// Has the recorded bot follow `replay` if the flags ask for that, and returns the parameters that
 /// they ask to try.
 fn prepare(args: &Args, replay: &mut Replay) -> Result<Option<Params>, BadInput> {
-    if !args.verify && !args.tries_params() {
+    if !args.verify && !args.params.are_given() {
         return Ok(None);
     }
     let attempt = if args.verify { "verify" } else { "try parameters" };
-    let bot = recorded_settings(replay.record());
+    let bot = recorded_settings(&replay.record);
     let bot = bot.map_err(|why| args.bad_file(format!("cannot {attempt}: {why}")))?;
-    let params = read_params(args.params.as_deref(), &args.set, bot.params)?;
+    let params = args.params.over(bot.params)?;
     if args.verify {
         replay.verify(Settings { params, ..bot });
     }
-    Ok(args.tries_params().then_some(params))
+    Ok(args.params.are_given().then_some(params))
 }
 
 fn recorded_settings(record: &Record) -> Result<Settings, String> {
@@ -128,9 +123,9 @@ fn rival(path: &Path, shot: Shot) -> Result<Snapshot, BadInput> {
     let first = Replay::new(RecordingFile::new(path, false)?.open()?);
     let choice = first.choose(None, |replay| Exports::default().follow(replay, shot));
     let (replay, mut rival, games) = choice.map_err(|fault| BadInput::in_file(path, fault))?;
-    check_for_frames(path, replay.record())?;
+    check_for_frames(path, &replay.record)?;
     if games > 1 {
-        let (name, game) = (path.display(), replay.record().game);
+        let (name, game) = (path.display(), replay.record.game);
         console::remark(&format!("{name} holds {games} games. The second run is game {game}."));
     }
     warn(path, replay.warnings());
@@ -168,7 +163,7 @@ impl Findings<'_> {
             let cell = |figure: Option<String>| figure.unwrap_or("-".into());
             let rows = pairs.map(|((label, a), (_, b))| vec![label.into(), cell(a), cell(b)]);
             let rows: Vec<Vec<String>> = [names.to_vec()].into_iter().chain(rows).collect();
-            format!("{}\n\n{}", table::aligned(&rows), comparison.finding())
+            format!("{}\n\n{}", console::aligned(&rows), comparison.finding())
         });
         if table.is_none() {
             console::remark(&self.summary.to_string());

@@ -10,14 +10,15 @@ use std::sync::Arc;
 
 use crate::console::{self, BadInput, Ending};
 use crate::files;
-use crate::flags::map_file::MapOutputArgs;
-use crate::flags::show::ShowArgs;
+use crate::flags::bot::ParamsArgs;
+use crate::flags::outputs::{MapOutputArgs, ShowArgs};
 use crate::output::{ForceArgs, Kind, Places};
 use mazebot::maze::pilot::Assignment;
 use mazebot::recording::{GameKind, Recording};
 
 const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's output, a `script` \
                         typescript, or a pcap or pcapng capture; each plain, gzip or zstd.";
+const TRIES_PARAMS: &str = "Count the alignment decisions that this TOML file would change";
 const NO_FRAMES: &str = "a MazeReaper run has no frames to show and no parameters";
 /// The most of a pipe that is kept in memory, so that a viewer can go back.
 const MOST_MIB_KEPT: u64 = 512;
@@ -31,6 +32,7 @@ const MOST_MIB_KEPT: u64 = 512;
   mazebot replay run.cast.zst --set dead_band=0.3    which decisions would that change?
   mazebot replay run.cast.zst --against new.cast     what changed?
   mazebot replay run.cast.zst --verify               would the bot send the same keys today?")]
+#[command(mut_arg("params", |it| it.help(TRIES_PARAMS)))]
 pub struct Args {
     /// An asciicast, ttyrec, raw dump, `script` typescript, pcap or pcapng, plain, gzip or zstd; `-` is stdin
     file: PathBuf,
@@ -49,12 +51,9 @@ pub struct Args {
     /// Drive the bot from the recording, and name the first key that differs
     #[arg(long)]
     verify: bool,
-    /// Try the parameters in this TOML file: count the alignment decisions that they would change
-    #[arg(long, value_name = "FILE")]
-    params: Option<PathBuf>,
-    /// The same for one parameter, over the file's; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<Assignment>,
+    #[command(flatten)]
+    params: ParamsArgs,
+
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
@@ -81,7 +80,7 @@ impl Args {
         let file = RecordingFile::new(&self.file, self.show.watch)?;
         let recording = file.open()?;
         let is_for_mazes = self.show.watch
-            || self.tries_params()
+            || self.params.are_given()
             || self.frame.is_some()
             || self.against.is_some()
             || self.maps.atlas.is_some()
@@ -94,16 +93,12 @@ impl Args {
     }
 
     fn places(&self) -> Places<'_> {
-        let inputs = self.params.iter().chain(&self.against).chain([&self.file]);
+        let inputs = self.params.file.iter().chain(&self.against).chain([&self.file]);
         let places = self.show.add_to(self.force.places(inputs.map(AsRef::as_ref)), &self.maps);
         places
             .with_outputs(Kind::Table, self.csv.as_deref())
             .with_outputs(Kind::FramePicture, self.frame_png.as_deref())
             .with_outputs(Kind::Cast, self.cast.as_deref())
-    }
-
-    fn tries_params(&self) -> bool {
-        self.params.is_some() || !self.set.is_empty()
     }
 
     fn name_the_game(&self, game: u64, games: u64) {

@@ -155,7 +155,7 @@ impl Audit {
 
     /// Takes the round that `player` answered last. It keeps no route, so this solves it again.
     fn note_lost_round(&mut self, player: &Player) {
-        if let (None, Some(puzzle)) = (&self.lost_round, player.last_puzzle()) {
+        if let (None, Some(puzzle)) = (&self.lost_round, player.last_puzzle.as_ref()) {
             let solution = Solution::of(puzzle, &Solver::default().search(puzzle, |_, _| ()));
             let (round, puzzle) = (player.rounds, puzzle.to_string());
             self.lost_round = solution.answer.map(|_| LostRound { round, puzzle, solution });

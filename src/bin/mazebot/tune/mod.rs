@@ -11,9 +11,8 @@ use same_file::is_same_file;
 use crate::console::{self, BadInput, Ending, Status};
 use crate::files;
 use crate::flags::bot::BotArgs;
-use crate::flags::delays::DelayArgs;
 use crate::flags::map_file::EndsArgs;
-use crate::flags::maze::WorldArgs;
+use crate::flags::maze::{DelayArgs, WorldArgs};
 use crate::flags::within;
 use crate::output::{self, ForceArgs, Kind};
 use mazebot::eval::scenario::Scenario;
@@ -140,7 +139,7 @@ impl Args {
     }
 
     fn check_outputs(&self) -> Result<(), BadInput> {
-        let (start, out) = (self.bot.params.as_ref(), self.out.as_deref());
+        let (start, out) = (self.bot.params.file.as_ref(), self.out.as_deref());
         let is_refined = start.zip(out).is_some_and(|(a, b)| is_same_file(a, b).unwrap_or(false));
         let inputs = self.map.iter().chain(&self.recordings).chain(start.filter(|_| !is_refined));
         (self.force.places(inputs.map(PathBuf::as_path)))

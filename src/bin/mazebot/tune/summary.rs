@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::table::{aligned, row};
+use crate::console::{aligned, row};
 use mazebot::eval::scenario::{Scenario, joint_link, joint_motion, turn_counts};
 use mazebot::eval::tune::{Findings, Objective, Study, Trial};
 use mazebot::maze::pilot::ParamSpec;
@@ -33,7 +33,7 @@ pub fn params_file(findings: &Findings) -> String {
     // What the start had set for the other pilot must not get lost.
     let changes = best.changes_from(&preset(&bot).1.params);
     let is_one_share = changes.iter().all(|change| change.spec.pilot == bot.pilot);
-    let values = if is_one_share { best.to_toml_of(bot.pilot) } else { best.to_toml() };
+    let values = best.to_toml(is_one_share.then_some(bot.pilot));
     let (trials, words) = (findings.trials.len(), verdict_in_words(findings).replace('\n', "\n# "));
     format!("# Written by `mazebot tune` after {trials} trials.\n# {words}\n{values}")
 }

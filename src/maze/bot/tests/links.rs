@@ -209,7 +209,7 @@ fn no_key_follows_the_winning_one_even_with_long_steps_that_drift() {
         let mut bot = Bot::new(Settings::default());
         testing::play(&mut bot, &mut MazeGame::new(Family::Halls.generate(4, seed), motion, seed));
         // The first frame has no key, and the winning key no frame.
-        assert_eq!(bot.report().keys, bot.mapper.counters().frames, "{seed}");
+        assert_eq!(bot.report().keys, bot.mapper.counters.frames, "{seed}");
     }
 }
 

@@ -21,7 +21,7 @@ const GAPS: &str = "\
 #[test]
 fn every_bot_escapes_every_family_with_no_key_past_the_winning_one() {
     for settings in every_bot() {
-        for (&family, seed) in Family::ALL.iter().cycle().zip(0..10) {
+        for (&family, seed) in <Family as strum::VariantArray>::VARIANTS.iter().cycle().zip(0..10) {
             let (mut bot, mut frames) = (Bot::new(settings), 0);
             play_through(&mut bot, small_game(family, seed), usize::MAX, |answer| {
                 frames += u64::from(answer.starts_with("\x1b[2J"));
@@ -41,7 +41,9 @@ fn every_bot_escapes_every_family_with_no_key_past_the_winning_one() {
 
 #[test]
 fn an_exit_that_is_walled_in_means_no_route() {
-    for (&family, settings) in Family::ALL.iter().flat_map(|f| every_bot().map(|s| (f, s))) {
+    for (&family, settings) in
+        <Family as strum::VariantArray>::VARIANTS.iter().flat_map(|f| every_bot().map(|s| (f, s)))
+    {
         let walled = family.generate(ROOMS, 5).with_the_exit_walled_in();
         let report = play(settings, MazeGame::new(walled, Motion::EXACT, 0));
         assert_eq!(report.outcome, Some(Outcome::NoRoute), "{family:?} {settings:?}");

@@ -158,7 +158,7 @@ proptest! {
                 }
             });
             // Each box was read as a frame, so the bot did meet them.
-            prop_assert!(bot.mapper.counters().frames > 0 && bot.mapper.counters().garbled == 0);
+            prop_assert!(bot.mapper.counters.frames > 0 && bot.mapper.counters.garbled == 0);
         }
     }
 }

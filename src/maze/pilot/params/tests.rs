@@ -94,7 +94,7 @@ fn one_pilots_share_is_stored_without_the_others() {
         (PilotKind::Drunk, Params { nudge: 2, ..Params::PUBLISHED }),
         (PilotKind::Reckon, Params { lookahead: 5, ..Params::PUBLISHED }),
     ] {
-        let (toml, json) = (params.to_toml_of(pilot), params.to_json_of(pilot));
+        let (toml, json) = (params.to_toml(Some(pilot)), params.to_json_of(pilot));
         assert_eq!(Params::PUBLISHED.with_toml(&toml), Ok(kept));
         assert_eq!(serde_json::from_value::<Params>(json).unwrap(), kept);
     }
@@ -105,7 +105,7 @@ fn both_ends_of_every_range_survive_being_written_and_read() {
     for end in [|spec: &ParamSpec| *spec.range.start(), |spec: &ParamSpec| *spec.range.end()] {
         let mut params = Params::PUBLISHED;
         PARAM_SPECS.iter().for_each(|spec| (spec.set)(&mut params, Some(end(spec))));
-        assert_eq!(Params::PUBLISHED.with_toml(&params.to_toml()), Ok(params));
+        assert_eq!(Params::PUBLISHED.with_toml(&params.to_toml(None)), Ok(params));
     }
 }
 

@@ -13,7 +13,7 @@
 
 use super::dijkstra::{Cost, ShortestPaths, cheaper};
 use super::legs::Legs;
-use super::tours::{NgRoutes, held_karp, total};
+use super::tours::NgRoutes;
 use crate::reaper::puzzle::{Keys, LETTERS};
 use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId};
@@ -154,18 +154,13 @@ pub struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    /// What is left at least for a walker with `held`: the higher of the two bounds.
+    /// What is left at least for a walker  with `held`.
     pub fn new(bound: &'a Bound, held: Keys, to_beat: u32) -> Self {
         let (legs, earned) = (bound.legs, total(&bound.tolls, held));
         let refund = earned + total(&bound.fees, legs.keys - held);
-        let missing = legs.needed - held;
-        let tree = held_karp(legs, &bound.fees, missing);
         let mut rest = [Cost::INFINITY; LETTERS];
         for key in legs.next_keys(held) {
-            let firsts = missing.letters().map(|first| legs.from_key[key][first] + tree[first]);
-            let floor = if missing.has(key) { Some(tree[key]) } else { firsts.reduce(cheaper) };
-            let floor = floor.unwrap_or(0.0).max(legs.to_exit[key]);
-            rest[key] = (bound.ng_routes.rest(held, key) - refund).max(floor);
+            rest[key] = (bound.ng_routes.rest(held, key) - refund).max(legs.to_exit[key]);
         }
         let whole_rest = rest.map(|rest| (rest as i32).min(i32::MAX / 2));
         let leaving = held.contains(legs.needed).then_some((&bound.last_leg, earned));
@@ -190,4 +185,9 @@ impl<'a> Query<'a> {
         by_key.fold(false, |fits, (&leg, rest)| fits | (i32::from(leg) + rest <= limit))
             || self.leaving.is_some_and(|(paths, paid)| paths.cost(node) - paid <= moves.into())
     }
+}
+
+/// The sum of the `amounts` that belong to `keys`.
+fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
+    keys.letters().map(|key| amounts[key]).sum()
 }

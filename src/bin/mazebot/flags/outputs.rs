@@ -1,10 +1,10 @@
-//! The flags that show a run, live or recorded: `--watch`, `--html`, `--png` and `--gif`.
+//! The flags that show a run, live or recorded, and that keep the map that it saw.
 
 use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
+use crate::atlas::AtlasFolder;
 use crate::console::BadInput;
-use crate::flags::map_file::MapOutputArgs;
 use crate::output::{Kind, Places};
 
 #[derive(clap::Args, Default)]
@@ -40,5 +40,22 @@ impl ShowArgs {
             return Err(BadInput(format!("{what} needs a terminal, and stderr is not one")));
         }
         Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Maps")]
+pub struct MapOutputArgs {
+    /// A folder of mazes met before: follow one that fits, and add what this run sees
+    #[arg(long, value_name = "DIR")]
+    pub atlas: Option<PathBuf>,
+    /// Save the explored map as text, which `--map` opens
+    #[arg(long, value_name = "FILE")]
+    pub save_map: Option<PathBuf>,
+}
+
+impl MapOutputArgs {
+    pub fn read_atlas(&self) -> Result<Option<AtlasFolder>, BadInput> {
+        self.atlas.as_deref().map(AtlasFolder::read_if_there).transpose()
     }
 }

@@ -2,7 +2,7 @@
 
 use tracing::debug;
 
-use crate::conversation::Outcome;
+use crate::conversation::{Defeat, Outcome};
 use crate::maze::mapper::Mapper;
 
 const MOST_FRESH_STARTS: u32 = 20;
@@ -10,20 +10,6 @@ const MOST_FRESH_STARTS: u32 = 20;
 const CAMERA_RETRIES: u32 = 6;
 const MOST_BLANK_IN_A_ROW: u32 = 3;
 const MOST_UNREADABLE_IN_A_ROW: u32 = 1000;
-
-/// Why the bot gives up.
-#[derive(Debug)]
-pub struct Defeat(pub Outcome, pub String);
-
-impl Defeat {
-    pub fn bad_screen(reason: &str) -> Self {
-        Self(Outcome::BadScreen, reason.to_owned())
-    }
-
-    pub fn no_route(reason: &str) -> Self {
-        Self(Outcome::NoRoute, reason.to_owned())
-    }
-}
 
 /// Notices a run that cannot go on as it is.
 #[derive(Default)]
@@ -53,19 +39,22 @@ impl Watchdog {
     }
 
     pub fn check(&self, mapper: &Mapper) -> Result<(), Defeat> {
-        let is_blind = mapper.goes_by_camera() && mapper.counters().unseen > MOST_BLANK_IN_A_ROW;
-        Err(Defeat::bad_screen(if is_blind {
-            "the GPS box is blank, and the screen is too small to go on by the camera: \
+        let is_blind = mapper.goes_by_camera() && mapper.counters.unseen > MOST_BLANK_IN_A_ROW;
+        Err(Defeat::new(
+            Outcome::BadScreen,
+            if is_blind {
+                "the GPS box is blank, and the screen is too small to go on by the camera: \
              try --camera-only, which asks for a larger one"
-        } else if mapper.counters().unseen > MOST_UNREADABLE_IN_A_ROW {
-            "the frames hold no GPS box that can be read"
-        } else if mapper.counters().fresh_starts > MOST_FRESH_STARTS {
-            "the GPS box keeps contradicting itself"
-        } else if self.is_stuck() {
-            "the keys get the player nowhere"
-        } else {
-            return Ok(());
-        }))
+            } else if mapper.counters.unseen > MOST_UNREADABLE_IN_A_ROW {
+                "the frames hold no GPS box that can be read"
+            } else if mapper.counters.fresh_starts > MOST_FRESH_STARTS {
+                "the GPS box keeps contradicting itself"
+            } else if self.is_stuck() {
+                "the keys get the player nowhere"
+            } else {
+                return Ok(());
+            },
+        ))
     }
 
     /// Starts over if `defeat` may only be the camera's mistake, and otherwise returns it.
@@ -81,9 +70,9 @@ impl Watchdog {
         };
         if !mapper.goes_by_camera() || !may_be_mistaken {
             return Err(defeat);
-        } else if mapper.counters().fresh_starts >= CAMERA_RETRIES {
+        } else if mapper.counters.fresh_starts >= CAMERA_RETRIES {
             let why = "the bot is lost: none of the maps that it made by camera led to the exit";
-            return Err(Defeat(Outcome::Lost, why.to_owned()));
+            return Err(Defeat::new(Outcome::Lost, why));
         }
         debug!("the camera's map leads nowhere: starting over");
         mapper.start_over();
