@@ -45,13 +45,9 @@ mod testing;
 
 pub use conversation::{Conversation, Game, Hangup, Outcome, Phase, Reason, Report};
 pub use eval::{Figures, Harness, Run, Spread};
-pub use maze::bot::{Bot, Settings};
-pub use maze::explore::{Explorer, ExplorerKind, Leg};
-pub use maze::file::BadMap;
-pub use maze::geometry::{BadSize, Cell, Direction, Key, Motion, Pose, ScreenSize, Stride};
-pub use maze::map::{Map, Terrain};
-pub use maze::mapper::{FrameEvent, Mapper};
-pub use maze::pilot::{Batch, Params, Pilot, PilotKind};
-pub use maze::sim::{Family, Layout, MazeGame};
+pub use maze::{BadMap, Family, Layout, MazeGame};
+pub use maze::{BadSize, Cell, Direction, Key, Motion, Pose, ScreenSize, Stride};
+pub use maze::{Batch, Bot, Explorer, ExplorerKind, Leg, Params, Pilot, PilotKind, Settings};
+pub use maze::{FrameEvent, Map, Mapper, Terrain};
 pub use recording::{Fault, Replay};
 pub use summary::Summary;

@@ -82,7 +82,7 @@ impl Reward {
 
     /// Whether a word of the form `NAME{…}` has come.
     pub fn has_a_flag(&self) -> bool {
-        has_a_flag(&self.text)
+        find_flag(&self.text).is_some()
     }
 
     /// How long a silence is worth waiting through. Until a flag has come, any is.
@@ -102,12 +102,8 @@ impl Reward {
     }
 }
 
-/// Whether `text` has a word of the form `NAME{…}`.
-pub fn has_a_flag(text: &str) -> bool {
-    find_flag(text).is_some()
-}
-
-fn find_flag(text: &str) -> Option<&str> {
+/// The first word of the form `NAME{…}` in `text`.
+pub fn find_flag(text: &str) -> Option<&str> {
     text.lines().find_map(flag_in_line)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::conversation::{Conversation, Game, Marker, Traffic};
+use crate::conversation::{Conversation, Game, Marker, Outcome, Report, Traffic};
 use crate::maze::perception::{Observation, Reader, ScreenEvent};
 use crate::recording::{Header, Tape};
 use crate::transport::memory::{Delays, play_over};
@@ -54,6 +54,11 @@ pub fn frames(mut bytes: &[u8]) -> Vec<Observation> {
             }
         })
         .collect()
+}
+
+/// How a won game stands.
+pub fn won() -> Report {
+    Report { outcome: Some(Outcome::Won), ..Report::default() }
 }
 
 /// The file of that `name` which is left once `record` has finished its tape, or dropped it.

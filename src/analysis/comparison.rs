@@ -6,9 +6,7 @@ use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use crate::maze::atlas::CELLS_THAT_IDENTIFY;
-use crate::maze::geometry::{Cell, ScreenSize};
-use crate::maze::map::Map;
-use crate::maze::mapper::{FrameEvent, Mapper};
+use crate::maze::{Cell, FrameEvent, Map, Mapper, ScreenSize};
 
 /// The share of cells that a map made by the camera may have wrong. Two mazes differ in a fifth.
 const CAMERA_ERRORS: f64 = 0.05;

@@ -77,7 +77,7 @@ impl LinkFigures {
 
     pub(super) fn with_timing(record: &Record, timing: &Timing) -> Self {
         let (ledger, is_exact) = (record.mapper.ledger(), record.mapper.tracker().is_exact());
-        let has_keys = ledger.answered() > 0 && !record.is_typed();
+        let has_keys = ledger.answered() > 0 && !record.is_typed;
         let (keys, faults) = (ledger.answered() as f32, ledger.faults());
         // With no camera the ledger may take a dropped move for an idle key, but its frame is missing.
         let missing = (ledger.answered() as u64).saturating_sub(record.mapper.counters.frames);
@@ -129,7 +129,7 @@ impl Timing {
     pub fn of(record: &Record) -> Self {
         let header = record.header.as_ref();
         let is_game_side = header.is_some_and(|header| header.game_side);
-        let has_both_sides = record.keys().is_some() && !record.is_typed() && !is_game_side;
+        let has_both_sides = record.keys().is_some() && !record.is_typed && !is_game_side;
         let Some((waits, end)) = record.clock.waits().zip(record.time()).filter(|_| has_both_sides)
         else {
             return Self::default();

@@ -11,8 +11,7 @@ mod waste;
 use serde::Serialize;
 
 use crate::conversation::Outcome;
-use crate::maze::geometry::Cell;
-use crate::maze::mapper::Stretch;
+use crate::maze::{Cell, Stretch};
 use crate::recording::Record;
 pub use comparison::{Footprints, Likeness};
 pub use cost::{Cause, Cost};

@@ -91,7 +91,7 @@ impl Game {
         let file = taped("run.cast", &header, |mut tape| {
             let note = |time, traffic: conversation::Traffic| tape.note(time, traffic);
             let end = play_over(self.delays, &mut bot, &mut game, note);
-            tape.finish(end, bot.report().outcome.unwrap(), None);
+            tape.finish(end, &bot.report());
         });
         let file = String::from_utf8(file).unwrap();
         (file, self.delays.pause_every.map_or(0, |every| game.1 / every))
@@ -126,7 +126,7 @@ impl conversation::Game for Counted {
 
 fn summary_of(file: &str, name: &str) -> Summary {
     let source = Source { path: Some(name.as_ref()), ..Source::default() };
-    Summary::of(replay_to_the_end(file.as_bytes()).record(), source)
+    Summary::of(&replay_to_the_end(file.as_bytes()).record, source)
 }
 
 #[track_caller]

@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::LinkFigures;
-use crate::maze::geometry::Cell;
 use crate::maze::map::{DistanceField, Map};
-use crate::maze::mapper::Stretch;
 use crate::maze::pilot::{PilotKind, fewest_keys};
+use crate::maze::{Cell, Stretch};
 use crate::recording::{Progress, Record};
 
 /// Finding where a branch died takes a dozen searches of the map. The longest detours get that,

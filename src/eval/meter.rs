@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use crate::conversation::{Defeat, Game, Outcome, Traffic};
-use crate::maze::geometry::Cell;
-use crate::maze::sim::Maze;
+use crate::conversation::{Defeat, Game, Outcome, Report, Traffic};
+use crate::maze::{Cell, Maze};
 use crate::recording::{Counts, Tape};
 #[cfg(feature = "cli")]
 use crate::transport::signals::is_interrupted;
@@ -101,11 +100,12 @@ impl Meter {
             None if self.is_over() => (Outcome::Timeout, Some("it ran out of keys".to_owned())),
             None => (defeat.0, Some(defeat.1)),
         };
-        let closed = tape.finish(time, outcome, reason.as_deref());
+        let report = Report { outcome: Some(outcome), reason, ..Report::default() };
+        let closed = tape.finish(time, &report);
         Run {
             won: outcome == Outcome::Won,
             outcome,
-            reason,
+            reason: report.reason,
             position: self.game.position(),
             keys,
             round_trips,

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::conversation::{Conversation, Defeat, Outcome, Report, Traffic};
-use crate::maze::sim::{Maze, MazeGame};
+use crate::maze::{Maze, MazeGame};
 use crate::recording::{GameKind, Header, Tape};
 use crate::transport::memory::{self, Delays};
 

@@ -8,13 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::analysis::LinkFigures;
-use crate::maze::bot::Settings;
-use crate::maze::geometry::{Direction, Key, Motion, Pose, ScreenSize, Stride};
-use crate::maze::map::Map;
-use crate::maze::mapper::{FrameEvent, Mapper};
-use crate::maze::perception::Silhouette;
-use crate::maze::pilot::{Alignment, Params};
-use crate::maze::sim::{Family, Layout, MazeGame};
+use crate::maze::{Alignment, Direction, Family, FrameEvent, Key, Layout, Map, Mapper, MazeGame};
+use crate::maze::{Motion, Params, Pose, ScreenSize, Settings, Silhouette, Stride};
 use crate::recording::{BuiltInGame, Fault, Replay};
 use crate::transport::memory::Delays;
 

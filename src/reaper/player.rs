@@ -20,7 +20,7 @@ use super::game::ROUNDS;
 use super::puzzle::Puzzle;
 use super::solve::{SolveError, Solver};
 use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Report, Time};
-use crate::reward::{Reward, has_a_flag};
+use crate::reward::{Reward, find_flag};
 use crate::text::{excerpt, printable};
 use crate::timer::Timer;
 
@@ -131,7 +131,8 @@ impl Player {
             self.end(Outcome::Timeout, self.quoted_response());
         } else if words.contains("wrong") || words.contains("incorrect") {
             self.end(Outcome::Rejected, self.quoted_response());
-        } else if has_a_flag(&news) || (was_the_last && after_praise.is_some() && is_whole) {
+        } else if find_flag(&news).is_some() || (was_the_last && after_praise.is_some() && is_whole)
+        {
             self.win(&news);
         } else if was_the_last && !news.is_empty() {
             let doubt = |quote| format!("{quote}, which shows neither a win nor a refusal");

@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use crate::conversation::{Marker, Traffic};
-use crate::maze::mapper::Mapper;
+use crate::maze::Mapper;
 
 /// Bytes that are overdue by less than this are only slow.
 pub const SHORTEST_PAUSE: Duration = Duration::from_millis(250);

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::maze::bot::Settings;
-use crate::maze::geometry::Motion;
+use crate::maze::{Motion, Settings};
 
 /// Raised whenever an older mazebot would misread a new recording.
 pub(super) const FORMAT_VERSION: u64 = 1;

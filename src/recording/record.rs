@@ -6,11 +6,9 @@ use std::time::Duration;
 use super::clock::{Clock, Counts};
 use super::{Event, Format, Header};
 use crate::conversation::{Marker, Outcome, Reason, Traffic};
-use crate::maze::bot::Decisions;
-use crate::maze::bot::Settings;
-use crate::maze::mapper::Mapper;
 use crate::maze::perception::{Gps, ScreenEvent};
-use crate::reward::{Reward, has_a_flag};
+use crate::maze::{Decisions, Mapper, Settings};
+use crate::reward::{Reward, find_flag};
 use crate::text::printable;
 
 /// Bounds memory. The largest maze has fewer cells, and the longest run fewer recoveries.
@@ -39,6 +37,9 @@ pub struct Record {
     pub warnings: Vec<String>,
     /// Whether the game's last event has been taken in.
     pub has_ended: bool,
+    /// Whether the keys were recorded at a terminal, which may have held them back or echoed them.
+    pub is_typed: bool,
+    pub(super) stated_outcome: Option<Outcome>,
     pub(crate) progress: Progress,
     notes: Notes,
 }
@@ -62,17 +63,14 @@ struct Notes {
     reason: Option<Reason>,
     recovery: Option<Reason>,
     defeat: Option<String>,
-    /// As the recording states it.
-    outcome: Option<Outcome>,
-    /// The latest key, if it came alone, and whether a terminal has echoed such a one.
+    /// The latest key, if it came alone, as one that is typed does.
     lone_key: Option<u8>,
-    is_typed: bool,
 }
 
 impl Record {
     /// How the run ended, if that has been told. A win is believed only from the screen.
     pub fn outcome(&self) -> Option<Outcome> {
-        let lost = self.stated_outcome().filter(|&outcome| outcome != Outcome::Won);
+        let lost = self.stated_outcome.filter(|&outcome| outcome != Outcome::Won);
         self.mapper.has_won().then_some(Outcome::Won).or(lost)
     }
 
@@ -86,7 +84,8 @@ impl Record {
     pub fn reward(&self) -> Reward {
         let lines: Vec<&str> =
             self.mapper.reader.reward.text().unwrap_or_default().lines().collect();
-        let after_the_flag = lines.iter().position(|line| has_a_flag(line)).map_or(0, |at| at + 1);
+        let after_the_flag =
+            lines.iter().position(|line| find_flag(line).is_some()).map_or(0, |at| at + 1);
         let is_the_shell_s =
             |&at: &usize| self.is_of_a_terminal() && lines[at].split(' ').any(is_a_shell_prompt);
         let end = (after_the_flag..lines.len()).find(is_the_shell_s).unwrap_or(lines.len());
@@ -102,7 +101,7 @@ impl Record {
 
     /// The bot's settings, if it was mazebot that played and they fit this release.
     pub fn bot(&self) -> Option<&Settings> {
-        self.decisions.bot()
+        self.decisions.bot.as_ref()
     }
 
     /// The keys sent, if the recording has keys. Before the end, those that have been answered.
@@ -121,11 +120,6 @@ impl Record {
     /// Whether the GPS box leaves enough of the screen for the camera.
     pub fn has_camera(&self) -> bool {
         self.mapper.frame().is_some_and(|frame| frame.seen.camera.depths(1).next().is_some())
-    }
-
-    /// Whether the keys were recorded at a terminal, which may have held them back or echoed them.
-    pub fn is_typed(&self) -> bool {
-        self.notes.is_typed
     }
 
     fn is_of_a_terminal(&self) -> bool {
@@ -205,15 +199,11 @@ impl Record {
 
     /// Whether the recording is ours, and has yet to say how its run ended.
     pub(super) fn awaits_outcome(&self) -> bool {
-        self.header.is_some() && self.notes.outcome.is_none()
-    }
-
-    pub(super) fn stated_outcome(&self) -> Option<Outcome> {
-        self.notes.outcome
+        self.header.is_some() && self.stated_outcome.is_none()
     }
 
     fn received(&mut self, bytes: &[u8]) {
-        self.notes.is_typed |= self.notes.lone_key.take().is_some_and(|key| bytes == [key]);
+        self.is_typed |= self.notes.lone_key.take().is_some_and(|key| bytes == [key]);
         // In a recording of ours, all output is the game's.
         if self.awaits_outcome() {
             self.clock.confirm();
@@ -240,7 +230,7 @@ impl Record {
             Marker::Defeat(words) => self.notes.defeat = Some(printable(words)),
             Marker::Outcome(outcome) => {
                 self.stop_the_clock();
-                self.notes.outcome = Some(*outcome);
+                self.stated_outcome = Some(*outcome);
             }
             Marker::Blind(keys) => self.mapper.chart.tracker.ledger.blind_after = Some(*keys),
             Marker::NewMap => self.mapper.start_over(),

@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use serde_json::json;
 
 use super::*;
-use crate::conversation::{Marker, Outcome, Traffic};
+use crate::conversation::{Marker, Traffic};
 use crate::testing::{seeded, taped};
 
 /// All that a recording holds, however it was split into events.
@@ -53,7 +53,7 @@ fn record(name: &str, reads: &[impl AsRef<[u8]>]) -> Vec<u8> {
             tape.note(time, Traffic::Received(bytes.as_ref()));
             tape.note(time, Traffic::Sent(b"w"));
         }
-        tape.finish(Duration::ZERO, Outcome::Won, None);
+        tape.finish(Duration::ZERO, &crate::testing::won());
     })
 }
 

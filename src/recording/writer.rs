@@ -16,8 +16,8 @@ use super::clock::{Counts, HANDSHAKE_WRITES};
 use super::event::Timed;
 use super::{Event, Format, Header, Recording, label};
 use crate::compression::Encoder;
-use crate::conversation::{Marker, Outcome, Traffic};
-use crate::maze::geometry::ScreenSize;
+use crate::conversation::{Marker, Report, Traffic};
+use crate::maze::ScreenSize;
 
 /// A live replay that is further behind than this holds its run back.
 const MOST_EVENTS_BEHIND: usize = 4096;
@@ -69,18 +69,13 @@ impl Tape {
         }
     }
 
-    /// Ends the tape with the run's `outcome`, and the `reason` if it was lost. If it has a file,
-    /// this returns the path, or the first failure.
-    pub fn finish(
-        mut self,
-        time: Duration,
-        outcome: Outcome,
-        reason: Option<&str>,
-    ) -> Option<io::Result<PathBuf>> {
-        if let Some(reason) = reason {
-            self.add(time, Event::Marker(Marker::Defeat(reason.to_owned())));
+    /// Ends the tape with the outcome of the `report`, and the reason if the run was lost. If it has a
+    /// file, this returns the path, or the first failure.
+    pub fn finish(mut self, time: Duration, report: &Report) -> Option<io::Result<PathBuf>> {
+        let defeat = report.reason.clone().map(Marker::Defeat);
+        for marker in defeat.into_iter().chain(report.outcome.map(Marker::Outcome)) {
+            self.add(time, Event::Marker(marker));
         }
-        self.add(time, Event::Marker(Marker::Outcome(outcome)));
         let (path, writer) = self.file?;
         if let Err(cause) = writer.and_then(|writer| writer.sink.finish()) {
             let words = format!("the recording {} stops short: {cause}", path.display());

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::analysis::{Analysis, Detour, Likeness, LinkFigures, Waste};
-use crate::maze::mapper::Stretch;
+use crate::maze::Stretch;
 use crate::recording::{BuiltInGame, Record, Replay};
 use crate::text::counted;
 pub use verdict::{Source, Verdict};

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::analysis::{Analysis, Cause, Cost};
 use crate::conversation::Outcome;
-use crate::maze::pilot::{Params, PilotKind};
+use crate::maze::{Params, PilotKind};
 use crate::recording::Record;
 use crate::text::{counted, printable, shell_word};
 

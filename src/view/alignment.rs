@@ -3,9 +3,8 @@
 use image::RgbImage;
 
 use super::theme::{self, blend};
-use crate::maze::bot::{Decision, Decisions};
 use crate::maze::perception::{Balance, Silhouette};
-use crate::maze::pilot::{Alignment, Params};
+use crate::maze::{Alignment, Decision, Decisions, Params};
 
 /// A run's decisions, by its own parameters and by any others that are being tried.
 pub struct WhatIf<'a> {
@@ -22,7 +21,7 @@ pub struct WhatIf<'a> {
 impl<'a> WhatIf<'a> {
     /// Up to the `last_frame`. Returns `None` if the run's parameters are not known.
     pub fn of(all: &'a Decisions, tried: Option<Params>, last_frame: u64) -> Option<Self> {
-        let recorded = all.bot()?.params;
+        let recorded = all.bot.as_ref()?.params;
         let tried = tried.filter(|tried| *tried != recorded);
         let decisions: Vec<_> =
             all.list(tried.as_ref()).take_while(|it| it.frame <= last_frame).collect();

@@ -12,7 +12,6 @@ mod painter;
 pub mod picture;
 mod plan;
 mod scene;
-pub mod screenshot;
 pub mod terminal;
 mod theme;
 

@@ -10,10 +10,8 @@ use super::map::{Framing, MapLayers};
 use super::scene::Scene;
 use super::theme::{self, Colour, LegendEntry, blend};
 use crate::maze::geometry::projection::Projection;
-use crate::maze::geometry::{Cell, Grid, ScreenSize};
 use crate::maze::map::Terrain::{self, Floor, Wall};
-use crate::maze::mapper::FrameEvent;
-use crate::maze::perception::Camera;
+use crate::maze::{Camera, Cell, FrameEvent, Grid, ScreenSize};
 
 /// Few enough that a GIF's palette holds them all.
 const WALL_SHADES: f32 = 21.0;

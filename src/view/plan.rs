@@ -4,9 +4,7 @@ use image::{Rgb, RgbImage};
 
 use super::canvas::Canvas;
 use super::theme::{self, Colour};
-use crate::maze::file::Drawing;
-use crate::maze::geometry::{Cell, Grid};
-use crate::maze::map::Terrain;
+use crate::maze::{Cell, Drawing, Grid, Terrain};
 
 /// Up to this width, square cells of two characters fit a terminal of 80 columns.
 const WIDEST_FOR_SQUARE_CELLS: i32 = 38;

@@ -5,10 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use super::map::{MapLayers, Stroke, best_pose};
 use super::theme::{self, Colour};
 use crate::conversation::Reason;
-use crate::maze::bot::Decisions;
-use crate::maze::geometry::{Cell, Grid, Key, Pose};
-use crate::maze::map::Terrain;
-use crate::maze::mapper::{FrameEvent, Mapper};
+use crate::maze::{Cell, Decisions, FrameEvent, Grid, Key, Mapper, Pose, Terrain};
 use crate::text::printable;
 
 /// The most memory that any view spends on scenes.
@@ -41,7 +38,7 @@ impl Scene {
         let is_rough = frame.pose.is_none() && !frame.seen.camera.size.suits_the_camera();
         Some(Self {
             terrain: run.map().grid().clone(),
-            map: MapLayers::of(run, &frame, decisions.bot()),
+            map: MapLayers::of(run, &frame, decisions.bot.as_ref()),
             pose: best_pose(run, &frame),
             is_rough,
             label: label(run, &frame, is_rough),

@@ -17,8 +17,7 @@ use crate::console::{self, BadInput};
 use crate::flags::map_file;
 use crate::output::{self, ForceArgs, Kind};
 use mazebot::maze::atlas::{Atlas, Entry, known_cells};
-use mazebot::maze::file::MazeFile;
-use mazebot::maze::mapper::Mapper;
+use mazebot::maze::{Mapper, MazeFile};
 
 const LOCK: &str = ".lock";
 const MOST_WARNINGS: usize = 5;

@@ -3,20 +3,18 @@
 use std::io::Write;
 use std::mem;
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::atlas::AtlasFolder;
 use crate::console::{self, BadInput, Status};
 use crate::frame_table::FrameTable;
 use crate::output::{Kind, OutputFile, Places, Sink};
 use mazebot::analysis::Footprints;
-use mazebot::maze::file::MazeFile;
-use mazebot::maze::perception::Observation;
+use mazebot::maze::MazeFile;
 use mazebot::recording::{Fault, Record, Replay};
 use mazebot::summary::{Comparison, Source};
+use mazebot::view::Scene;
 use mazebot::view::page::{self, Track};
 use mazebot::view::picture::{self, Animation};
-use mazebot::view::{Scene, screenshot};
 
 /// Thirty times a long run. A browser would take seconds to open more.
 const MOST_FRAMES_A_PAGE: u64 = 1_000_000;
@@ -73,7 +71,7 @@ impl<'a> Exports<'a> {
         while let Some(frame) = replay.next().transpose()? {
             let record = &replay.record;
             self.write(Kind::Table, |file| table.add(record, file));
-            self.write(Kind::Cast, |file| Ok(screenshot::add_to_cast(&frame, file)?));
+            self.write(Kind::Cast, |file| Ok(picture::add_to_cast(&frame, file)?));
             if is_animated {
                 self.animation.offer(&record.mapper, &record.decisions);
             }
@@ -120,9 +118,7 @@ impl<'a> Exports<'a> {
             let is_elsewhere = comparison.is_some_and(|it| it.likeness.same_maze == Some(false));
             let rival = rival.and_then(|it| it.scene.as_ref()).filter(|_| !is_elsewhere);
             self.write(Kind::Picture, |file| Ok(file.write_all(&picture::map_png(scene, rival)?)?));
-            self.write(Kind::FramePicture, |file| {
-                Ok(file.write_all(&screenshot::frame_png(scene)?)?)
-            });
+            self.write(Kind::FramePicture, |file| Ok(file.write_all(&picture::frame_png(scene)?)?));
         }
         if let Some(last) = Scene::of(&record.mapper, &record.decisions) {
             let animation = mem::take(&mut self.animation);

@@ -5,7 +5,6 @@ use std::io::Write;
 use serde::Serialize;
 
 use mazebot::conversation::Reason;
-use mazebot::maze::mapper::FrameEvent;
 use mazebot::maze::perception::RowWeights;
 use mazebot::recording::Record;
 use mazebot::text::printable;

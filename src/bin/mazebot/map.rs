@@ -9,7 +9,7 @@ use crate::flags::map_file::EndsArgs;
 use crate::flags::maze::GeneratorArgs;
 use crate::flags::random_seed;
 use crate::output::{self, ForceArgs, Kind};
-use mazebot::maze::file::Drawing;
+use mazebot::maze::Drawing;
 
 use mazebot::view::Plan;
 

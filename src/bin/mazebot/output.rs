@@ -91,34 +91,28 @@ impl<'a> Places<'a> {
     /// Refuses outputs that cannot be written, or that would replace an input, each other, or a
     /// file that needs `--force`.
     pub fn check(&self) -> Result<(), BadInput> {
+        // Each earlier output's file or, if that does not exist yet, its path.
         let mut claimed = Vec::new();
-        for &(kind, path) in &self.outputs {
-            self.check_one(kind, path, &mut claimed)
-                .map_err(|cause| BadInput::in_file(path, format!("{cause:#}")))?;
-        }
-        Ok(())
-    }
-
-    /// `claimed` has each earlier output's file or, if that does not exist yet, its path.
-    fn check_one(
-        &self,
-        kind: Kind,
-        path: &Path,
-        claimed: &mut Vec<Result<Handle, PathBuf>>,
-    ) -> anyhow::Result<()> {
-        ensure!(path != "-", "an output must be a file, since stdout is for the result");
-        ensure!(path.is_file() || !path.exists(), "is not a regular file");
-        let place = identity(path).ok_or(resolve(path)?);
-        if let Some(cause) = place.as_ref().ok().and_then(|file| self.other_use(file)) {
-            bail!("{cause}; choose another name for the output");
-        }
-        ensure!(!claimed.contains(&place), "is named for two outputs");
-        claimed.push(place);
-        replacement(path).and_then(|file| Encoder::new(path, file)).context("cannot be written")?;
-        let is_free =
-            self.force || !path.exists() || head(path).is_ok_and(|it| kind.may_replace(&it));
-        ensure!(is_free, "exists, and would be lost; --force replaces it");
-        Ok(())
+        let mut check = |kind: Kind, path: &Path| {
+            ensure!(path != "-", "an output must be a file, since stdout is for the result");
+            ensure!(path.is_file() || !path.exists(), "is not a regular file");
+            let place = identity(path).ok_or(resolve(path)?);
+            if let Some(cause) = place.as_ref().ok().and_then(|file| self.other_use(file)) {
+                bail!("{cause}; choose another name for the output");
+            }
+            ensure!(!claimed.contains(&place), "is named for two outputs");
+            claimed.push(place);
+            replacement(path)
+                .and_then(|file| Encoder::new(path, file))
+                .context("cannot be written")?;
+            let is_free =
+                self.force || !path.exists() || head(path).is_ok_and(|it| kind.may_replace(&it));
+            ensure!(is_free, "exists, and would be lost; --force replaces it");
+            Ok(())
+        };
+        self.outputs.iter().try_for_each(|&(kind, path)| {
+            check(kind, path).map_err(|cause| BadInput::in_file(path, format!("{cause:#}")))
+        })
     }
 
     fn other_use(&self, file: &Handle) -> Option<&'static str> {

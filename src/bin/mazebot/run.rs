@@ -14,8 +14,7 @@ use crate::original::OriginalArgs;
 use crate::flags::outputs::{MapOutputArgs, ShowArgs};
 use crate::observer::MazeObserver;
 use crate::session::{Played, SessionArgs, quote_end};
-use mazebot::maze::bot::{Bot, Settings};
-use mazebot::maze::geometry::ScreenSize;
+use mazebot::maze::{Bot, ScreenSize, Settings};
 use mazebot::recording::{Counts, GameKind, Header, Record, Replay, Tape};
 use mazebot::summary::{Source, Summary};
 use mazebot::transport::Target;
@@ -112,7 +111,7 @@ impl GameArgs {
         let original = self.original.prepare(&self.maze)?;
         let (target, seed) = match &original {
             Some((_, command)) => (Target::Original(command.clone()), self.maze.seed.unwrap_or(0)),
-            None => self.maze.target(self.session.server.target()?)?,
+            None => self.maze.target(self.session.target()?)?,
         };
         let mut settings = self.bot.over(Settings { seed, ..Settings::default() })?;
         self.bot.warn_of_idle_params(&settings);
@@ -160,7 +159,15 @@ impl GameArgs {
 
         let record = &replay.record;
         let recognised = atlas.as_ref().and_then(|atlas| atlas.recognise(&record.mapper));
-        let ending = conclude(played, record, &snapshot.run.summary, recognised, as_json);
+        let figures = json!({
+            "position": record.mapper.trail().head(),
+            "keys": record.counts.keys,
+            "round_trips": record.counts.round_trips,
+            "cells_walked": record.mapper.trail().cells_walked,
+            "recoveries": record.recoveries().unwrap_or(0),
+            "recognised": recognised,
+        });
+        let ending = conclude(played, record, &snapshot.run.summary, as_json.then_some(figures));
         let saved = exports.save(record, &snapshot, None);
         let has_quit = observer.leaving == Some(Leaving::Quit);
         ending.map(|status| if has_quit || saved != Status::Done { saved } else { status })
@@ -168,13 +175,7 @@ impl GameArgs {
 }
 
 /// Prints how the game ended, with the figures of its `record`.
-fn conclude(
-    mut played: Played,
-    record: &Record,
-    summary: &Summary,
-    recognised: Option<&str>,
-    as_json: bool,
-) -> Ending {
+fn conclude(mut played: Played, record: &Record, summary: &Summary, json: Option<Value>) -> Ending {
     let Counts { keys, round_trips, bytes_received } = record.counts;
     let (position, cells_walked) = (record.mapper.trail().head(), summary.figures.cells_walked);
 
@@ -194,16 +195,9 @@ fn conclude(
     if summary.verdict.is_urgent && has_a_link {
         sentence += &format!("\n{}", summary.verdict);
     }
-    let figures = json!({
-        "position": position,
-        "keys": keys,
-        "round_trips": round_trips,
-        "cells_walked": cells_walked,
-        "recoveries": record.recoveries().unwrap_or(0),
-        "recognised": recognised,
-    });
+
     let screen = quote_end("The last screen", &record.mapper.reader.screen.text(), LINES_QUOTED);
-    played.conclude(as_json.then_some(figures), position.and(Some(sentence)), &screen)
+    played.conclude(json, position.and(Some(sentence)), &screen)
 }
 
 /// Leaves all but the common flags to `--help`, so that `-h` fits one screen.

@@ -18,7 +18,7 @@ use crate::original::{OriginalArgs, OriginalGame};
 use crate::output::make_folder;
 use mazebot::conversation::{Defeat, Outcome};
 use mazebot::eval::{Meter, Run};
-use mazebot::maze::sim::Maze;
+use mazebot::maze::Maze;
 
 use mazebot::reaper::ReaperGame;
 use mazebot::recording::{Header, Tape};

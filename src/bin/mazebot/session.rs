@@ -1,4 +1,4 @@
-//! One game against a server, from connecting to the exit status. Both games' commands use it.
+//! One game against a server, from its address to the exit status. Both games' commands use it.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::console::{self, Ending, Status};
+use crate::console::{self, BadInput, Ending, Status};
 use crate::flags::seconds;
-use crate::flags::server::{ServerArgs, block_on};
 use crate::output::{ForceArgs, Kind, Places, begin_recording};
 use mazebot::conversation::{Conversation, Outcome, Report, Traffic};
 use mazebot::recording::{Header, Tape};
@@ -16,8 +15,12 @@ use mazebot::transport::{self, Gate, LinkReport, Observer, Target, Timeouts};
 
 #[derive(clap::Args)]
 pub struct SessionArgs {
-    #[command(flatten)]
-    pub server: ServerArgs,
+    /// The server, as `host:port`, `[::1]:port` or `host port` [default: the built-in game]
+    #[arg(num_args = 0..=2)]
+    target: Vec<String>,
+    /// Talk to this shell command's stdin and stdout instead
+    #[arg(long, value_name = "COMMAND", conflicts_with = "target")]
+    exec: Option<String>,
 
     /// Give up when the whole run has taken this long
     #[arg(long, value_name = "SECS", default_value = "1200", value_parser = seconds)]
@@ -46,6 +49,32 @@ pub struct Played {
 }
 
 impl SessionArgs {
+    /// The server that the user named, if any.
+    pub fn target(&self) -> Result<Option<Target>, BadInput> {
+        // A shell variable in quotes may hold both the host and the port.
+        let words: Vec<&str> = self.target.iter().flat_map(|it| it.split_whitespace()).collect();
+        let address = match &words[..] {
+            _ if self.target.is_empty() => return Ok(self.exec.clone().map(Target::Exec)),
+            [host, port] if host.contains(':') && !host.starts_with('[') => {
+                format!("[{host}]:{port}")
+            }
+            words => words.join(":"),
+        };
+        match address.rsplit_once(':') {
+            Some((host, port))
+                if !host.is_empty()
+                    && (host.starts_with('[') || !host.contains(':'))
+                    && port.parse::<u16>().is_ok_and(|port| port > 0) =>
+            {
+                Ok(Some(Target::Tcp(address)))
+            }
+            _ => {
+                let target = self.target.join(" ");
+                Err(BadInput(format!("`{target}` is no server address: {}", hint(target.as_ref()))))
+            }
+        }
+    }
+
     /// The places of a command that makes this recording and reads these `inputs`.
     pub fn places<'a>(&'a self, inputs: impl IntoIterator<Item = &'a Path>) -> Places<'a> {
         self.force.places(inputs).with_outputs(Kind::Recording, self.record.as_deref())
@@ -79,7 +108,7 @@ impl SessionArgs {
         if outcome != Outcome::Won {
             report.reason = report.reason.or(link.trouble.clone());
         }
-        let kept = tape.finish(began.elapsed(), outcome, report.reason.as_deref());
+        let kept = tape.finish(began.elapsed(), &report);
         Ok(Played {
             report,
             link,
@@ -142,4 +171,24 @@ pub fn quote_end(name: &str, text: &str, count: usize) -> String {
     let indent = |line| format!("\n  {line}").trim_end().to_owned();
     let quoted: String = lines[lines.len().saturating_sub(count)..].iter().map(indent).collect();
     format!("\n{name} ended with:{quoted}")
+}
+
+/// What someone who gave `target` as the server may have meant.
+fn hint(target: &Path) -> &'static str {
+    if target.is_file() {
+        "it is a file; `replay` opens a recording, and `run --map FILE` plays a maze"
+    } else if target.is_dir() {
+        "it is a folder; `mazebot run --original DIR` plays the original"
+    } else {
+        "write host:port, [::1]:port or host port"
+    }
+}
+
+/// Runs a command's networking on this thread.
+pub fn block_on<T>(task: impl Future<Output = T>) -> std::io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(task);
+    // A name lookup cannot be cancelled, and must not outlast the timeout.
+    runtime.shutdown_background();
+    Ok(result)
 }

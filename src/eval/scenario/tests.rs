@@ -47,7 +47,7 @@ fn record(motion: Motion, rooms: i32, size: &str) -> Tape {
             game.answer(&mut unread, &mut output);
             keys = unread.to_vec();
         }
-        tape.finish(Duration::ZERO, crate::Outcome::Won, None);
+        tape.finish(Duration::ZERO, &crate::testing::won());
     });
     let cast = String::from_utf8(cast).unwrap();
     Tape { cast, dump, views }

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::study::{Sample, Study};
 use crate::compression::{self, Encoder};
-use crate::maze::pilot::Params;
+use crate::maze::Params;
 
 /// Up to version 3, the heading had the study's settings and no trial had its conditions.
 const VERSION: u64 = 4;

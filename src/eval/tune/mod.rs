@@ -3,7 +3,6 @@
 //! A search flatters its winner, which is the luckiest of many on the search's mazes. So only a
 //! second match with the start, on other seeds, decides the [`Verdict`].
 
-mod charts;
 mod journal;
 mod report;
 mod search;
@@ -14,8 +13,7 @@ use serde::Serialize;
 
 use super::Paired;
 use super::scenario::Scenario;
-use crate::maze::geometry::Motion;
-use crate::maze::pilot::{Params, PilotKind};
+use crate::maze::{Motion, Params, PilotKind};
 pub use journal::Journal;
 use search::Search;
 pub use search::Trial;

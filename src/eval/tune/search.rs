@@ -13,7 +13,7 @@ use super::journal::Journal;
 use super::space::Mutation;
 use super::study::{Objective, Sample, Study};
 use crate::eval::stats::mean;
-use crate::maze::pilot::Params;
+use crate::maze::Params;
 
 /// Never taken from the number of threads, which must not change the result.
 const GENERATION_SIZE: usize = 4;

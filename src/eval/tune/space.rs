@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_distr::StandardNormal;
 
-use crate::maze::pilot::{Assignment, ParamSpec, Params, PilotKind};
+use crate::maze::{Assignment, ParamSpec, Params, PilotKind};
 use crate::rng::{Rng, seeded_rng};
 use crate::text::excerpt;
 

@@ -10,10 +10,7 @@ use super::space::Space;
 use crate::eval::meter::ration;
 use crate::eval::scenario::{Calibration, Scenario};
 use crate::eval::{Harness, Paired, Run};
-use crate::maze::bot::{Bot, Settings};
-use crate::maze::geometry::Motion;
-use crate::maze::pilot::{Params, PilotKind};
-use crate::maze::sim::Layout;
+use crate::maze::{Bot, Layout, Motion, Params, PilotKind, Settings};
 use crate::rng::seeded_rng;
 use crate::transport::signals::is_interrupted;
 

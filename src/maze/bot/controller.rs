@@ -8,10 +8,9 @@ use tracing::info;
 use super::decisions::Decisions;
 
 use super::navigator::Navigator;
-use super::plan::Plan;
 use super::price::PriceMeter;
 use super::settings::Settings;
-use super::wire::{Wire, may_have_won};
+use super::wire::{Plan, Wire, may_have_won};
 use crate::conversation::{
     Conversation, Defeat, Hangup, Marker, Outcome, Phase, Reason, Report, Time,
 };

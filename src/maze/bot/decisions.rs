@@ -47,7 +47,8 @@ impl Decision {
 /// Follows the writes of a run, and keeps its decisions at about 250 bytes each.
 #[derive(Clone, Debug, Default)]
 pub struct Decisions {
-    bot: Option<Settings>,
+    /// The settings that made them.
+    pub bot: Option<Settings>,
     looks: Vec<Decision>,
     /// Whether the latest move began with the last of the `looks`.
     awaits_arrival: bool,
@@ -59,11 +60,6 @@ impl Decisions {
     /// For a run of that `bot`. If its settings are not known, no decision is.
     pub fn new(bot: Option<Settings>) -> Self {
         Self { bot, ..Self::default() }
-    }
-
-    /// The settings that made them.
-    pub fn bot(&self) -> Option<&Settings> {
-        self.bot.as_ref()
     }
 
     /// Whether the drunk pilot drove throughout, so that all of its decisions are known.

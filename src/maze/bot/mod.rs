@@ -5,7 +5,6 @@ mod decisions;
 
 mod look;
 mod navigator;
-mod plan;
 mod price;
 mod settings;
 mod watchdog;

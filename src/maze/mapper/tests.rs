@@ -84,7 +84,7 @@ fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_positi
                 has_reopened |= matches!(it, Traffic::Marked(Marker::Reopened));
                 tape.note(time, it);
             });
-            tape.finish(end, crate::Outcome::Won, None);
+            tape.finish(end, &crate::testing::won());
         });
         (bot.mapper().has_won() && has_reopened).then_some((bot, file))
     };

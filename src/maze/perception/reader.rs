@@ -9,7 +9,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::{Area, BORDER, LABEL, Observation, find};
-use crate::reward::{Reward, has_a_flag};
+use crate::reward::{Reward, find_flag};
 use crate::screen::{Screen, Stroke, text_of};
 
 const WIN_MESSAGE: &str = "You saved Christmas";
@@ -256,7 +256,9 @@ impl Reader {
             let to_the_border = text.split('│').next().unwrap_or_default();
             to_the_border.split("  ").next().unwrap_or_default().trim().to_owned() + "\n"
         };
-        has_a_flag(&in_pane(last_row)).then(|| (message_row + 1..=last_row).map(in_pane).collect())
+        find_flag(&in_pane(last_row))
+            .is_some()
+            .then(|| (message_row + 1..=last_row).map(in_pane).collect())
     }
 }
 

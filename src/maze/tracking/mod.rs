@@ -17,20 +17,18 @@ mod ledger;
 mod measurement;
 mod pairing;
 mod particle_filter;
-mod stride_fit;
 
 use tracing::{debug, info};
 
 use crate::maze::geometry::{Cell, Motion, Pose, Shift, Stride};
 use crate::maze::map::Map;
 use crate::maze::perception::Observation;
-use exact::Reckoning;
+use exact::{History, Reckoning, fit_stride};
 pub use ledger::{Ledger, Write};
 use measurement::{HOPELESS, Measurement};
 pub use pairing::Faults;
 use pairing::Weights;
 use particle_filter::ParticleFilter;
-use stride_fit::History;
 
 /// Bounds the time of a stride's fit. So many frames tell each number to about five digits.
 const FRAMES_KEPT: usize = 1000;
@@ -188,7 +186,7 @@ impl Tracker {
             return;
         }
         if let Some(start) = self.start.filter(|_| self.ledger.sent() > 0)
-            && let Some((stride, pose)) = stride_fit::fit(start, &self.history, exact.stride, map)
+            && let Some((stride, pose)) = fit_stride(start, &self.history, exact.stride, map)
         {
             debug!(stride.step, stride.turn, "another stride explains the frames");
             // The wrong stride made keys look lost.

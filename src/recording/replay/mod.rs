@@ -9,9 +9,7 @@ use std::{fmt, mem};
 
 use super::{Event, Fault, Record, Recording};
 use crate::conversation::Outcome;
-use crate::maze::bot::Settings;
-use crate::maze::mapper::{FrameEvent, Mapper};
-use crate::maze::perception::ScreenEvent;
+use crate::maze::{FrameEvent, Mapper, ScreenEvent, Settings};
 use output::Output;
 pub use verifier::Verification;
 use verifier::Verifier;
@@ -154,7 +152,7 @@ impl Replay {
         } else if self.faults == 0 && is_mid_frame {
             self.warn("it ends in the middle of a frame");
         }
-        if self.record.stated_outcome() == Some(Outcome::Won) && !has_won {
+        if self.record.stated_outcome == Some(Outcome::Won) && !has_won {
             self.warn("the run is marked as won, but the server's message is missing");
         }
         let counts = [

@@ -8,9 +8,7 @@ use serde::Serialize;
 
 use crate::conversation::Outcome::{Closed, Interrupted, Timeout};
 use crate::conversation::{Conversation, Marker};
-use crate::maze::atlas::Entry;
-use crate::maze::bot::{Bot, Settings};
-use crate::maze::geometry::Cell;
+use crate::maze::{Bot, Cell, Entry, Settings};
 use crate::recording::Event;
 
 /// Bounds memory. A run with an atlas of thousands uses about ten.

@@ -6,12 +6,10 @@ pub use paint::Framing;
 
 use super::theme::{self, Colour};
 use crate::conversation::Reason;
-use crate::maze::bot::Settings;
 use crate::maze::explore::{ExplorerKind, survey};
 use crate::maze::geometry::projection::Projection;
 use crate::maze::geometry::{Cell, Direction, Grid, Point, Pose, ScreenSize};
-use crate::maze::map::{Map, Terrain};
-use crate::maze::mapper::{FrameEvent, Mapper};
+use crate::maze::{FrameEvent, Map, Mapper, Settings, Terrain};
 
 /// Enough to fill the field of view in a corridor.
 const RAYS_DRAWN: usize = 80;

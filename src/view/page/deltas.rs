@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use crate::maze::geometry::Cell;
+use crate::maze::Cell;
 use crate::maze::mapper::{FrameEvent, Mapper, Movement};
 use crate::recording::Record;
 use crate::view::map::{MapLayers, Stroke};

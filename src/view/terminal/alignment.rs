@@ -5,7 +5,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
 
 use super::panels::{self, color, faint};
-use crate::maze::pilot::{Alignment, ParamSpec, Params};
+use crate::maze::{Alignment, ParamSpec, Params};
 use crate::view::alignment::{WhatIf, pixel_buffer, threshold_in_words};
 use crate::view::theme;
 

@@ -7,8 +7,7 @@ use ratatui::crossterm::event::KeyCode::{self, Char, Down, Left, Right, Tab, Up}
 use super::controls::{Binding, Controls, PAUSE, SPEED};
 use super::dashboard::Caption;
 use super::viewer::{Leaving, Viewer};
-use crate::maze::bot::Bot;
-use crate::maze::geometry::Key;
+use crate::maze::{Bot, Key};
 use crate::view::alignment::WhatIf;
 use crate::view::scene::Scene;
 

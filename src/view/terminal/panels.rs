@@ -7,7 +7,7 @@ use image::{Rgb, RgbImage};
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
 
-use crate::maze::perception::Camera;
+use crate::maze::Camera;
 use crate::view::scene::{Scene, heading_in_words, key_in_words};
 use crate::view::theme::{self, Colour, LegendEntry};
 

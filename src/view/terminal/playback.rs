@@ -9,7 +9,7 @@ use super::controls::{Binding, Controls, PAUSE, SPEED};
 use super::dashboard::Caption;
 use super::viewer::{Leaving, Viewer};
 use crate::analysis::detours;
-use crate::maze::pilot::Params;
+use crate::maze::Params;
 use crate::recording::{Fault, Record, Replay};
 use crate::view::alignment::WhatIf;
 use crate::view::scene::Scene;

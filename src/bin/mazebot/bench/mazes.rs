@@ -9,7 +9,7 @@ use crate::flags::maze::WorldArgs;
 use crate::original::{Original, OriginalArgs, OriginalGame};
 use mazebot::eval::scenario::Scenario;
 use mazebot::maze::pilot::fewest_keys;
-use mazebot::maze::sim::{Layout, Maze};
+use mazebot::maze::{Layout, Maze};
 
 use mazebot::recording::BuiltInGame;
 use mazebot::text::counted;

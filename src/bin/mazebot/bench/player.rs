@@ -6,8 +6,7 @@ use clap::{Args, FromArgMatches};
 
 use crate::atlas::AtlasFolder;
 use crate::flags::bot::BotArgs;
-use mazebot::Settings;
-use mazebot::maze::atlas::Atlas;
+use mazebot::maze::{Atlas, Settings};
 
 #[derive(Clone, Default, clap::Args)]
 pub struct PlayerArgs {

@@ -1,9 +1,9 @@
 //! The flags that set up the bot.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::console::{self, BadInput};
-use mazebot::maze::pilot::Assignment;
+use mazebot::maze::Assignment;
 use mazebot::{ExplorerKind, Params, PilotKind, ScreenSize, Settings};
 
 use crate::files;

@@ -1,12 +1,11 @@
 //! The flags that say what a maze file does not.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::console::{self, BadInput};
 use crate::files;
 use mazebot::maze::file::{Drawing, LARGEST_FILE, MazeFile};
-use mazebot::maze::geometry::Cell;
-use mazebot::maze::sim::Layout;
+use mazebot::maze::{Cell, Layout};
 
 /// A command that takes these puts its map files in the group `map_file`.
 #[derive(Default, clap::Args)]

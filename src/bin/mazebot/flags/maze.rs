@@ -9,8 +9,7 @@ use crate::console::BadInput;
 use crate::flags::map_file::EndsArgs;
 use crate::flags::{random_seed, seconds, within};
 use mazebot::eval::scenario::Scenario;
-use mazebot::maze::geometry::{Motion, Stride};
-use mazebot::maze::sim::{Family, Layout, MazeGame};
+use mazebot::maze::{Family, Layout, MazeGame, Motion, Stride};
 use mazebot::recording::BuiltInGame;
 use mazebot::transport::memory::Delays;
 

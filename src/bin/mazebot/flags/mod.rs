@@ -5,7 +5,6 @@ pub mod map_file;
 pub mod maze;
 
 pub mod outputs;
-pub mod server;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

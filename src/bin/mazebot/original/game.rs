@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use mazebot::conversation::Game;
-use mazebot::maze::geometry::Cell;
+use mazebot::maze::Cell;
 use mazebot::maze::perception::{Reader, ScreenEvent};
 use mazebot::maze::sim::{ANSWER_READ, Maze};
 use mazebot::text::printable;

@@ -14,8 +14,7 @@ use tempfile::TempDir;
 use crate::console::BadInput;
 use crate::flags::maze::MazeArgs;
 pub use game::OriginalGame;
-use mazebot::maze::geometry::Cell;
-use mazebot::maze::sim::Layout;
+use mazebot::maze::{Cell, Layout};
 
 /// The program loads `maps/N.map`, where the clock picks N below this.
 const MAP_COUNT: u32 = 8192;

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::ensure;
 use clap::ValueEnum;
 use serde_json::json;
 
@@ -40,9 +41,7 @@ impl Args {
     pub fn execute(self) -> Ending {
         let Self { rooms, keys, puzzles, .. } = self;
         let fewest = keys * PuzzleFamily::ROOMS_PER_KEY;
-        if rooms < fewest {
-            return Err(BadInput(format!("--keys {keys} takes --rooms {fewest} or more")).into());
-        }
+        ensure!(rooms >= fewest, BadInput(format!("--keys {keys} takes --rooms {fewest} or more")));
         let all = PuzzleFamily::value_variants();
         let families = if self.family.is_empty() { all } else { &self.family };
         let solver = self.solver.solver(Duration::MAX);

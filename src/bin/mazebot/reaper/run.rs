@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -61,14 +62,11 @@ impl Observer<Player> for Progress {
 
 impl Args {
     pub fn execute(self) -> Ending {
-        if !self.save_in.is_dir() {
-            return Err(BadInput::in_file(&self.save_in, "is not a folder").into());
-        }
-        let (target, seed) =
-            match (self.session.server.target()?, self.seed.unwrap_or_else(random_seed)) {
-                (Some(target), _) => (target, None),
-                (None, seed) => (Target::BuiltIn(Box::new(ReaperGame::new(seed))), Some(seed)),
-            };
+        ensure!(self.save_in.is_dir(), BadInput::in_file(&self.save_in, "is not a folder"));
+        let (target, seed) = match (self.session.target()?, self.seed.unwrap_or_else(random_seed)) {
+            (Some(target), _) => (target, None),
+            (None, seed) => (Target::BuiltIn(Box::new(ReaperGame::new(seed))), Some(seed)),
+        };
         let header = Header::new(GameKind::Reaper, seed, serde_json::to_value(&self.solver)?);
         self.session.places([]).check()?;
         let mut player = Player::new(self.solver.solver(self.session.timeout));

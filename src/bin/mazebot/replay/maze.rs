@@ -9,9 +9,8 @@ use super::{Args, RecordingFile, no_recording, warn};
 use crate::console::{self, BadInput, Ending, Status};
 use crate::export::{Exports, Shot, Snapshot};
 
-use crate::flags::server::block_on;
-use mazebot::maze::bot::Settings;
-use mazebot::maze::pilot::Params;
+use crate::session::block_on;
+use mazebot::maze::{Params, Settings};
 use mazebot::recording::{Fault, Format, Record, Recording, Replay, Verification};
 use mazebot::summary::{Comparison, Source, Summary};
 use mazebot::text::counted;

@@ -13,7 +13,6 @@ use crate::files;
 use crate::flags::bot::ParamsArgs;
 use crate::flags::outputs::{MapOutputArgs, ShowArgs};
 use crate::output::{ForceArgs, Kind, Places};
-use mazebot::maze::pilot::Assignment;
 use mazebot::recording::{GameKind, Recording};
 
 const ACCEPTED: &str = "Accepted: asciicast, ttyrec, a raw dump of the server's output, a `script` \

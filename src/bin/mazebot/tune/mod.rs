@@ -17,10 +17,9 @@ use crate::flags::within;
 use crate::output::{self, ForceArgs, Kind};
 use mazebot::eval::scenario::Scenario;
 use mazebot::eval::tune::{Axis, Findings, Journal, Objective, Space, Study, Verdict};
-use mazebot::maze::pilot::Assignment;
+use mazebot::maze::{Assignment, PilotKind, Settings};
 use mazebot::text::{counted, shell_word};
 use mazebot::transport::signals;
-use mazebot::{PilotKind, Settings};
 use summary::Step;
 
 /// Small mazes have the same corners as large ones, and many more of them fit in the time. The

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::console::{aligned, row};
 use mazebot::eval::scenario::{Scenario, joint_link, joint_motion, turn_counts};
 use mazebot::eval::tune::{Findings, Objective, Study, Trial};
-use mazebot::maze::pilot::ParamSpec;
+use mazebot::maze::ParamSpec;
 use mazebot::{ExplorerKind, PilotKind, Settings};
 
 /// What to do next: a purpose, and its command.

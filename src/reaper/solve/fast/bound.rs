@@ -11,7 +11,7 @@
 //! So at any multipliers, the cheapest relaxed route costs no more than the shortest real one.
 //! Tolls charge a key that is not needed for the detour that leaving it behind causes.
 
-use super::dijkstra::{Cost, ShortestPaths, cheaper};
+use super::dijkstra::{Cost, ShortestPaths};
 use super::legs::Legs;
 use super::tours::NgRoutes;
 use crate::reaper::puzzle::{Keys, LETTERS};
