@@ -156,7 +156,6 @@ impl From<Hangup> for Outcome {
 }
 
 /// Why a run was given up: its outcome, and the reason in words.
-#[derive(Debug)]
 pub struct Defeat(pub Outcome, pub String);
 
 impl Defeat {

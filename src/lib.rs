@@ -28,7 +28,6 @@ pub mod timer;
 // What carries, keeps, measures and shows a run.
 pub mod analysis;
 pub mod eval;
-
 pub mod recording;
 pub mod summary;
 pub mod transport;

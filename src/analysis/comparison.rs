@@ -3,7 +3,6 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use serde::Serialize;
 
 use crate::maze::atlas::CELLS_THAT_IDENTIFY;
 use crate::maze::{Cell, FrameEvent, Map, Mapper, ScreenSize};
@@ -28,15 +27,6 @@ struct Footprint {
     wall_pixels: (u32, u32),
 }
 
-/// Where two runs part, and whether they are in one maze.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Likeness {
-    /// The first frame that they do not share, if there is one.
-    pub parting_frame: Option<u64>,
-    /// `None` if they have seen too little in common to tell.
-    pub same_maze: Option<bool>,
-}
-
 impl Footprints {
     /// Takes in the run's next frame.
     pub fn add(&mut self, frame: &FrameEvent) {
@@ -55,17 +45,17 @@ impl Footprints {
         self.is_by_camera = run.goes_by_camera();
     }
 
-    /// Compares two that have been closed.
-    pub fn compare(&self, other: &Self) -> Likeness {
+    /// The first frame that two runs do not share, if there is one.
+    pub fn parting_frame(&self, other: &Self) -> Option<u64> {
         let pairs = self.frames.iter().zip(&other.frames);
         let shared = pairs.take_while(|(ours, theirs)| ours.is_like(theirs)).count();
         let have_parted = shared < self.frames.len().max(other.frames.len());
-        let parting_frame = have_parted.then_some(shared as u64 + 1);
-        Likeness { parting_frame, same_maze: self.are_in_one_maze(other) }
+        have_parted.then_some(shared as u64 + 1)
     }
 
-    /// By the cells that both runs have seen.
-    fn are_in_one_maze(&self, other: &Self) -> Option<bool> {
+    /// Compares the cells that both runs have seen, once they are closed. Returns `None` if those are
+    /// too few to tell.
+    pub fn are_in_one_maze(&self, other: &Self) -> Option<bool> {
         let (a, b) = (&self.map, &other.map);
         let cells = || a.grid().cells().filter(|&cell| a.is_charted(cell) && b.is_charted(cell));
         let shared = cells().count();

@@ -49,32 +49,21 @@ pub enum Cause {
     Nothing,
 }
 
-/// A cause, and its price.
-#[derive(Clone, Copy, Debug)]
-pub struct Cost {
-    /// What was paid for.
-    pub cause: Cause,
-    /// Its share of the run's seconds, or of its keys if the times do not tell.
-    pub share: f64,
-}
-
-impl Cost {
-    /// The largest cost of the run that `figures` are of.
-    pub fn largest(record: &Record, figures: &Analysis) -> Self {
-        let is_won = figures.outcome == Some(Outcome::Won);
-        let is_stuck = figures.circles.is_some_and(|circles| {
-            let is_where_it_ended = circles.last_frame == figures.frames && !is_won;
-            is_where_it_ended || 2 * circles.frames() > figures.frames
-        });
-        let dearest = prices(record, figures).into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-        let (cause, share) = match figures.outcome {
-            _ if is_stuck => (Cause::Stuck, 1.0),
-            None | Some(Outcome::Won | Outcome::Interrupted | Outcome::Timeout) => {
-                dearest.filter(|&(_, share)| share > NOTABLE).unwrap_or((Cause::Nothing, 0.0))
-            }
-            Some(_) => (Cause::Nothing, 0.0),
-        };
-        Self { cause, share }
+/// The dearest cause of the run that `figures` are of, and its share of the run's seconds, or of its
+/// keys if the times do not tell.
+pub fn largest_cost(record: &Record, figures: &Analysis) -> (Cause, f64) {
+    let is_won = figures.outcome == Some(Outcome::Won);
+    let is_stuck = figures.circles.is_some_and(|circles| {
+        let is_where_it_ended = circles.last_frame == figures.frames && !is_won;
+        is_where_it_ended || 2 * circles.frames() > figures.frames
+    });
+    let dearest = prices(record, figures).into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+    match figures.outcome {
+        _ if is_stuck => (Cause::Stuck, 1.0),
+        None | Some(Outcome::Won | Outcome::Interrupted | Outcome::Timeout) => {
+            dearest.filter(|&(_, share)| share > NOTABLE).unwrap_or((Cause::Nothing, 0.0))
+        }
+        Some(_) => (Cause::Nothing, 0.0),
     }
 }
 

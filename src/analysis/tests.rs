@@ -220,7 +220,7 @@ fn each_fault_of_a_key_is_measured_named_and_charged_to_the_link() {
         let summary = replay.summary();
         let Analysis { link, keys, waste, seconds, .. } = summary.figures;
         let added_share = 1.0 - clean.seconds.unwrap() / seconds.unwrap();
-        assert_near(Cost::largest(&replay.record, &summary.figures).share, added_share, 0.25);
+        assert_near(largest_cost(&replay.record, &summary.figures).1, added_share, 0.25);
         let mut faults = link.faults();
         assert_near(std::mem::take(&mut faults[index]).into(), 0.05, 0.3);
         assert!(faults.iter().all(|&share| share < 0.005), "{summary}");
@@ -378,7 +378,7 @@ fn runs_are_in_one_maze_whoever_played_them() {
         footprints
     };
     let first = footprints(Settings::default(), 1);
-    let is_same = |settings, seed| first.compare(&footprints(settings, seed)).same_maze;
+    let is_same = |settings, seed| first.are_in_one_maze(&footprints(settings, seed));
     let by_camera = Settings::default().by_camera();
     assert_eq!([is_same(by_camera, 1), is_same(by_camera, 2)], [Some(true), Some(false)]);
     assert_eq!(is_same(Settings::default(), 2), Some(false));

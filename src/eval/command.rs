@@ -55,9 +55,7 @@ impl Harness<'_> {
             let _ = tokio::join!(say_farewell(client, &[]), timeout(EXIT_GRACE, child.exited()));
         }
         let stderr = child.end().await;
-        if !run.won {
-            run.stderr = stderr;
-        }
+        run.stderr = if run.won { Vec::new() } else { stderr };
         // A program keeps real time, so its link is priced and not simulated.
         run.link_seconds = self.delays.time_for(run.round_trips, run.bytes_received).as_secs_f64();
         Ok(run)

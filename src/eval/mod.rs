@@ -79,10 +79,8 @@ impl<'a> Harness<'a> {
         new_player: impl Fn(u64) -> P + Sync,
     ) -> Vec<Run> {
         let seeds: Vec<u64> = seeds.into_iter().collect();
-        seeds
-            .into_par_iter()
-            .map(|seed| self.play_one(seed, new_player(seed), Tape::default()))
-            .collect()
+        let play = |seed| self.play_one(seed, new_player(seed), Tape::default());
+        seeds.into_par_iter().map(play).collect()
     }
 
     /// Plays one maze, and keeps a recording that [`Replay`](crate::Replay) and `mazebot replay`

@@ -48,7 +48,6 @@ pub struct Player {
     markers: Vec<Marker>,
     /// It is [`Phase::AwaitingFlag`] only once the game is won.
     phase: Phase,
-
     last_answer: i64,
     /// Present from an answer until the next puzzle begins. After a win, it is the reward.
     response: Option<Reward>,

@@ -1,4 +1,4 @@
-//! Reads asciicast.
+//! Reads asciicast, and has the codes and labels that our recordings are written with.
 //!
 //! Versions 2 and 3 are a header line and then an event a line. Times count from the start in v2,
 //! and from the event before in v3. Version 1 is one JSON object, whose `stdout` lists each output
@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use memchr::memmem;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, from_value};
 
 use super::event::{Event, Events, Fault, Format, LONGEST_RECORD, Source, Timed, until_fault};
 use super::header::{FORMAT_VERSION, Header};
-use super::label;
+use crate::conversation::Marker;
 use crate::text::excerpt;
 
 pub(super) const OUTPUT: char = 'o';
@@ -95,7 +95,7 @@ impl Cast {
             Ok(OUTPUT) => Event::Output(data.into()),
             Ok(INPUT) => Event::Input(data.into()),
             Ok(BINARY_OUTPUT) => Event::Output(hex::decode(data).map_err(not_hex)?),
-            Ok(MARKER) if let Some(marker) = label::parse(&data) => Event::Marker(marker),
+            Ok(MARKER) if let Some(marker) = parse_label(&data) => Event::Marker(marker),
             _ => return Ok(None),
         };
         self.source.set_limit(LONGEST_RECORD + 1);
@@ -177,5 +177,72 @@ fn parse_ours(json: &Value) -> Result<Header, Fault> {
                  {FORMAT_VERSION}"
         ))),
         _ => Header::deserialize(json).map_err(|cause| Fault::damaged("the header", cause)),
+    }
+}
+
+const PLAIN: [(Marker, &str); 7] = [
+    (Marker::Quiet, "quiet"),
+    (Marker::Holding, "holding"),
+    (Marker::Busy, "busy"),
+    (Marker::CameraOnly, "camera only"),
+    (Marker::NewMap, "new map"),
+    (Marker::Reopened, "reopened"),
+    (Marker::Won, "won"),
+];
+
+/// A marker as the label that a recording holds.
+pub fn label_of(marker: &Marker) -> String {
+    match marker {
+        Marker::Reason(reason) if reason.is_recovery() => format!("recovery: {reason}"),
+        Marker::Reason(reason) => format!("reason: {reason}"),
+        Marker::Atlas(entry) => format!("atlas: {entry}"),
+        Marker::Price(keys) => format!("price: {keys}"),
+        Marker::Blind(keys) => format!("blind: {keys}"),
+        Marker::Round(number) => format!("round {number}"),
+        Marker::Defeat(words) => format!("defeat: {words}"),
+        Marker::Outcome(outcome) => format!("outcome: {outcome}"),
+        _ => PLAIN.iter().filter(|(plain, _)| plain == marker).map(|(_, label)| *label).collect(),
+    }
+}
+
+/// Returns `None` for a label that is not ours, such as a chapter mark of asciinema's.
+fn parse_label(label: &str) -> Option<Marker> {
+    match label.split_once(' ').unwrap_or_default() {
+        ("reason:" | "recovery:", name) => from_value(name.into()).ok().map(Marker::Reason),
+        ("outcome:", name) => from_value(name.into()).ok().map(Marker::Outcome),
+        ("atlas:", entry) => Some(Marker::Atlas(entry.to_owned())),
+        ("price:", keys) => keys.parse().ok().map(Marker::Price),
+        ("blind:", keys) => keys.parse().ok().map(Marker::Blind),
+        ("round", number) => number.parse().ok().map(Marker::Round),
+        ("defeat:", words) => Some(Marker::Defeat(words.to_owned())),
+        _ => PLAIN.into_iter().find(|(_, plain)| *plain == label).map(|(marker, _)| marker),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::conversation::Reason;
+
+    #[test]
+    fn every_kind_of_marker_is_read_as_it_was_written() {
+        let with_values = [
+            Marker::Reason(Reason::Explore),
+            Marker::Reason(Reason::VeryDrunk),
+            Marker::Atlas("a b\n###".into()),
+            Marker::Price(1700),
+            Marker::Blind(40),
+            Marker::Round(3),
+            Marker::Defeat("it hung up".into()),
+        ];
+        for marker in PLAIN.map(|(marker, _)| marker).into_iter().chain(with_values) {
+            assert_eq!(parse_label(&label_of(&marker)), Some(marker));
+        }
+    }
+
+    #[test]
+    fn an_old_spelling_is_read_and_a_foreign_label_is_not() {
+        assert_eq!(parse_label("recovery: very drunk"), Some(Marker::Reason(Reason::VeryDrunk)));
+        assert_eq!(parse_label("round the corner"), None);
     }
 }

@@ -6,7 +6,6 @@ mod clock;
 mod dump;
 mod event;
 mod header;
-mod label;
 mod record;
 pub(crate) mod replay;
 mod writer;

@@ -11,10 +11,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTPUT};
+use super::asciicast::{BINARY_OUTPUT, INPUT, MARKER, OUTPUT, label_of};
 use super::clock::{Counts, HANDSHAKE_WRITES};
 use super::event::Timed;
-use super::{Event, Format, Header, Recording, label};
+use super::{Event, Format, Header, Recording};
 use crate::compression::Encoder;
 use crate::conversation::{Marker, Report, Traffic};
 use crate::maze::ScreenSize;
@@ -139,7 +139,7 @@ impl Writer {
                 Err(_) => (BINARY_OUTPUT, hex::encode(bytes)),
             },
             Event::Input(keys) => (INPUT, String::from_utf8_lossy(keys).into_owned()),
-            Event::Marker(marker) => (MARKER, label::of(marker)),
+            Event::Marker(marker) => (MARKER, label_of(marker)),
             Event::Restart(..) => unreachable!("a run is one recording"),
         };
         let interval = millis.saturating_sub(self.millis_written);

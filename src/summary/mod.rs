@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Detour, Likeness, LinkFigures, Waste};
+use crate::analysis::{Analysis, Detour, LinkFigures};
 use crate::maze::Stretch;
 use crate::recording::{BuiltInGame, Record, Replay};
 use crate::text::counted;
@@ -83,27 +83,20 @@ impl Summary {
     pub fn rows(&self) -> Vec<(&'static str, Option<String>)> {
         let count = |count: Option<u64>| count.map(|count| count.to_string());
         let seconds = |seconds: Option<f64>| seconds.map(|seconds| format!("{seconds:.2}"));
-        let figures @ Analysis { time, waste, .. } = &self.figures;
-        vec![
+        let figures = &self.figures;
+        let mut rows = vec![
             ("outcome", Some(self.ending())),
             ("last position", figures.position.map(|cell| cell.to_string())),
             ("frames", count(Some(figures.frames))),
             ("keys", count(figures.keys)),
             ("round trips", count(figures.round_trips)),
             ("seconds", seconds(figures.seconds)),
-            ("  in round trips", seconds(time.round_trips)),
-            ("  in silences", seconds(time.silences)),
-            ("  for frames", seconds(time.frames)),
-            ("  for thinking", seconds(time.bot)),
-            ("cells walked", count(Some(figures.cells_walked))),
-            ("wasted keys", count(figures.wasted_keys)),
-            ("  wrong branches", count(waste.map(|it| it.wrong_branches))),
-            ("  the link", count(waste.and_then(|it| it.link))),
-            ("  blind keys", count(waste.map(|it| it.blind).filter(|&keys| keys > 0))),
-            ("  bumps", count(waste.map(|it| it.bumps))),
-            ("  recovery", count(waste.and_then(|it| it.recovery))),
-            ("  other", count(waste.map(|it| it.other))),
-        ]
+        ];
+        rows.extend(parts_of_time(figures).map(|(label, _, part)| (label, seconds(part))));
+        rows.push(("cells walked", count(Some(figures.cells_walked))));
+        rows.push(("wasted keys", count(figures.wasted_keys)));
+        rows.extend(parts_of_waste(figures).map(|(label, _, part)| (label, count(part))));
+        rows
     }
 
     fn ending(&self) -> String {
@@ -113,7 +106,10 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let figures @ Analysis { frames, cells_walked, cells_known, time, .. } = &self.figures;
+        let Self { figures: figures @ Analysis { cells_known, .. }, format, .. } = self;
+        let (frames, walked) =
+            (counted(figures.frames, "frame"), counted(figures.cells_walked, "cell"));
+        let ending = self.ending();
         let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(" ({reason})"));
         let last_seen = figures.position.map_or(String::new(), |cell| format!(", last at {cell}"));
         let recoveries = figures.recoveries.map_or(String::new(), |count| {
@@ -121,28 +117,22 @@ impl fmt::Display for Summary {
         });
         writeln!(
             f,
-            "Outcome: {}{reason}. {frames} frames{last_seen}; {cells_walked} cells walked, \
-             {cells_known} known{recoveries} ({}).",
-            self.ending(),
-            self.format
+            "Outcome: {ending}{reason}. {frames}{last_seen}; {walked} walked, {cells_known} known\
+             {recoveries} ({format})."
         )?;
         let keys = figures.keys.zip(figures.round_trips);
         let spent = [
             keys.map(|(keys, trips)| format!("{keys} keys in {trips} round trips")),
             figures.seconds.map(|seconds| format!("{seconds:.2} s")),
         ];
-        let parts = [
-            (time.round_trips, "in round trips"),
-            (time.silences, "in silences"),
-            (time.frames, "for frames on their way"),
-            (time.bot, "for thinking"),
-        ];
-        let parts = parts.map(|(seconds, what)| Some(format!("{:.2} s {what}", seconds?)));
+        let time = parts_of_time(figures).map(|(_, what, it)| Some(format!("{:.2} s {what}", it?)));
+        let waste = parts_of_waste(figures).map(|(_, what, it)| Some(format!("{} {what}", it?)));
+        let wasted = figures.wasted_keys.zip(listed(waste));
         for (label, words) in [
             ("Spent", listed(spent)),
             ("Link", link_in_words(&figures.link)),
-            ("Time", listed(parts)),
-            ("Wasted", figures.wasted_keys.zip(figures.waste).map(waste_in_words)),
+            ("Time", listed(time)),
+            ("Wasted", wasted.map(|(total, parts)| format!("{total} keys; {parts}"))),
         ] {
             words.map_or(Ok(()), |words| writeln!(f, "{label}: {words}."))?;
         }
@@ -163,9 +153,10 @@ impl fmt::Display for Summary {
 pub struct Comparison<'a> {
     /// The second run.
     pub against: &'a Summary,
-    /// Where they part.
-    #[serde(flatten)]
-    pub likeness: Likeness,
+    /// The first frame that they do not share, if there is one.
+    pub parting_frame: Option<u64>,
+    /// `None` if they have seen too little in common to tell.
+    pub same_maze: Option<bool>,
     /// The frame after which nothing was compared.
     #[serde(skip)]
     pub up_to: Option<u64>,
@@ -174,8 +165,8 @@ pub struct Comparison<'a> {
 impl Comparison<'_> {
     /// How the runs relate, as a sentence.
     pub fn finding(&self) -> String {
-        match (self.likeness.parting_frame, self.up_to) {
-            _ if self.likeness.same_maze == Some(false) => {
+        match (self.parting_frame, self.up_to) {
+            _ if self.same_maze == Some(false) => {
                 "The runs are in different mazes, so their figures say little of the players."
                     .into()
             }
@@ -206,17 +197,27 @@ pub fn link_in_words(link: &LinkFigures) -> Option<String> {
     ])
 }
 
-fn waste_in_words((total, waste): (u64, Waste)) -> String {
-    let parts = [
-        (Some(waste.wrong_branches), "on wrong branches"),
-        (waste.link.filter(|&keys| keys > 0), "to the link"),
-        (Some(waste.blind).filter(|&keys| keys > 0), "on blind keys"),
-        (Some(waste.bumps), "on bumps"),
-        (waste.recovery, "on recovery"),
-        (Some(waste.other), "otherwise"),
-    ];
-    let parts = listed(parts.map(|(keys, what)| Some(format!("{} {what}", keys?))));
-    format!("{total} keys; {}", parts.unwrap_or_default())
+/// A part of a figure: its label in a table, its words in a sentence, and its size if that is known.
+type Part<T> = (&'static str, &'static str, Option<T>);
+
+fn parts_of_time(Analysis { time, .. }: &Analysis) -> [Part<f64>; 4] {
+    [
+        ("  in round trips", "in round trips", time.round_trips),
+        ("  in silences", "in silences", time.silences),
+        ("  for frames", "for frames on their way", time.frames),
+        ("  for thinking", "for thinking", time.bot),
+    ]
+}
+
+fn parts_of_waste(Analysis { waste, .. }: &Analysis) -> [Part<u64>; 6] {
+    [
+        ("  wrong branches", "on wrong branches", waste.map(|it| it.wrong_branches)),
+        ("  the link", "to the link", waste.and_then(|it| it.link).filter(|&keys| keys > 0)),
+        ("  blind keys", "on blind keys", waste.map(|it| it.blind).filter(|&keys| keys > 0)),
+        ("  bumps", "on bumps", waste.map(|it| it.bumps)),
+        ("  recovery", "on recovery", waste.and_then(|it| it.recovery)),
+        ("  other", "otherwise", waste.map(|it| it.other)),
+    ]
 }
 
 fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Cause, Cost};
+use crate::analysis::{Analysis, Cause, largest_cost};
 use crate::conversation::Outcome;
 use crate::maze::{Params, PilotKind};
 use crate::recording::Record;
@@ -47,8 +47,8 @@ type Remedy = (&'static str, Option<String>);
 impl Verdict {
     /// For the run that `figures` are of.
     pub fn of(record: &Record, figures: &Analysis, source: Source) -> Self {
-        let cost @ Cost { cause, share } = Cost::largest(record, figures);
-        let finding = finding(cost, record, figures);
+        let (cause, share) = largest_cost(record, figures);
+        let finding = finding(cause, share, record, figures);
         let Some((advice, command)) = remedy(cause, record, figures, source) else {
             return Self { cause, text: format!("{finding}."), command: None, is_urgent: false };
         };
@@ -95,7 +95,7 @@ impl Source<'_> {
     }
 }
 
-fn finding(Cost { cause, share }: Cost, record: &Record, figures: &Analysis) -> String {
+fn finding(cause: Cause, share: f64, record: &Record, figures: &Analysis) -> String {
     let Analysis { link, time, waste, .. } = figures;
     let of_the_time = |seconds: Option<f64>| {
         let share = seconds.zip(figures.seconds).map_or(0.0, |(part, whole)| part / whole);

@@ -26,7 +26,6 @@ pub struct Timeouts {
 }
 
 /// What the link saw of a run.
-#[derive(Debug)]
 pub struct LinkReport {
     /// Until the run ended.
     pub elapsed: Duration,
@@ -53,7 +52,7 @@ pub trait Observer<C: Conversation> {
     }
 
     /// Comes once the link is closed.
-    async fn finish(&mut self, player: &mut C);
+    async fn finish(&mut self, _player: &mut C) {}
 }
 
 /// Why the link is given up, and that in words.
@@ -78,7 +77,7 @@ pub async fn carry<C: Conversation>(
         idle_timeout: timeouts.idle,
         origin,
         silent_since: Duration::ZERO,
-        is_holding: false,
+
         has_heard: false,
     };
     let mut link = None;
@@ -134,8 +133,6 @@ struct Exchange<'a, C, O, R> {
     /// When the player's clock began. That stands still while nothing is expected of the server.
     origin: Instant,
     silent_since: Duration,
-    /// The player has chosen this silence, so the probe that ends it gets a whole idle timeout.
-    is_holding: bool,
     has_heard: bool,
 }
 
@@ -219,7 +216,8 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
     fn reply(&mut self, link: &mut Link) {
         for marker in self.player.take_markers() {
             if marker == Marker::Holding {
-                self.is_holding = true;
+                // The probe that ends a chosen silence gets a whole idle timeout.
+                self.silent_since = self.player.deadline().unwrap_or(self.silent_since);
                 warn!(
                     "waiting for the reward: the last key may have won, and another could lose it"
                 );
@@ -231,9 +229,6 @@ impl<C: Conversation, O: Observer<C>, R: FnMut(Traffic<'_>)> Exchange<'_, C, O, 
         if !reply.is_empty() {
             trace!(reply = %reply.escape_ascii(), "sending");
             link.send(&reply);
-            if std::mem::take(&mut self.is_holding) {
-                self.silent_since = self.origin.elapsed();
-            }
             (self.record)(Traffic::Sent(&reply));
         }
     }

@@ -35,10 +35,13 @@ impl Target {
     }
 }
 
+type Reader = Box<dyn AsyncRead + Unpin>;
+type Writer = Box<dyn AsyncWrite + Unpin>;
+
 /// An open connection to a server.
 pub struct Link {
-    reader: Box<dyn AsyncRead + Unpin>,
-    writer: Box<dyn AsyncWrite + Unpin>,
+    reader: Reader,
+    writer: Writer,
     inbox: Box<[u8]>,
     outbox: Vec<u8>,
     /// With the time that it may take to end after a win.
@@ -50,36 +53,30 @@ impl Link {
     pub async fn open(target: Target) -> Result<Self, String> {
         let grace = if let Target::Exec(_) = target { EXIT_GRACE } else { Duration::ZERO };
         match target {
-            Target::Tcp(address) => tcp::connect(&address)
-                .await
-                .map(|(reader, writer)| Self::over(reader, writer))
-                .map_err(|cause| format!("cannot connect to {address}: {cause}")),
+            Target::Tcp(address) => match tcp::connect(&address).await {
+                Ok((reader, writer)) => Ok(Self::over(Box::new(reader), Box::new(writer))),
+                Err(cause) => Err(format!("cannot connect to {address}: {cause}")),
+            },
             Target::Exec(command) | Target::Original(command) => {
                 let (child, stdout, stdin) = Child::spawn(&command)
                     .map_err(|cause| format!("cannot run `{command}`: {cause}"))?;
-                Ok(Self { child: Some((child, grace)), ..Self::over(stdout, stdin) })
+                Ok(Self {
+                    child: Some((child, grace)),
+                    ..Self::over(Box::new(stdout), Box::new(stdin))
+                })
             }
             Target::BuiltIn(mut game) => {
                 let (ours, mut theirs) = tokio::io::duplex(READ_SIZE);
                 let limits = host::ClientLimits::NONE;
                 tokio::spawn(async move { host::converse(&mut theirs, &mut *game, limits).await });
                 let (reader, writer) = tokio::io::split(ours);
-                Ok(Self::over(reader, writer))
+                Ok(Self::over(Box::new(reader), Box::new(writer)))
             }
         }
     }
 
-    fn over(
-        reader: impl AsyncRead + Unpin + 'static,
-        writer: impl AsyncWrite + Unpin + 'static,
-    ) -> Self {
-        Self {
-            reader: Box::new(reader),
-            writer: Box::new(writer),
-            inbox: vec![0; READ_SIZE].into(),
-            outbox: Vec::new(),
-            child: None,
-        }
+    fn over(reader: Reader, writer: Writer) -> Self {
+        Self { reader, writer, inbox: vec![0; READ_SIZE].into(), outbox: Vec::new(), child: None }
     }
 
     /// Queues `bytes`. They leave during [`Link::receive`], so a long batch cannot block both sides.

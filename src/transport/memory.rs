@@ -81,7 +81,7 @@ pub fn play_over(
     // As on a live link by default, beyond the link's own delays.
     let idle_timeout = Time::default().idle_timeout + delays.round_trip + delays.pause;
     let (mut now, mut silent_since) = (Duration::ZERO, Duration::ZERO);
-    let mut is_holding = false;
+
     while player.phase() != Phase::Over {
         let give_up = silent_since + idle_timeout;
         let deadline = player.deadline().map_or(give_up, |deadline| deadline.clamp(now, give_up));
@@ -102,15 +102,14 @@ pub fn play_over(
             player.quiet();
         }
         for marker in player.take_markers() {
-            is_holding |= marker == Marker::Holding;
+            // As on a live link, the probe that ends a chosen silence gets a whole idle timeout.
+            if marker == Marker::Holding {
+                silent_since = player.deadline().unwrap_or(silent_since);
+            }
             record(now, Traffic::Marked(&marker));
         }
         let reply = player.take_reply();
         if !reply.is_empty() {
-            // As on a live link, the probe that ends a chosen silence gets a whole idle timeout.
-            if std::mem::take(&mut is_holding) {
-                silent_since = now;
-            }
             record(now, Traffic::Sent(&reply));
             link.to_game.push_back((now + delays.round_trip / 2, reply));
         }

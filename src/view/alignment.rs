@@ -85,15 +85,11 @@ pub fn threshold_in_words(decision: &Decision, params: &Params) -> String {
     }
 }
 
-/// A pixel buffer like `view`, with a wall wherever `is_wall` says of a row and a column.
+/// The pixel buffer of `view`, or one like it that is `all_wall` or has none.
 ///
 /// Each half has its tint, which is as strong as `params` weigh the row. What does not count is
 /// grey, and what the label or the GPS box hides is chequered.
-pub fn pixel_buffer(
-    view: &Silhouette,
-    params: &Params,
-    is_wall: impl Fn(usize, usize) -> bool,
-) -> RgbImage {
+pub fn pixel_buffer(view: &Silhouette, params: &Params, all_wall: Option<bool>) -> RgbImage {
     let (size, rule) = (view.size, params.row_weights());
     let weights: Vec<f64> = (0..size.height).map(|row| rule.at(row, size.height)).collect();
     let heaviest = weights.iter().copied().fold(0.0, f64::max);
@@ -108,7 +104,8 @@ pub fn pixel_buffer(
         } else {
             theme::UNCOUNTED
         };
-        if is_wall(row, column) { colour } else { blend(theme::BACKDROP, colour, 0.2) }
+        let is_wall = all_wall.unwrap_or(view.is_wall(row, column));
+        if is_wall { colour } else { blend(theme::BACKDROP, colour, 0.2) }
     })
 }
 
@@ -123,7 +120,7 @@ mod tests {
         for size in ["20x50", "19x20", "80x32"] {
             let frames = crate::testing::frames(&walk_a_corridor(size, b"wwd"));
             let walls = frames[3].camera.silhouette();
-            let picture = pixel_buffer(&walls, &params, |row, column| walls.is_wall(row, column));
+            let picture = pixel_buffer(&walls, &params, None);
             let count = |tint| picture.pixels().filter(|&&pixel| pixel == tint).count() as f64;
             let balance = Alignment::of(&walls, 1, &params).balance;
             assert_eq!((count(theme::LEFT), count(theme::RIGHT)), (balance.left, balance.right));

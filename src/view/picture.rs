@@ -15,7 +15,6 @@ use super::canvas::{Canvas, LARGE, SMALL};
 use super::map::Framing;
 use super::painter::Painter;
 use super::scene::Scene;
-
 use super::theme::{self, Colour, LegendEntry};
 use crate::maze::{Decisions, FrameEvent, Mapper};
 

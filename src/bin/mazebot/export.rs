@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::atlas::AtlasFolder;
 use crate::console::{self, BadInput, Status};
@@ -44,7 +44,6 @@ pub struct Snapshot {
     pub run: page::Run,
     footprints: Footprints,
     scene: Option<Scene>,
-
     maze: Option<MazeFile>,
 }
 
@@ -52,9 +51,8 @@ impl<'a> Exports<'a> {
     /// Refuses an output that [`Places::check`] does not pass, or that is an entry of the `atlas`.
     pub fn open(mut places: Places<'a>, atlas: Option<&'a AtlasFolder>) -> Result<Self, BadInput> {
         let inputs = places.inputs.clone();
-        places
-            .inputs
-            .extend(atlas.into_iter().flat_map(|it| &it.entry_paths).map(AsRef::<Path>::as_ref));
+        let entries = atlas.into_iter().flat_map(|atlas| &atlas.entry_paths);
+        places.inputs.extend(entries.map(PathBuf::as_path));
         places.check()?;
         atlas.map_or(Ok(()), AtlasFolder::create)?;
         let outputs = places.outputs.into_iter().filter(|&(kind, _)| kind != Kind::Recording);
@@ -115,7 +113,7 @@ impl<'a> Exports<'a> {
                 Ok(file.write_all(page::html(&runs, comparison.as_ref()).as_bytes())?)
             });
             // A trail from another maze would lead through this one's walls.
-            let is_elsewhere = comparison.is_some_and(|it| it.likeness.same_maze == Some(false));
+            let is_elsewhere = comparison.is_some_and(|it| it.same_maze == Some(false));
             let rival = rival.and_then(|it| it.scene.as_ref()).filter(|_| !is_elsewhere);
             self.write(Kind::Picture, |file| Ok(file.write_all(&picture::map_png(scene, rival)?)?));
             self.write(Kind::FramePicture, |file| Ok(file.write_all(&picture::frame_png(scene)?)?));
@@ -156,8 +154,10 @@ impl<'a> Exports<'a> {
 impl Snapshot {
     /// How a `rival` of the same moment relates to this run.
     pub fn compare<'a>(&self, rival: &'a Self) -> Comparison<'a> {
-        let likeness = self.footprints.compare(&rival.footprints);
-        Comparison { against: &rival.run.summary, likeness, up_to: self.run.summary.figures.as_of }
+        let parting_frame = self.footprints.parting_frame(&rival.footprints);
+        let same_maze = self.footprints.are_in_one_maze(&rival.footprints);
+        let up_to = self.run.summary.figures.as_of;
+        Comparison { against: &rival.run.summary, parting_frame, same_maze, up_to }
     }
 
     fn of(record: &Record, track: Track, mut footprints: Footprints, source: Source) -> Self {

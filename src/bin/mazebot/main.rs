@@ -22,18 +22,21 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use clap_verbosity_flag::{Verbosity, WarnLevel};
 
-use crate::console::{Ending, Status, Verbosity};
+use crate::console::{Ending, Status};
 use mazebot::transport::child::keeper;
 
 /// Plays a first-person maze game by reading its screen.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
+#[command(mut_arg("verbose", |it| it.help("Log more to stderr; repeat for yet more").display_order(900)))]
+#[command(mut_arg("quiet", |it| it.help("Print only the result and errors").display_order(901)))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    verbosity: Verbosity,
+    verbosity: Verbosity<WarnLevel>,
 }
 
 #[derive(Subcommand)]
@@ -65,7 +68,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let cli = Cli::parse();
-    cli.verbosity.start_logging();
+    console::start_logging(cli.verbosity.into());
     console::exit_code(match cli.command {
         Command::Run(args) => args.execute(),
         Command::Play(args) => args.execute(),

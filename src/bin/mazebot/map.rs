@@ -10,7 +10,6 @@ use crate::flags::maze::GeneratorArgs;
 use crate::flags::random_seed;
 use crate::output::{self, ForceArgs, Kind};
 use mazebot::maze::Drawing;
-
 use mazebot::view::Plan;
 
 /// Show a maze as it is read: its kind, size, ends and shortest route

@@ -3,6 +3,7 @@
 use std::future::pending;
 
 use indicatif::ProgressBar;
+use tracing::error;
 
 use crate::console;
 use mazebot::transport::Observer;
@@ -31,11 +32,9 @@ impl Observer<Bot> for MazeObserver {
     fn receive(&mut self, bot: &mut Bot, mut bytes: &[u8]) {
         while bot.next_frame(&mut bytes).is_some() {
             if bot.mapper().position().is_some() && std::mem::take(&mut self.wants_a_view) {
-                let complain =
-                    |error: &_| console::complain(&format!("cannot use the terminal: {error}"));
-                self.view = LiveView::open(bot.decisions().is_drunk() && !self.is_shared)
-                    .inspect_err(complain)
-                    .ok();
+                let opened = LiveView::open(bot.decisions().is_drunk() && !self.is_shared);
+                self.view =
+                    opened.inspect_err(|error| error!("cannot use the terminal: {error}")).ok();
                 if self.view.is_none() && self.is_shared {
                     bot.hang_up(Hangup::Closed);
                 }

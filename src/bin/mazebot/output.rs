@@ -102,9 +102,8 @@ impl<'a> Places<'a> {
             }
             ensure!(!claimed.contains(&place), "is named for two outputs");
             claimed.push(place);
-            replacement(path)
-                .and_then(|file| Encoder::new(path, file))
-                .context("cannot be written")?;
+            let temporary = AtomicWriteFile::open(resolve(path)?);
+            temporary.and_then(|file| Encoder::new(path, file)).context("cannot be written")?;
             let is_free =
                 self.force || !path.exists() || head(path).is_ok_and(|it| kind.may_replace(&it));
             ensure!(is_free, "exists, and would be lost; --force replaces it");
@@ -188,7 +187,8 @@ impl<'a> OutputFile<'a> {
 
     /// Has `write` add a piece. After a failure nothing more is written, and the commit reports it.
     pub fn add(&mut self, write: impl FnOnce(&mut Sink) -> anyhow::Result<()>) {
-        let open = || Ok(BufWriter::new(Encoder::new(self.path, replacement(self.path)?)?));
+        let temporary = || AtomicWriteFile::open(resolve(self.path)?);
+        let open = || Ok(BufWriter::new(Encoder::new(self.path, temporary()?)?));
         let state = self.sink.get_or_insert_with(open);
         if let Ok(sink) = state
             && let Err(error) = write(sink)
@@ -206,11 +206,6 @@ impl<'a> OutputFile<'a> {
         let committed = self.sink.map_or(Ok(()), commit);
         committed.with_context(|| format!("cannot write {}", self.path.display()))
     }
-}
-
-/// A temporary file that takes the place of what `path` leads to, once it is committed.
-fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
-    AtomicWriteFile::open(resolve(path)?)
 }
 
 /// Like [`Path::canonicalize`], for a file that need not exist yet.

@@ -9,10 +9,9 @@ use crate::console::{Ending, Status};
 use crate::export::{Exports, Shot};
 use crate::flags::bot::BotArgs;
 use crate::flags::maze::MazeArgs;
-use crate::original::OriginalArgs;
-
 use crate::flags::outputs::{MapOutputArgs, ShowArgs};
 use crate::observer::MazeObserver;
+use crate::original::OriginalArgs;
 use crate::session::{Played, SessionArgs, quote_end};
 use mazebot::maze::{Bot, ScreenSize, Settings};
 use mazebot::recording::{Counts, GameKind, Header, Record, Replay, Tape};

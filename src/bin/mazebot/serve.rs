@@ -19,10 +19,8 @@ use crate::output::make_folder;
 use mazebot::conversation::{Defeat, Outcome};
 use mazebot::eval::{Meter, Run};
 use mazebot::maze::Maze;
-
 use mazebot::reaper::ReaperGame;
 use mazebot::recording::{Header, Tape};
-
 use mazebot::transport::host::{ClientLimits, host, serve_client};
 use mazebot::transport::signals::interrupted;
 
@@ -90,10 +88,7 @@ impl Args {
                         let seed = seed_for(client, maze.seed);
                         (Box::new(games(seed)), Header::of_game(Some(seed), Some(maze.noted())))
                     };
-                    let tape = record
-                        .as_deref()
-                        .map(|folder| next_tape(folder, &header))
-                        .unwrap_or_default();
+                    let tape = next_tape(record.as_deref(), &header);
                     let session = serve_maze(stream, Meter::new(game, u64::MAX, tape), limits);
                     let blocks = original.is_some();
                     async move {
@@ -123,7 +118,8 @@ fn seed_for(client: SocketAddr, chosen: Option<u64>) -> u64 {
 }
 
 /// A recording under the first name that is free, so that no earlier game is replaced.
-fn next_tape(folder: &Path, header: &Header) -> Tape {
+fn next_tape(folder: Option<&Path>, header: &Header) -> Tape {
+    let Some(folder) = folder else { return Tape::default() };
     let mut number = 1;
     loop {
         let path = folder.join(format!("game-{number:04}.cast.zst"));

@@ -108,14 +108,8 @@ impl SessionArgs {
         if outcome != Outcome::Won {
             report.reason = report.reason.or(link.trouble.clone());
         }
-        let kept = tape.finish(began.elapsed(), &report);
-        Ok(Played {
-            report,
-            link,
-            bytes_received,
-            seed: header.seed,
-            failure: kept.and_then(Result::err),
-        })
+        let failure = tape.finish(began.elapsed(), &report).and_then(Result::err);
+        Ok(Played { report, link, bytes_received, seed: header.seed, failure })
     }
 }
 
@@ -150,15 +144,14 @@ impl Played {
         if let Some(failure) = failure {
             console::complain(&failure.to_string());
         }
-        if self.is_won() {
-            return Ok(if failure.is_some() { Status::Failed } else { Status::Done });
-        } else if report.outcome == Some(Outcome::Interrupted) {
-            return Ok(Status::Interrupted);
-        }
         // A gate may have echoed a password to the screen.
         let details = if link.ended_at_a_gate { "" } else { details };
         let reason = report.reason.as_deref().unwrap_or("the run ended");
-        anyhow::bail!("{reason} ({}){details}", report.outcome.unwrap_or(Outcome::Closed))
+        match report.outcome.unwrap_or(Outcome::Closed) {
+            Outcome::Won => Ok(if failure.is_some() { Status::Failed } else { Status::Done }),
+            Outcome::Interrupted => Ok(Status::Interrupted),
+            outcome => anyhow::bail!("{reason} ({outcome}){details}"),
+        }
     }
 }
 

@@ -116,7 +116,7 @@ impl Journal {
             if line.conditions == self.conditions {
                 self.runs.insert(json!(line.params).to_string(), line.runs);
             } else {
-                self.leads.push(study.space.cross(start, start, line.params));
+                self.leads.push(study.space.adopt(start, line.params));
             }
             mended.extend([text, "\n"]);
         }

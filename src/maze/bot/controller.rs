@@ -6,14 +6,12 @@ use std::time::Duration;
 use tracing::info;
 
 use super::decisions::Decisions;
-
 use super::navigator::Navigator;
 use super::price::PriceMeter;
 use super::settings::Settings;
 use super::wire::{Plan, Wire, may_have_won};
-use crate::conversation::{
-    Conversation, Defeat, Hangup, Marker, Outcome, Phase, Reason, Report, Time,
-};
+use crate::conversation::{Conversation, Hangup, Marker, Phase, Reason, Time};
+use crate::conversation::{Defeat, Outcome, Report};
 use crate::maze::atlas::{Atlas, Entry};
 use crate::maze::explore::Explorer;
 use crate::maze::geometry::{Key, ScreenSize};
@@ -62,7 +60,6 @@ pub struct Bot {
     /// Absent if the price of a wait is given, or plays no part.
     price: Option<PriceMeter>,
     report: Report,
-
     size: ScreenSize,
     stage: Stage,
     driver: Driver,
@@ -86,7 +83,6 @@ impl Bot {
             wire: Wire::default(),
             price: needs_a_price.then(PriceMeter::default),
             report: Report::default(),
-
             size: settings.size,
             stage: Stage::AwaitingWidthPrompt,
             driver: Driver::Bot,
@@ -375,7 +371,6 @@ impl Conversation for Bot {
         if self.mapper.finish() == Some(ScreenEvent::Won) {
             self.react(&ScreenEvent::Won);
         }
-
         if is_foreign && why != Hangup::Interrupted {
             self.give_up(Outcome::BadScreen, "this is not a \"Lost in Maze\" server");
         }

@@ -2,7 +2,6 @@
 
 mod controller;
 mod decisions;
-
 mod look;
 mod navigator;
 mod price;

@@ -91,10 +91,8 @@ impl Navigator {
             return Ok((Batch::new([]), Reason::Look));
         };
         if here == mapper.map().exit() && !mapper.goes_by_camera() {
-            return Err(Defeat::new(
-                Outcome::BadScreen,
-                "the exit was reached, but the game went on",
-            ));
+            let why = "the exit was reached, but the game went on";
+            return Err(Defeat::new(Outcome::BadScreen, why));
         }
         // A pilot without a pose counts on the heading that it left.
         let turns_back = !self.pilot.needs_pose();

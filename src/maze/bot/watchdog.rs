@@ -40,21 +40,19 @@ impl Watchdog {
 
     pub fn check(&self, mapper: &Mapper) -> Result<(), Defeat> {
         let is_blind = mapper.goes_by_camera() && mapper.counters.unseen > MOST_BLANK_IN_A_ROW;
-        Err(Defeat::new(
-            Outcome::BadScreen,
-            if is_blind {
-                "the GPS box is blank, and the screen is too small to go on by the camera: \
+        let why = if is_blind {
+            "the GPS box is blank, and the screen is too small to go on by the camera: \
              try --camera-only, which asks for a larger one"
-            } else if mapper.counters.unseen > MOST_UNREADABLE_IN_A_ROW {
-                "the frames hold no GPS box that can be read"
-            } else if mapper.counters.fresh_starts > MOST_FRESH_STARTS {
-                "the GPS box keeps contradicting itself"
-            } else if self.is_stuck() {
-                "the keys get the player nowhere"
-            } else {
-                return Ok(());
-            },
-        ))
+        } else if mapper.counters.unseen > MOST_UNREADABLE_IN_A_ROW {
+            "the frames hold no GPS box that can be read"
+        } else if mapper.counters.fresh_starts > MOST_FRESH_STARTS {
+            "the GPS box keeps contradicting itself"
+        } else if self.is_stuck() {
+            "the keys get the player nowhere"
+        } else {
+            return Ok(());
+        };
+        Err(Defeat::new(Outcome::BadScreen, why))
     }
 
     /// Starts over if `defeat` may only be the camera's mistake, and otherwise returns it.

@@ -184,8 +184,6 @@ fn is_a_step(key: u8) -> bool {
 /// Above this share of dropped and doubled keys, an idle key after each batch pays for itself: its
 /// frame shows that the batch is over, with no wait for a silence.
 const MISCOUNTS_WORTH_AN_IDLE_KEY: f32 = 0.002;
-/// So many recoveries in a row may mean that the frames lag behind the keys.
-const RECOVERIES_BEFORE_DRAINING: u32 = 3;
 /// A link is trusted once it has carried so many keys and dropped or doubled none. One that does so
 /// to a key in a hundred gets that far once in 400 runs.
 const KEYS_THAT_EARN_TRUST: usize = 600;
@@ -198,7 +196,6 @@ pub struct Plan {
     pub reason: Option<Reason>,
     /// How many of the last keys are blind.
     blind_keys: usize,
-    recoveries_in_a_row: u32,
 }
 
 impl Plan {
@@ -209,7 +206,6 @@ impl Plan {
             self.keys.push_back(IDLE_KEY);
         }
         self.blind_keys = batch.blind_keys;
-        self.recoveries_in_a_row = batch.recovery.map_or(0, |_| self.recoveries_in_a_row + 1);
     }
 
     /// The index of the first blind key, if there is one.
@@ -236,8 +232,7 @@ impl Plan {
         });
         let mut burst: Vec<u8> = self.keys.drain(..count).collect();
 
-        let may_lag = self.recoveries_in_a_row >= RECOVERIES_BEFORE_DRAINING;
-        let is_wanted = miscounted > if may_lag { 0.0 } else { MISCOUNTS_WORTH_AN_IDLE_KEY };
+        let is_wanted = miscounted > MISCOUNTS_WORTH_AN_IDLE_KEY;
         let is_safe = winning.is_none_or(|index| index >= count);
         if may_pad && is_wanted && is_safe && burst.last() != Some(&IDLE_KEY) {
             burst.push(IDLE_KEY);

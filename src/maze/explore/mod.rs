@@ -5,7 +5,6 @@
 //! [`route_over`].
 
 mod last_resorts;
-mod left_hand;
 mod leg;
 mod scout;
 mod tremaux;

@@ -22,6 +22,9 @@ impl BadMap {
     }
 }
 
+/// What the reader of one format returns: `None` if the file is of another.
+pub type Attempt = Option<Result<Drawing, BadMap>>;
+
 /// The symbols or hues on the floor, each with its cells in reading order.
 pub type Marks = BTreeMap<String, Vec<Cell>>;
 

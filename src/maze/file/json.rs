@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::drawing::{BadMap, Drawing, End, check_size, quoted};
+use super::drawing::{Attempt, BadMap, Drawing, End, check_size, quoted};
 use super::ends::ENDS;
 use super::symbols::{self, or_blank};
 use crate::maze::geometry::{Cell, Grid};
@@ -12,7 +12,7 @@ const END_NAMES: [&[&str]; 2] =
     [&["start", "entr", "source", "begin"], &["end", "exit", "goal", "finish", "target", "dest"]];
 
 /// Returns `None` if `text` is no JSON. It may still be an array in some other language.
-pub fn read(text: &str, wall: Option<&str>) -> Option<Result<Drawing, BadMap>> {
+pub fn read(text: &str, wall: Option<&str>) -> Attempt {
     let rest = text.trim_start().strip_prefix(['[', '{'])?;
     match serde_json::from_str(text) {
         Ok(json) => Some(read_value(&json, wall)),

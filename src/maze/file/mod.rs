@@ -72,12 +72,8 @@ impl Drawing {
         let mut exit = exits[0];
         if exits.len() > 1 {
             let walks = self.walks_from(start);
-            let steps = |cell: &Cell| walks.distance(*cell).filter(|&steps| steps > 0);
-            exit = exits
-                .iter()
-                .copied()
-                .min_by_key(|it| steps(it).unwrap_or(u32::MAX))
-                .unwrap_or(exit);
+            let steps = |cell: Cell| walks.distance(cell).filter(|&steps| steps > 0);
+            exit = *exits.iter().min_by_key(|&&it| steps(it).unwrap_or(u32::MAX)).unwrap_or(&exit);
         }
         if start == exit {
             return Err(self.fault(start, "the start and the exit are the same".into()));

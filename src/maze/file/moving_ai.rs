@@ -1,12 +1,12 @@
 //! The grids of the Moving AI pathfinding benchmarks.
 
-use super::drawing::{BadMap, Drawing, End, regions};
+use super::drawing::{Attempt, BadMap, Drawing, End, regions};
 use super::ends::{Chosen, reading_order};
 use super::lines::{Line, read_cells};
 use crate::maze::geometry::Cell;
 
 /// Reads a file that has this format's header. `chosen` are the ends that the user named.
-pub fn read(lines: &[Line], chosen: Chosen) -> Option<Result<Drawing, BadMap>> {
+pub fn read(lines: &[Line], chosen: Chosen) -> Attempt {
     // A grid of another kind may give its size in the same words.
     let has_map_line = lines.iter().take(8).any(|line| line.text.trim() == "map");
     let word = lines[0].text.split_whitespace().next()?;

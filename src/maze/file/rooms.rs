@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::drawing::{BadMap, Custom, Drawing, End, check_size};
+use super::drawing::{Attempt, BadMap, Custom, Drawing, End, check_size};
 use super::lines::{CUT_SHORT, Line, skip};
 use crate::maze::geometry::Direction::{East, North, South, West};
 use crate::maze::geometry::{Cell, Grid};
@@ -21,7 +21,7 @@ struct Room {
 }
 
 /// Reads lines of `X Y N E S W`, where 1 is a wall on that side.
-pub fn read_list(lines: &[Line]) -> Option<Result<Drawing, BadMap>> {
+pub fn read_list(lines: &[Line]) -> Attempt {
     let first: Vec<&str> = lines[0].text.split_whitespace().collect();
     let ["0", "0", _, _, _, _] = first[..] else { return None };
     let room = |line: &Line| {
@@ -41,7 +41,7 @@ pub fn read_list(lines: &[Line]) -> Option<Result<Drawing, BadMap>> {
 }
 
 /// Reads a byte a room, column by column from the bottom left, for 16 or 32 rooms a side.
-pub fn read_binary(bytes: &[u8]) -> Option<Result<Drawing, BadMap>> {
+pub fn read_binary(bytes: &[u8]) -> Attempt {
     let side = [16, 32].into_iter().find(|side| side * side == bytes.len() as i32)?;
     let is_text = |byte: &&u8| **byte >= 16 || byte.is_ascii_whitespace();
     let room = |(&walls, n)| Room { at: Cell::new(n / side, n % side), walls, line: None };
@@ -52,7 +52,7 @@ pub fn read_binary(bytes: &[u8]) -> Option<Result<Drawing, BadMap>> {
 }
 
 /// Reads a hex digit a room, row by row from the top. Two lines of `X,Y` may name the ends.
-pub fn read_hex(lines: &[Line]) -> Option<Result<Drawing, BadMap>> {
+pub fn read_hex(lines: &[Line]) -> Attempt {
     let digits = |line: &Line| -> Option<Vec<u8>> {
         let digits = line.text.trim().chars().map(|digit| Some(digit.to_digit(16)? as u8));
         digits.collect::<Option<_>>().filter(|_| line.length() == lines[0].length())

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::drawing::{BadMap, Drawing, End, quoted};
+use super::drawing::{Attempt, BadMap, Drawing, End, quoted};
 use super::lines::{Line, read_cells};
 use crate::maze::geometry::{Cell, Grid};
 use crate::maze::map::{Map, Terrain};
@@ -88,7 +88,7 @@ impl fmt::Display for MazeFile {
     }
 }
 
-pub(super) fn read(lines: &[Line]) -> Option<Result<Drawing, BadMap>> {
+pub(super) fn read(lines: &[Line]) -> Attempt {
     let version = lines[0].text.trim().strip_prefix(SIGNATURE)?.trim();
     Some(match lines.get(1).and_then(|line| read_size(line.text)) {
         _ if version != VERSION => {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::drawing::{BadMap, Custom, Drawing, Marks, check_size, with_joints};
+use super::drawing::{Attempt, BadMap, Custom, Drawing, Marks, check_size, with_joints};
 use super::lines::{CUT_SHORT, Line, WALL_LIKE, check_characters, dedent, skip};
 use crate::maze::geometry::{Cell, Grid};
 
@@ -17,7 +17,7 @@ const POSTS: [char; 2] = ['+', 'o'];
 type Misfit = (Cell, &'static str);
 
 /// Reads the drawing that begins at the first horizontal wall with a vertical one below it.
-pub fn read(lines: &[Line]) -> Option<Result<Drawing, BadMap>> {
+pub fn read(lines: &[Line]) -> Attempt {
     // A row of rooms may be open from end to end.
     let has_rooms = |text: &str| text.contains(is_vertical) || text.replace(' ', "") == "SE";
     let is_top = |two: &[Line]| is_wall_line(two[0].text) && has_rooms(two[1].text);

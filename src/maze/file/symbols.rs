@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::drawing::{BadMap, Custom, Drawing, End, edge, is_connected, quoted};
+use super::drawing::{Attempt, BadMap, Custom, Drawing, End, edge, is_connected, quoted};
 use super::ends::is_certain_mark;
 use super::lines::{CUT_SHORT, WALL_LIKE};
 use crate::maze::geometry::{Cell, Grid};
@@ -44,9 +44,8 @@ pub fn read(grid: &Grid<&str>, lines: Vec<usize>, wall: Option<&str>) -> Result<
     if are_digits && drawing.enclosure() == 1.0 {
         drawing.custom = Custom::CornerToCorner;
         let note = format!("only 1 is read as a wall; `--wall {}` adds the rest", nonzero(&counts));
-        drawing
-            .notes
-            .extend((wall.is_none() && walls == ["1"] && counts.len() > 2).then_some(note));
+        let may_be_walls = wall.is_none() && walls == ["1"] && counts.len() > 2;
+        drawing.notes.extend(may_be_walls.then_some(note));
     }
     Ok(Drawing { lines, ..drawing })
 }
@@ -67,11 +66,7 @@ fn listed_walls<'a>(list: &str, counts: &Counts<'a>) -> Result<Vec<&'a str>, Bad
 
 /// The original's format: `0` is floor, `1` to `8` are walls of that colour, and the maze leads from
 /// corner to corner. Returns `None` if the digits above 1 are more likely marks or a route.
-fn read_colours(
-    grid: &Grid<&str>,
-    lines: &[usize],
-    counts: &Counts,
-) -> Option<Result<Drawing, BadMap>> {
+fn read_colours(grid: &Grid<&str>, lines: &[usize], counts: &Counts) -> Attempt {
     let colours: Grid<u8> = grid.map(|digit| digit.parse().unwrap_or(0));
     let mut drawing = Drawing::of_walls("digits", &colours.map(|colour| colour > 0));
     drawing.lines = lines.to_vec();

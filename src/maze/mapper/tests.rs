@@ -5,8 +5,7 @@ use crate::maze::geometry::Motion;
 use crate::maze::sim::{Family, Layout, MazeGame};
 use crate::recording::replay::tests::replay_to_the_end;
 use crate::recording::{GameKind, Header};
-use crate::testing::answers;
-use crate::testing::taped;
+use crate::testing::{answers, taped};
 use crate::transport::memory::{Delays, play_over};
 
 /// From the start the camera sees no floor to the west, so it takes (4,1) for (1,1).

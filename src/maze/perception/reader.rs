@@ -256,9 +256,7 @@ impl Reader {
             let to_the_border = text.split('│').next().unwrap_or_default();
             to_the_border.split("  ").next().unwrap_or_default().trim().to_owned() + "\n"
         };
-        find_flag(&in_pane(last_row))
-            .is_some()
-            .then(|| (message_row + 1..=last_row).map(in_pane).collect())
+        find_flag(&in_pane(last_row)).map(|_| (message_row + 1..=last_row).map(in_pane).collect())
     }
 }
 

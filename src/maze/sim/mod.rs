@@ -40,7 +40,6 @@ pub trait Maze: Game {
     }
 }
 
-#[derive(Debug)]
 enum Stage {
     AskedWidth,
     AskedHeight { width: usize },
@@ -62,7 +61,6 @@ enum Stage {
 /// assert!(String::from_utf8_lossy(&screen).contains("pos: 01 01"));
 /// assert_eq!(game.pose().heading, 0.25);
 /// ```
-#[derive(Debug)]
 pub struct MazeGame {
     layout: Arc<Layout>,
     motion: Motion,

@@ -40,7 +40,6 @@ struct Stripe {
 }
 
 /// Draws the frames of one game.
-#[derive(Debug)]
 pub(super) struct Renderer {
     size: ScreenSize,
     /// The GPS box's rows as they were last drawn. Most keys leave them as they are.

@@ -194,7 +194,6 @@ impl Replay {
             let mut next =
                 Self { origin, output: mem::take(&mut self.output), ..Self::new(recording) };
             next.record.mapper.reader.take_screen_from(&mut self.record.mapper.reader);
-
             next.output.look_for_another_game(&next.record);
             next
         } else {

@@ -106,7 +106,7 @@ fn alignment_data(what_if: WhatIf) -> Option<Value> {
         let changes = params.changes_from(&what_if.recorded);
         let changes: String = changes.iter().map(|change| format!(" {change}")).collect();
         let colours = [false, true].map(|is_wall| {
-            let picture = pixel_buffer(view, &params, |_, _| is_wall);
+            let picture = pixel_buffer(view, &params, Some(is_wall));
             deltas(picture.pixels().map(|it| i32::from_be_bytes([0, it[0], it[1], it[2]])))
         });
         let reading = |decision: &&Decision| {

@@ -24,13 +24,7 @@ const GAUGE_REACH: i32 = 14;
 
 /// Draws the latest decision up to `frame` along the left and the bottom of `area`, and gives the
 /// rest of that.
-pub fn render(
-    what_if: &WhatIf,
-    frame: u64,
-    is_live: bool,
-    area: Rect,
-    buffer: &mut Buffer,
-) -> Rect {
+pub fn render(what_if: &WhatIf, frame: u64, area: Rect, buffer: &mut Buffer) -> Rect {
     let WhatIf { decisions, tried, .. } = what_if;
     let height = if tried.is_some() { 6 } else { 3 };
     let [above, words] = area.layout(&Layout::vertical([Fill(1), Length(height)]));
@@ -40,16 +34,15 @@ pub fn render(
     let number = decisions.partition_point(|decision| decision.frame <= frame);
     let mut text = Text::from(faint(" No decision so far"));
     if let Some(decision) = decisions[..number].last() {
-        let total = if is_live { String::new() } else { format!(" of {}", decisions.len()) };
-        text = format!(" Decision {number}{total}, on frame {}", decision.frame).bold().into();
+        let (total, frame) = (decisions.len(), decision.frame);
+        text = format!(" Decision {number} of {total}, on frame {frame}").bold().into();
         for (name, params) in what_if.rules() {
             text.push_line(faint(format!(" {name:<9}")));
             gauge(decision.with(&params)).for_each(|mark| text.push_span(mark));
             text.push_span(faint(format!(" {}", threshold_in_words(decision, &params))));
             text.push_line(format!(" {}", what_if.sentence(decision, &params)));
         }
-        let walls = &decision.walls;
-        let picture = pixel_buffer(walls, &what_if.latest(), |y, x| walls.is_wall(y, x));
+        let picture = pixel_buffer(&decision.walls, &what_if.latest(), None);
         panels::picture(pixels, buffer, |width, height| resize(&picture, width, height, Nearest));
     }
     text.push_line(faint(format!(" {}", what_if.note())));

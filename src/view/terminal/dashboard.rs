@@ -62,7 +62,7 @@ impl Dashboard {
         let (Self { controls, painter }, selected) = (self, caption.selected);
         let what_if = caption.what_if.filter(|_| controls.shows_alignment);
         if let Some(what_if) = what_if {
-            area = alignment::render(what_if, scene.frame.number, selected.is_none(), area, buffer);
+            area = alignment::render(what_if, scene.frame.number, area, buffer);
         }
         // A character is two pixels high, so this makes the map square if there is room.
         let map_width = (2 * area.height).min(area.width.saturating_sub(panels::WIDTH + 1));

@@ -37,7 +37,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn open(shows_alignment: bool) -> io::Result<Self> {
         signals::catch_hangups();
-        signals::catch();
+
         // Otherwise a panic's message would vanish with the alternate screen.
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {

@@ -10,7 +10,6 @@ use crate::original::{Original, OriginalArgs, OriginalGame};
 use mazebot::eval::scenario::Scenario;
 use mazebot::maze::pilot::fewest_keys;
 use mazebot::maze::{Layout, Maze};
-
 use mazebot::recording::BuiltInGame;
 use mazebot::text::counted;
 use mazebot::transport::signals;

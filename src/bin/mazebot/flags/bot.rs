@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use crate::console::{self, BadInput};
+use crate::files;
 use mazebot::maze::Assignment;
 use mazebot::{ExplorerKind, Params, PilotKind, ScreenSize, Settings};
-
-use crate::files;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Bot")]

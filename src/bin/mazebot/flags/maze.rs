@@ -11,9 +11,8 @@ use crate::flags::{random_seed, seconds, within};
 use mazebot::eval::scenario::Scenario;
 use mazebot::maze::{Family, Layout, MazeGame, Motion, Stride};
 use mazebot::recording::BuiltInGame;
-use mazebot::transport::memory::Delays;
-
 use mazebot::transport::Target;
+use mazebot::transport::memory::Delays;
 
 const NOT_BUILT_IN: &str = "the flags for the built-in maze cannot be used with a server";
 

@@ -3,7 +3,6 @@
 pub mod bot;
 pub mod map_file;
 pub mod maze;
-
 pub mod outputs;
 
 use std::fmt::Display;

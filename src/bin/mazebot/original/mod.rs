@@ -1,4 +1,4 @@
-//! `--original`: starts the challenge's own program without its container, and on a maze of our choice.
+//! `--original`: starts the challenge's own program outside its container, on a chosen maze.
 
 mod game;
 

@@ -9,13 +9,11 @@ use serde_json::json;
 use super::SolverArgs;
 use crate::console::{self, BadInput, Ending};
 use crate::flags::random_seed;
-
 use crate::output;
 use crate::session::{Played, SessionArgs, quote_end};
 use mazebot::conversation::{Conversation, Outcome};
 use mazebot::reaper::{Player, ReaperGame};
 use mazebot::recording::{GameKind, Header, Tape};
-
 use mazebot::text::counted;
 use mazebot::transport::{Observer, Target};
 
@@ -44,7 +42,7 @@ pub struct Args {
     solver: SolverArgs,
 }
 
-/// Shows the round that has been reached.
+/// Shows the round that has been reached, until it is dropped.
 struct Progress(ProgressBar);
 
 impl Observer<Player> for Progress {
@@ -53,10 +51,6 @@ impl Observer<Player> for Progress {
         if player.rounds > 0 {
             self.0.set_message(format!("round {}", player.rounds));
         }
-    }
-
-    async fn finish(&mut self, _: &mut Player) {
-        self.0.finish_and_clear();
     }
 }
 
@@ -73,6 +67,7 @@ impl Args {
         let mut progress = Progress(console::progress(None));
         let played =
             self.session.play(target, &header, &mut player, &mut progress, Tape::default())?;
+        drop(progress);
         self.conclude(&player, played, seed)
     }
 

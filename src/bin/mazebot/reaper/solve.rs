@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::SolverArgs;
 use crate::console::{self, BadInput, Ending, Status};
@@ -56,15 +57,8 @@ struct Json<'a> {
     #[serde(flatten)]
     solution: &'a Solution,
     #[serde(flatten)]
-    gave_up: Option<GaveUp>,
+    gave_up: Option<Value>,
     seconds: f64,
-}
-
-#[derive(Serialize)]
-struct GaveUp {
-    outcome: Outcome,
-    best: Option<u32>,
-    lower_bound: u32,
 }
 
 impl Args {
@@ -112,7 +106,9 @@ impl Args {
             _ => (Outcome::Timeout, self.too_late()),
         });
         let (best, lower_bound) = (solution.moves(), search.lower_bound);
-        let gave_up = cause.as_ref().map(|&(outcome, _)| GaveUp { outcome, best, lower_bound });
+        let so_far =
+            |outcome| json!({ "outcome": outcome, "best": best, "lower_bound": lower_bound });
+        let gave_up = cause.as_ref().map(|&(outcome, _)| so_far(outcome));
         let json = Json { file, puzzle: number, solution, gave_up, seconds };
         match solution.answer {
             _ if self.json => console::print_json(&json)?,

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::{Args, RecordingFile, no_recording, warn};
 use crate::console::{self, BadInput, Ending, Status};
 use crate::export::{Exports, Shot, Snapshot};
-
 use crate::session::block_on;
 use mazebot::maze::{Params, Settings};
 use mazebot::recording::{Fault, Format, Record, Recording, Replay, Verification};
@@ -62,7 +61,13 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     warn(&args.file, &record.warnings);
     let rival = args.against.as_deref().map(|path| rival(path, shot)).transpose()?;
     let comparison = rival.as_ref().map(|rival| own.compare(rival));
-    let watched = args.show.watch.then(|| watch(file, record, args.frame, tried)).transpose();
+    let rewind = || {
+        let recording = file.open().map_err(|error| Fault::Refused(error.to_string()))?;
+        Replay::new(recording).skip_to_game(record.game)
+    };
+    let watch = || block_on(watch_recording(record, &rewind, args.frame, tried))?;
+    let watched = args.show.watch.then(watch).transpose();
+    signals::release();
     // A person may have changed the parameters in the view.
     own.run.tried = if let Ok(Some((_, params))) = watched { params } else { tried };
     let what_if = WhatIf::of(&record.decisions, own.run.tried, last);
@@ -216,20 +221,4 @@ fn drunk_advice(what_if: &WhatIf, source: Source, summary: &Summary) -> String {
 
 fn step(what: &str, command: Option<String>) -> String {
     command.map_or(String::new(), |command| format!(" {what}:\n  {command}\n"))
-}
-
-/// Gives how the person left the view, and the parameters that they were trying by then.
-fn watch(
-    file: &RecordingFile,
-    run: &Record,
-    paused_at: Option<u64>,
-    tried: Option<Params>,
-) -> anyhow::Result<(Leaving, Option<Params>)> {
-    let rewind = || {
-        let recording = file.open().map_err(|error| Fault::Refused(error.to_string()))?;
-        Replay::new(recording).skip_to_game(run.game)
-    };
-    let watched = block_on(watch_recording(run, &rewind, paused_at, tried));
-    signals::release();
-    watched?
 }

@@ -11,7 +11,8 @@ use std::io::Cursor;
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, ImageDecoder, ImageError, ImageReader, Limits};
 
-use super::drawing::{BadMap, Drawing, Marks, check_size, is_connected, regions, with_joints};
+use super::drawing::{Attempt, BadMap, Drawing, Marks};
+use super::drawing::{check_size, is_connected, regions, with_joints};
 use crate::maze::geometry::{Cell, Grid};
 use lattice::{Edges, Lattice, Strip, squares};
 use tones::{HUES, Tone, Tones};
@@ -25,7 +26,7 @@ const CROP: &str = "if the picture has a caption or a frame, crop it to the maze
 type Bounds = [Cell; 2];
 
 /// Reads `bytes` if they are an image. `wall` is `black` or `white`.
-pub fn read(bytes: &[u8], wall: Option<&str>) -> Option<Result<Drawing, BadMap>> {
+pub fn read(bytes: &[u8], wall: Option<&str>) -> Attempt {
     // Some signatures are plain letters, which a grid may begin with.
     let format = image::guess_format(bytes).ok().filter(|_| bytes.contains(&0))?;
     let name = format!("{format:?}").to_uppercase();

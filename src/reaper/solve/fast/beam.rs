@@ -118,7 +118,7 @@ impl Beam {
             radius = label.distance;
             if query.ends_at(node) {
                 arrivals.extend(Arrival::at(query, node, label));
-            } else if query.may_finish(node, to_beat - 1 - label.distance) {
+            } else {
                 for (next, length) in graph.arcs(node).filter(|&(next, _)| query.may_enter(next)) {
                     self.forward.offer(next, label.longer_by(length));
                 }

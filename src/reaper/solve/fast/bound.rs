@@ -22,8 +22,6 @@ use crate::reaper::solve::graph::{Graph, NodeId};
 const TICK: Cost = 1.0 / 1024.0;
 const UPPER_LIMIT: Cost = 100_000.0;
 
-/// How much of the last direction is kept, which damps zigzags.
-const MOMENTUM: f64 = 0.4;
 /// Each step aims this far above the best bound so far, as a share of it...
 const FIRST_GAP: f64 = 0.2;
 /// ...and the share changes by these factors after a step that gains and one that does not.
@@ -59,20 +57,19 @@ impl<'a> Bound<'a> {
         to_beat: u32,
         budget: Budget,
     ) -> Result<Cost> {
-        let (mut trial, mut direction) = (multipliers.to_vec(), vec![0.0; multipliers.len()]);
+        let mut trial = multipliers.to_vec();
         let (mut best, mut gap) = (0.0, FIRST_GAP);
         for _ in 0..steps {
             budget.check_cancelled()?;
             self.set_multipliers(&mut trial);
-            let (value, subgradient) = self.at_start();
+            let (value, mut direction) = self.at_start();
             gap *= if value > best { GAP_GROWTH } else { GAP_SHRINKAGE };
             if value > best {
                 best = value;
                 multipliers.copy_from_slice(&trial);
                 (budget.report)(best.ceil() as u32, to_beat);
             }
-            for (index, (direction, slope)) in direction.iter_mut().zip(subgradient).enumerate() {
-                *direction = MOMENTUM * *direction + slope;
+            for (index, direction) in direction.iter_mut().enumerate() {
                 if trial[index] <= self.lower_limit(index) {
                     *direction = direction.max(0.0);
                 }
@@ -116,9 +113,10 @@ impl<'a> Bound<'a> {
     /// The cost of the cheapest relaxed route, and a subgradient of it in the multipliers.
     fn at_start(&self) -> (Cost, Vec<f64>) {
         let (graph, legs) = (self.graph, self.legs);
-        let first_leg = legs.from_node[graph.start].map(Cost::from);
-        let via =
-            |key: usize| (first_leg[key] + self.ng_routes.rest(Keys::empty(), key), Some(key));
+
+        let via = |key: usize| {
+            (legs.from_start[key] + self.ng_routes.rest(Keys::empty(), key), Some(key))
+        };
         let direct = legs.needed.is_empty().then(|| (self.last_leg.cost(graph.start), None));
         let routes = direct.into_iter().chain(legs.next_keys(Keys::empty()).map(via));
         let (cost, first) = routes.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a way out");
@@ -138,7 +136,7 @@ impl<'a> Bound<'a> {
     }
 }
 
-/// The bound, worked out for one set of keys so that each node takes a few instructions.
+/// The bound, worked out for one set of keys.
 pub struct Query<'a> {
     pub graph: &'a Graph,
     pub legs: &'a Legs,
@@ -147,24 +145,18 @@ pub struct Query<'a> {
     pub to_beat: u32,
     /// The moves that are left at least, on picking up each key next.
     pub rest: [Cost; LETTERS],
-    /// The same in whole moves, and low enough to add a leg to.
-    whole_rest: [i32; LETTERS],
-    /// The paths to the exit and the tolls on them that are paid for, if no needed key is missing.
-    leaving: Option<(&'a ShortestPaths, Cost)>,
 }
 
 impl<'a> Query<'a> {
     /// What is left at least for a walker  with `held`.
     pub fn new(bound: &'a Bound, held: Keys, to_beat: u32) -> Self {
-        let (legs, earned) = (bound.legs, total(&bound.tolls, held));
-        let refund = earned + total(&bound.fees, legs.keys - held);
+        let legs = bound.legs;
+        let refund = total(&bound.tolls, held) + total(&bound.fees, legs.keys - held);
         let mut rest = [Cost::INFINITY; LETTERS];
         for key in legs.next_keys(held) {
             rest[key] = (bound.ng_routes.rest(held, key) - refund).max(legs.to_exit[key]);
         }
-        let whole_rest = rest.map(|rest| (rest as i32).min(i32::MAX / 2));
-        let leaving = held.contains(legs.needed).then_some((&bound.last_leg, earned));
-        Self { graph: bound.graph, legs, held, to_beat, rest, whole_rest, leaving }
+        Self { graph: bound.graph, legs, held, to_beat, rest }
     }
 
     /// Whether the walker has the keys of `node`'s doors.
@@ -175,15 +167,6 @@ impl<'a> Query<'a> {
     /// Whether a leg ends at `node`.
     pub fn ends_at(&self, node: NodeId) -> bool {
         node == self.graph.exit || !self.held.contains(self.graph.keys[node])
-    }
-
-    /// Whether a walker at `node` may yet get out within `moves`.
-    pub fn may_finish(&self, node: NodeId, moves: u32) -> bool {
-        let limit = moves.try_into().unwrap_or(i32::MAX);
-        let by_key = self.legs.from_node[node].iter().zip(&self.whole_rest);
-        // Not `any`: without a branch, several keys are tried at once.
-        by_key.fold(false, |fits, (&leg, rest)| fits | (i32::from(leg) + rest <= limit))
-            || self.leaving.is_some_and(|(paths, paid)| paths.cost(node) - paid <= moves.into())
     }
 }
 

@@ -20,11 +20,9 @@ pub struct Legs {
     pub after: [Keys; LETTERS],
     /// For each key, the nodes where it lies.
     pub places: [Vec<NodeId>; LETTERS],
-    /// The least that a leg from a node to a key can cost.
-    ///
-    /// Cut off at `u16::MAX`, because small rows are what makes a large maze quick to search.
-    pub from_node: Vec<[u16; LETTERS]>,
-    /// The same in full, from wherever another key lies.
+    /// The least that the leg from the start to a key can cost.
+    pub from_start: [Cost; LETTERS],
+    /// The same from wherever another key lies.
     pub from_key: [[Cost; LETTERS]; LETTERS],
     /// The least that the last leg can cost, from each key.
     pub to_exit: [Cost; LETTERS],
@@ -34,7 +32,7 @@ impl Legs {
     pub fn of(graph: &Graph, budget: Budget) -> Result<Self> {
         let mut legs = Self {
             keys: graph.reachable(graph.start, Keys::empty()).keys,
-            from_node: vec![[0; LETTERS]; graph.len()],
+
             from_key: [[Cost::INFINITY; LETTERS]; LETTERS],
             ..Self::default()
         };
@@ -59,7 +57,7 @@ impl Legs {
 
         // On the leg to a key, a walker holds at most what can be had without it.
         let paths = ShortestPaths::holding(without.keys, &self.places[key], graph);
-        graph.nodes().for_each(|node| self.from_node[node][key] = paths.cost(node) as u16);
+        self.from_start[key] = paths.cost(graph.start);
         let costs = self.least_by_key(&paths);
         self.from_key.iter_mut().zip(costs).for_each(|(row, cost)| row[key] = cost);
     }
@@ -73,11 +71,6 @@ impl Legs {
     /// The keys that may be the next one for a walker with `held`.
     pub fn next_keys(&self, held: Keys) -> impl Iterator<Item = Letter> {
         (self.keys - held).letters().filter(move |&key| held.contains(self.before[key]))
-    }
-
-    /// Whether `next` may be the very next key after `key`.
-    pub fn may_follow(&self, key: Letter, next: Letter) -> bool {
-        (self.after[key] & self.before[next]).is_empty() && self.from_key[key][next].is_finite()
     }
 
     /// Whether `key` may be picked up by a walker that holds `count` others.

@@ -39,8 +39,8 @@ const EASY_STATES_PER_ROOM: u32 = 4;
 const SUBGRADIENT_ARCS_PER_WIDTH: usize = 1_000;
 /// Below this many nodes, searching from the goals as well costs more than it saves.
 const HEAD_START: usize = 400;
-/// The legs, the multipliers, and the labels and queues of the searches that are under way at one time.
-const BYTES_PER_NODE: usize = 180;
+/// The multipliers, and the labels and queues of the searches that are under way at one time.
+const BYTES_PER_NODE: usize = 128;
 
 struct Iteration {
     /// How many keys the ng-routes remember.

@@ -89,7 +89,8 @@ impl<'a> NgRoutes<'a> {
         let bits = self.neighbours[key].iter().enumerate().filter(|(bit, _)| state >> bit & 1 == 1);
         let remembered = bits.map(|(_, &near)| near).chain([key]);
         let held: Keys = remembered.map(|key| Keys::only(key) | legs.before[key]).collect();
-        let next_keys = (legs.keys - held).letters().filter(|&next| legs.may_follow(key, next));
+        let next_keys =
+            (legs.keys - held).letters().filter(|&next| legs.from_key[key][next].is_finite());
         next_keys.map(|next| (self.state(held, next), legs.from_key[key][next])).collect()
     }
 
