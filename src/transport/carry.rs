@@ -77,7 +77,6 @@ pub async fn carry<C: Conversation>(
         idle_timeout: timeouts.idle,
         origin,
         silent_since: Duration::ZERO,
-
         has_heard: false,
     };
     let mut link = None;

@@ -35,13 +35,10 @@ impl Target {
     }
 }
 
-type Reader = Box<dyn AsyncRead + Unpin>;
-type Writer = Box<dyn AsyncWrite + Unpin>;
-
 /// An open connection to a server.
 pub struct Link {
-    reader: Reader,
-    writer: Writer,
+    reader: Box<dyn AsyncRead + Unpin>,
+    writer: Box<dyn AsyncWrite + Unpin>,
     inbox: Box<[u8]>,
     outbox: Vec<u8>,
     /// With the time that it may take to end after a win.
@@ -54,28 +51,25 @@ impl Link {
         let grace = if let Target::Exec(_) = target { EXIT_GRACE } else { Duration::ZERO };
         match target {
             Target::Tcp(address) => match tcp::connect(&address).await {
-                Ok((reader, writer)) => Ok(Self::over(Box::new(reader), Box::new(writer))),
+                Ok(halves) => Ok(Self::over(halves)),
                 Err(cause) => Err(format!("cannot connect to {address}: {cause}")),
             },
             Target::Exec(command) | Target::Original(command) => {
                 let (child, stdout, stdin) = Child::spawn(&command)
                     .map_err(|cause| format!("cannot run `{command}`: {cause}"))?;
-                Ok(Self {
-                    child: Some((child, grace)),
-                    ..Self::over(Box::new(stdout), Box::new(stdin))
-                })
+                Ok(Self { child: Some((child, grace)), ..Self::over((stdout, stdin)) })
             }
             Target::BuiltIn(mut game) => {
                 let (ours, mut theirs) = tokio::io::duplex(READ_SIZE);
                 let limits = host::ClientLimits::NONE;
                 tokio::spawn(async move { host::converse(&mut theirs, &mut *game, limits).await });
-                let (reader, writer) = tokio::io::split(ours);
-                Ok(Self::over(Box::new(reader), Box::new(writer)))
+                Ok(Self::over(tokio::io::split(ours)))
             }
         }
     }
 
-    fn over(reader: Reader, writer: Writer) -> Self {
+    fn over(halves: (impl AsyncRead + Unpin + 'static, impl AsyncWrite + Unpin + 'static)) -> Self {
+        let (reader, writer) = (Box::new(halves.0), Box::new(halves.1));
         Self { reader, writer, inbox: vec![0; READ_SIZE].into(), outbox: Vec::new(), child: None }
     }
 

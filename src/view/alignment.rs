@@ -16,17 +16,22 @@ pub struct WhatIf<'a> {
     pub recorded: Params,
     /// `None` if they are the recorded ones.
     pub tried: Option<Params>,
+    /// Whether the run goes on, so that the number of its decisions is not known.
+    pub is_live: bool,
 }
 
 impl<'a> WhatIf<'a> {
-    /// Up to the `last_frame`. Returns `None` if the run's parameters are not known.
-    pub fn of(all: &'a Decisions, tried: Option<Params>, last_frame: u64) -> Option<Self> {
+    /// Up to the `last_frame`, which a live run lacks. Returns `None` if the run's parameters are
+    /// not known.
+    pub fn of(all: &'a Decisions, tried: Option<Params>, last_frame: Option<u64>) -> Option<Self> {
+        let (is_live, last_frame) = (last_frame.is_none(), last_frame.unwrap_or(u64::MAX));
         let recorded = all.bot.as_ref()?.params;
         let tried = tried.filter(|tried| *tried != recorded);
         let decisions: Vec<_> =
             all.list(tried.as_ref()).take_while(|it| it.frame <= last_frame).collect();
         let changed = decisions.iter().filter(|it| tried.is_some_and(|p| it.is_changed_by(&p)));
-        Some(Self { changed: changed.map(|it| it.frame).collect(), decisions, recorded, tried })
+        let changed = changed.map(|it| it.frame).collect();
+        Some(Self { decisions, changed, recorded, tried, is_live })
     }
 
     /// The recorded parameters and then any that are tried, each with its name.

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::study::{Sample, Study};
 use crate::compression::{self, Encoder};
-use crate::maze::Params;
+use crate::maze::pilot::Params;
 
 /// Up to version 3, the heading had the study's settings and no trial had its conditions.
 const VERSION: u64 = 4;
@@ -116,7 +116,7 @@ impl Journal {
             if line.conditions == self.conditions {
                 self.runs.insert(json!(line.params).to_string(), line.runs);
             } else {
-                self.leads.push(study.space.adopt(start, line.params));
+                self.leads.push(study.space.cross(start, start, line.params));
             }
             mended.extend([text, "\n"]);
         }

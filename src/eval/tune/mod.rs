@@ -3,6 +3,7 @@
 //! A search flatters its winner, which is the luckiest of many on the search's mazes. So only a
 //! second match with the start, on other seeds, decides the [`Verdict`].
 
+mod charts;
 mod journal;
 mod report;
 mod search;

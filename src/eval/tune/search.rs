@@ -2,8 +2,8 @@
 //!
 //! The start is the first incumbent. Each generation has a few challengers: guesses while there are
 //! any, and then mutants of the incumbent. They play the incumbent's mazes in stages of doubling
-//! length, and drop out as soon as they lag. The one that finishes furthest ahead takes over,
-//! if its lead is clear.
+//! length, and drop out as soon as they lag. One that finishes clearly ahead takes over, and the
+//! changes of any other that does so are tried on top of it.
 //!
 //! Whatever plays mazes returns `None` after Ctrl-C.
 
@@ -13,7 +13,7 @@ use super::journal::Journal;
 use super::space::Mutation;
 use super::study::{Objective, Sample, Study};
 use crate::eval::stats::mean;
-use crate::maze::Params;
+use crate::maze::pilot::Params;
 
 /// Never taken from the number of threads, which must not change the result.
 const GENERATION_SIZE: usize = 4;
@@ -98,14 +98,18 @@ impl<'a> Search<'a> {
         let lag = |trial: &Trial| objective.compare(&trial.runs, &incumbent.runs);
         for trial in &generation {
             self.journal.note(trial.params, &trial.runs);
+            self.mutation.learn(incumbent.params, trial.params, lag(trial).change());
         }
 
         let wins = |trial: &&mut Trial| {
             trial.runs.len() == self.mazes.len() && lag(trial).leads_by(LEAD_TO_WIN)
         };
-        let winners = generation.iter_mut().filter(wins);
-        if let Some(first) = winners.min_by(|a, b| lag(a).change().total_cmp(&lag(b).change())) {
+        let mut winners: Vec<_> = generation.iter_mut().filter(wins).collect();
+        winners.sort_by(|a, b| lag(b).change().total_cmp(&lag(a).change()));
+        if let Some(first) = winners.pop() {
             first.took_the_lead = true;
+            let cross = |other| self.study.space.cross(first.params, incumbent.params, other);
+            self.guesses.extend(winners.iter().map(|other| cross(other.params)));
         }
         self.trials.extend(generation);
         Some(!challengers.is_empty())

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_distr::StandardNormal;
 
-use crate::maze::{Assignment, ParamSpec, Params, PilotKind};
+use crate::maze::pilot::{Assignment, ParamSpec, Params, PilotKind};
 use crate::rng::{Rng, seeded_rng};
 use crate::text::excerpt;
 
@@ -12,6 +12,8 @@ use crate::text::excerpt;
 const CHANCE_OF_MORE: f64 = 0.4;
 /// The typical step of a parameter that is not whole, as a share of its range.
 const STEP_SIZE: f64 = 0.3;
+/// A change in cost below this share shows that a parameter hardly matters here.
+const NO_EFFECT: f64 = 0.005;
 
 /// One parameter, and the part of its range that is open to the search.
 ///
@@ -136,10 +138,14 @@ impl Space {
         self.clamp(params)
     }
 
-    /// `base`, with the values that `other` has on the axes.
-    pub(super) fn adopt(&self, base: Params, other: Params) -> Params {
-        let take = |params, axis: &Axis| axis.with(params, (axis.spec.get)(&other));
-        self.nearest(self.axes.iter().fold(base, take))
+    /// `base`, with the changes that led from `parent` to `child`.
+    pub(super) fn cross(&self, mut base: Params, parent: Params, child: Params) -> Params {
+        for Assignment { spec, value } in child.changes_from(&parent) {
+            if self.axes.iter().any(|axis| axis.spec.name == spec.name) {
+                (spec.set)(&mut base, value);
+            }
+        }
+        self.nearest(base)
     }
 
     fn clamp(&self, mut params: Params) -> Params {
@@ -161,7 +167,8 @@ impl Space {
 /// random steps.
 pub(super) struct Mutation<'a> {
     space: &'a Space,
-
+    /// Each axis, and how readily it is picked.
+    odds: Vec<(&'a Axis, f64)>,
     /// The axes whose middle is yet to be tried, the next one last.
     unscreened: Vec<&'a Axis>,
     rng: Rng,
@@ -169,10 +176,11 @@ pub(super) struct Mutation<'a> {
 
 impl<'a> Mutation<'a> {
     pub fn new(space: &'a Space, seed: u64) -> Self {
+        let odds = space.axes.iter().map(|axis| (axis, 1.0)).collect();
         // Counts come after the alignment, since longer moves pay only once it is good.
         let mut unscreened: Vec<_> = space.axes.iter().rev().collect();
         unscreened.sort_by_key(|axis| !axis.spec.is_whole);
-        Self { space, unscreened, rng: seeded_rng(seed, "breeder") }
+        Self { space, odds, unscreened, rng: seeded_rng(seed, "breeder") }
     }
 
     pub fn mutate(&mut self, mut params: Params) -> Params {
@@ -180,13 +188,29 @@ impl<'a> Mutation<'a> {
             return self.space.nearest(axis.with(params, Some(axis.middle())));
         }
         loop {
-            let axis = self.space.axes.choose(&mut self.rng).expect("a space has an axis");
+            let picked = self.odds.choose_weighted(&mut self.rng, |&(_, odds)| odds);
+            let (axis, _) = picked.expect("a space has an axis");
             let normal: f64 = self.rng.sample(StandardNormal);
             // From the edge of a range, only one way leads anywhere.
             let moved = axis.stepped(params, normal);
             params = if moved == params { axis.stepped(params, -normal) } else { moved };
             if !self.rng.random_bool(CHANCE_OF_MORE) {
                 return self.space.nearest(params);
+            }
+        }
+    }
+
+    /// Shifts the odds towards parameters that have paid, and away from those that do nothing.
+    /// `change` is the child's extra cost, as a share of its parent's.
+    pub fn learn(&mut self, parent: Params, child: Params, change: f64) {
+        let factor = match change {
+            _ if change.abs() < NO_EFFECT => 0.4,
+            ..0.0 => 2.0,
+            _ => 0.8,
+        };
+        for (Axis { spec, .. }, odds) in &mut self.odds {
+            if (spec.get)(&parent) != (spec.get)(&child) {
+                *odds = (*odds * factor).clamp(0.1, 2.0);
             }
         }
     }

@@ -120,7 +120,7 @@ impl Study {
             (_, Objective::RoundTrips) => Params { keys_per_wait: Some(10_000.0), ..start },
             (_, Objective::Time) => Params { keys_per_wait: None, ..start },
         };
-        [suggested, Params::default()].map(|guess| self.space.adopt(start, guess))
+        [suggested, Params::default()].map(|guess| self.space.cross(start, start, guess))
     }
 
     /// The search has even seeds and the verdict odd ones, so they share no run.

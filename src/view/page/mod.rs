@@ -104,7 +104,7 @@ impl Run {
     }
 
     fn what_if(&self) -> Option<WhatIf<'_>> {
-        WhatIf::of(&self.decisions, self.tried, self.summary.figures.frames)
+        WhatIf::of(&self.decisions, self.tried, Some(self.summary.figures.frames))
     }
 
     /// The frame of `--frame`, or else the first decision that changes, or a drunk pilot's first.

@@ -25,7 +25,7 @@ const GAUGE_REACH: i32 = 14;
 /// Draws the latest decision up to `frame` along the left and the bottom of `area`, and gives the
 /// rest of that.
 pub fn render(what_if: &WhatIf, frame: u64, area: Rect, buffer: &mut Buffer) -> Rect {
-    let WhatIf { decisions, tried, .. } = what_if;
+    let WhatIf { decisions, tried, is_live, .. } = what_if;
     let height = if tried.is_some() { 6 } else { 3 };
     let [above, words] = area.layout(&Layout::vertical([Fill(1), Length(height)]));
     let width = Length(above.width.saturating_sub(panels::WIDTH) * 2 / 5 + 4);
@@ -34,8 +34,8 @@ pub fn render(what_if: &WhatIf, frame: u64, area: Rect, buffer: &mut Buffer) -> 
     let number = decisions.partition_point(|decision| decision.frame <= frame);
     let mut text = Text::from(faint(" No decision so far"));
     if let Some(decision) = decisions[..number].last() {
-        let (total, frame) = (decisions.len(), decision.frame);
-        text = format!(" Decision {number} of {total}, on frame {frame}").bold().into();
+        let total = if *is_live { String::new() } else { format!(" of {}", decisions.len()) };
+        text = format!(" Decision {number}{total}, on frame {}", decision.frame).bold().into();
         for (name, params) in what_if.rules() {
             text.push_line(faint(format!(" {name:<9}")));
             gauge(decision.with(&params)).for_each(|mark| text.push_span(mark));

@@ -135,7 +135,7 @@ mod tests {
         let mut decisions = Decisions::new(Some(bot));
         decisions.sent(b"wwww", Some(Reason::Align), run.mapper());
         let tried = Params { dead_band: 0.3, ..bot.params };
-        let what_if = WhatIf::of(&decisions, Some(tried), u64::MAX);
+        let what_if = WhatIf::of(&decisions, Some(tried), Some(u64::MAX));
         let what_if = what_if.as_ref().filter(|_| bot == Settings::classic());
         let (selected, timeline) = (Some(0), Some((99, &[1, 99][..])));
         let caption = &Caption { what_if, selected, timeline, ..Caption::default() };

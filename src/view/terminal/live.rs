@@ -79,7 +79,7 @@ impl LiveView {
             self.skips_from.take_if(|_| due < waiting.len() || !controls.is_paused);
         }
         self.scenes.drain(..due.min(waiting.len()));
-        let what_if = WhatIf::of(bot.decisions(), None, u64::MAX);
+        let what_if = WhatIf::of(bot.decisions(), None, None);
         let caption = Caption { status, bindings, what_if: what_if.as_ref(), ..Caption::default() };
         self.viewer.show(&self.scenes[0], &caption).map(|()| None)
     }

@@ -94,7 +94,7 @@ struct Playhead<'a> {
 impl<'a> Playhead<'a> {
     fn new(run: &'a Record, tried: Option<Params>) -> Self {
         let frames = run.mapper.counters.frames;
-        let what_if = WhatIf::of(&run.decisions, tried, frames);
+        let what_if = WhatIf::of(&run.decisions, tried, Some(frames));
         Self { run, frame: 1, frames, what_if, selected: 0, typed: None, not_found: None }
     }
 
@@ -122,7 +122,7 @@ impl<'a> Playhead<'a> {
             BackTab => self.selected = (self.selected + choices - 1) % choices,
             Char('[') => self.step_parameter(-1.0),
             Char(']') => self.step_parameter(1.0),
-            Char('u') => self.what_if = WhatIf::of(&self.run.decisions, None, self.frames),
+            Char('u') => self.what_if = WhatIf::of(&self.run.decisions, None, Some(self.frames)),
             Char(' ') if self.frame == self.frames => {
                 self.frame = 1;
                 controls.is_paused = false;
@@ -164,7 +164,7 @@ impl<'a> Playhead<'a> {
     fn step_parameter(&mut self, steps: f64) {
         let params = self.what_if.as_ref().map(WhatIf::latest);
         let tried = params.map(|params| stepped(params, self.selected, steps));
-        self.what_if = WhatIf::of(&self.run.decisions, tried, self.frames);
+        self.what_if = WhatIf::of(&self.run.decisions, tried, Some(self.frames));
     }
 
     /// Returns `None` if there is nothing to tell but the speed.

@@ -70,7 +70,8 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
     signals::release();
     // A person may have changed the parameters in the view.
     own.run.tried = if let Ok(Some((_, params))) = watched { params } else { tried };
-    let what_if = WhatIf::of(&record.decisions, own.run.tried, last);
+    // There `--frame` is only where to begin, so they have seen what changes in the whole run.
+    let what_if = WhatIf::of(&record.decisions, own.run.tried, (!args.show.watch).then_some(last));
     let is_trying = own.run.tried.is_some();
     let findings = Findings {
         summary: &own.run.summary,
