@@ -13,7 +13,7 @@ use super::wire::first_within_reach;
 use crate::conversation::{Defeat, Marker, Outcome, Reason};
 use crate::maze::atlas::{AtlasExplorer, first_possible_win};
 use crate::maze::explore::{Explorer, Leg, leg_through_gaps, leg_to_the_unknown, route_over};
-use crate::maze::geometry::{Cell, Key};
+use crate::maze::geometry::Cell;
 use crate::maze::mapper::{Mapper, Movement};
 use crate::maze::pilot::{Batch, Pilot, Slip};
 
@@ -94,10 +94,12 @@ impl Navigator {
             let why = "the exit was reached, but the game went on";
             return Err(Defeat::new(Outcome::BadScreen, why));
         }
-        // A pilot without a pose counts on the heading that it left.
-        let turns_back = !self.pilot.needs_pose();
-        if let Some(sweep) = look::round(turns_back, mapper) {
-            return Ok((self.with_sweep(Batch::new([]), sweep), Reason::Look));
+        if let Some(sweep) = look::round(!self.pilot.needs_pose(), mapper) {
+            // A pilot without a pose counts on the heading that it left, so the sweep turns back for it.
+            if self.pilot.needs_pose() {
+                self.pilot.restart();
+            }
+            return Ok((Batch::new(sweep), Reason::Look));
         }
         let leg = if mapper.goes_by_camera() {
             self.leg_by_camera(here, mapper)?.map(|leg| look::without_stops(leg, mapper.map()))
@@ -111,12 +113,11 @@ impl Navigator {
             return Ok((Batch::new(look::to_the_middle(mapper)), Reason::Explore));
         }
         let batch = self.keys_along(&leg, mapper)?;
-        let sweep = look::on_arrival(&batch.keys, &leg, turns_back, mapper);
         debug!(%here, cells = leg.look_after, keys = batch.keys.len(), "setting out");
         self.is_certain = batch.is_certain;
         let goes_back = leg.reason == Reason::Explore && mapper.trail().has_visited(leg.cells[1]);
         let reason = if goes_back { Reason::Backtrack } else { leg.reason };
-        Ok((self.with_sweep(batch, sweep), reason))
+        Ok((batch, reason))
     }
 
     /// A leg towards the map's exit. Returns `None` if no way by steps can lead there.
@@ -194,15 +195,6 @@ impl Navigator {
             }
         }
         Ok(batch)
-    }
-
-    fn with_sweep(&mut self, mut batch: Batch, sweep: Vec<Key>) -> Batch {
-        // The batch does not end where the pilot expects.
-        if !sweep.is_empty() && self.pilot.needs_pose() {
-            self.pilot.restart();
-        }
-        batch.keys.extend(sweep);
-        batch
     }
 
     /// The index of the first of `keys` that may reach the exit. No key is to follow it unseen.

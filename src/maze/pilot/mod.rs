@@ -15,7 +15,6 @@ pub use batch::{Batch, Pilot, USUAL_PRICE};
 pub use drunk::{Alignment, Correction};
 pub use params::{Assignment, ParamSpec, Params, PilotKind};
 pub use reckon::fewest_keys;
-pub(crate) use reckon::reckon;
 pub(crate) use slip::Slip;
 
 impl PilotKind {

@@ -168,7 +168,7 @@ fn opens_a_passage(cell: Cell, map: &Map) -> bool {
 }
 
 /// The pose after each of `keys`, if none goes wrong.
-pub fn reckon(start: Pose, keys: &[Key], stride: Stride, map: &Map) -> impl Iterator<Item = Pose> {
+fn reckon(start: Pose, keys: &[Key], stride: Stride, map: &Map) -> impl Iterator<Item = Pose> {
     keys.iter().scan(start, move |pose, &key| {
         *pose = pose.after(key, stride.of(key), |cell| map.is_wall(cell));
         Some(*pose)
