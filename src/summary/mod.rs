@@ -127,6 +127,8 @@ impl fmt::Display for Summary {
         ];
         let time = parts_of_time(figures).map(|(_, what, it)| Some(format!("{:.2} s {what}", it?)));
         let waste = parts_of_waste(figures).map(|(_, what, it)| Some(format!("{} {what}", it?)));
+        // The link's own line has said that.
+        let waste = waste.map(|part| part.filter(|part| part != "0 to the link"));
         let wasted = figures.wasted_keys.zip(listed(waste));
         for (label, words) in [
             ("Spent", listed(spent)),
@@ -212,7 +214,7 @@ fn parts_of_time(Analysis { time, .. }: &Analysis) -> [Part<f64>; 4] {
 fn parts_of_waste(Analysis { waste, .. }: &Analysis) -> [Part<u64>; 6] {
     [
         ("  wrong branches", "on wrong branches", waste.map(|it| it.wrong_branches)),
-        ("  the link", "to the link", waste.and_then(|it| it.link).filter(|&keys| keys > 0)),
+        ("  the link", "to the link", waste.and_then(|it| it.link)),
         ("  blind keys", "on blind keys", waste.map(|it| it.blind).filter(|&keys| keys > 0)),
         ("  bumps", "on bumps", waste.map(|it| it.bumps)),
         ("  recovery", "on recovery", waste.and_then(|it| it.recovery)),

@@ -191,6 +191,21 @@ fn a_comparison_claims_no_more_than_it_has_seen() {
 }
 
 #[test]
+fn a_comparison_gives_a_known_zero_as_a_figure() {
+    let desk = Desk::new();
+    desk.json("run --rooms 20 --seed 2 --record run.cast");
+    let table = desk.run("replay run.cast --against run.cast").stdout;
+    let row = table.lines().find_map(|row| row.strip_prefix("  the link")).unwrap();
+    assert_eq!(row.split_whitespace().collect::<Vec<_>>(), ["0", "0"]);
+}
+
+#[test]
+fn one_frame_is_singular() {
+    let (desk, _) = Desk::with_a_run();
+    assert!(desk.run("replay run.cast --frame 1").stderr.contains(" 1 frame, "));
+}
+
+#[test]
 fn a_run_points_out_a_costly_link_with_a_command_that_works() {
     let desk = Desk::new();
     let run = "run --rooms 15 --seed 1 --record run.cast --force";

@@ -74,6 +74,15 @@ fn a_key_that_comes_together_with_q_still_counts() {
 }
 
 #[test]
+fn leaving_counts_the_decisions_that_the_view_did_wherever_it_began() {
+    let (desk, _) = Desk::with_a_run();
+    let total = desk.json("replay run.cast --set nudge=2")["decisions"]["total"].take();
+    let mut session = Session::start(&desk, "replay run.cast --watch --frame 1 --set nudge=2");
+    session.sees("paused").press("q").wait_for(&format!(" of {total} alignment decisions"));
+    assert_eq!(session.end_after_the_view().status, 0);
+}
+
+#[test]
 fn a_watched_run_steps_from_decision_to_decision() {
     let desk = Desk::new();
     let mut session = Session::start(&desk, "run --classic --rooms 14 --seed 3 --watch");
