@@ -11,9 +11,9 @@
 //! So at any multipliers, the cheapest relaxed route costs no more than the shortest real one.
 //! Tolls charge a key that is not needed for the detour that leaving it behind causes.
 
-use super::dijkstra::{Cost, ShortestPaths};
+use super::dijkstra::{Cost, ShortestPaths, cheaper};
 use super::legs::Legs;
-use super::tours::NgRoutes;
+use super::tours::{NgRoutes, held_karp, total};
 use crate::reaper::puzzle::{Keys, LETTERS};
 use crate::reaper::solve::budget::{Budget, Result};
 use crate::reaper::solve::graph::{Graph, NodeId};
@@ -113,7 +113,6 @@ impl<'a> Bound<'a> {
     /// The cost of the cheapest relaxed route, and a subgradient of it in the multipliers.
     fn at_start(&self) -> (Cost, Vec<f64>) {
         let (graph, legs) = (self.graph, self.legs);
-
         let via = |key: usize| {
             (legs.from_start[key] + self.ng_routes.rest(Keys::empty(), key), Some(key))
         };
@@ -148,13 +147,18 @@ pub struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    /// What is left at least for a walker  with `held`.
+    /// What is left at least for a walker with `held`: the higher of the two bounds.
     pub fn new(bound: &'a Bound, held: Keys, to_beat: u32) -> Self {
         let legs = bound.legs;
         let refund = total(&bound.tolls, held) + total(&bound.fees, legs.keys - held);
+        let missing = legs.needed - held;
+        let tree = held_karp(legs, &bound.fees, missing);
         let mut rest = [Cost::INFINITY; LETTERS];
         for key in legs.next_keys(held) {
-            rest[key] = (bound.ng_routes.rest(held, key) - refund).max(legs.to_exit[key]);
+            let firsts = missing.letters().map(|first| legs.from_key[key][first] + tree[first]);
+            let floor = if missing.has(key) { Some(tree[key]) } else { firsts.reduce(cheaper) };
+            let floor = floor.unwrap_or(0.0).max(legs.to_exit[key]);
+            rest[key] = (bound.ng_routes.rest(held, key) - refund).max(floor);
         }
         Self { graph: bound.graph, legs, held, to_beat, rest }
     }
@@ -168,9 +172,4 @@ impl<'a> Query<'a> {
     pub fn ends_at(&self, node: NodeId) -> bool {
         node == self.graph.exit || !self.held.contains(self.graph.keys[node])
     }
-}
-
-/// The sum of the `amounts` that belong to `keys`.
-fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
-    keys.letters().map(|key| amounts[key]).sum()
 }

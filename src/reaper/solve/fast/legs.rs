@@ -32,7 +32,6 @@ impl Legs {
     pub fn of(graph: &Graph, budget: Budget) -> Result<Self> {
         let mut legs = Self {
             keys: graph.reachable(graph.start, Keys::empty()).keys,
-
             from_key: [[Cost::INFINITY; LETTERS]; LETTERS],
             ..Self::default()
         };
@@ -71,6 +70,11 @@ impl Legs {
     /// The keys that may be the next one for a walker with `held`.
     pub fn next_keys(&self, held: Keys) -> impl Iterator<Item = Letter> {
         (self.keys - held).letters().filter(move |&key| held.contains(self.before[key]))
+    }
+
+    /// Whether `next` may be the very next key after `key`.
+    pub fn may_follow(&self, key: Letter, next: Letter) -> bool {
+        (self.after[key] & self.before[next]).is_empty() && self.from_key[key][next].is_finite()
     }
 
     /// Whether `key` may be picked up by a walker that holds `count` others.

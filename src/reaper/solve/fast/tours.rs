@@ -1,4 +1,4 @@
-//! A relaxation of the tours of the keys. Its cheapest tour is a lower bound.
+//! Two relaxations of the tours of the keys. The cheapest tour of either is a lower bound.
 
 use std::array::from_fn;
 use std::iter::successors;
@@ -14,8 +14,7 @@ type NgState = usize;
 ///
 /// An exact state has every key held, one of 2²⁶ sets. An ng-route knows how many keys it has
 /// picked up, but remembers only those near the last one, so it may pick one up twice. Every real
-/// tour is an ng-route. Held and Karp's spanning tree, as a second bound, leaves the slowest
-/// puzzles as slow.
+/// tour is an ng-route.
 pub struct NgRoutes<'a> {
     legs: &'a Legs,
     /// How many neighbours a key may have.
@@ -89,8 +88,7 @@ impl<'a> NgRoutes<'a> {
         let bits = self.neighbours[key].iter().enumerate().filter(|(bit, _)| state >> bit & 1 == 1);
         let remembered = bits.map(|(_, &near)| near).chain([key]);
         let held: Keys = remembered.map(|key| Keys::only(key) | legs.before[key]).collect();
-        let next_keys =
-            (legs.keys - held).letters().filter(|&next| legs.from_key[key][next].is_finite());
+        let next_keys = (legs.keys - held).letters().filter(|&next| legs.may_follow(key, next));
         next_keys.map(|next| (self.state(held, next), legs.from_key[key][next])).collect()
     }
 
@@ -111,4 +109,43 @@ fn nearest(legs: &Legs, key: Letter, count: usize) -> Vec<Letter> {
     others.sort_by(|&a, &b| legs.from_key[key][a].total_cmp(&legs.from_key[key][b]));
     others.truncate(count);
     others
+}
+
+/// Held and Karp's bound on going from one of the `missing` keys, past the others, and out. It
+/// comes from their lightest spanning tree.
+///
+/// An ng-route may pass over a far key and visit a near one twice. A tree cannot. Without it,
+/// puzzles with many keys to choose among take up to 1.8 times as long.
+pub fn held_karp(legs: &Legs, fees: &[Cost; LETTERS], missing: Keys) -> [Cost; LETTERS] {
+    // A leg pays these at each end. A route has two ends at each key, so any values will do, and
+    // the fees that even out the ng-routes' visits also even out the tree's branches.
+    let penalties = fees.map(|fee| fee / 2.0);
+    let leg = |a: Letter, b: Letter| cheaper(legs.from_key[a][b], legs.from_key[b][a]);
+    let tree = lightest_tree(missing, |a, b| leg(a, b) + penalties[a] + penalties[b]);
+    let last_legs = missing.letters().map(|key| legs.to_exit[key] + penalties[key]);
+    let shared = tree + last_legs.fold(Cost::INFINITY, cheaper) - total(fees, missing);
+    penalties.map(|penalty| shared + penalty)
+}
+
+/// The sum of the `amounts` that belong to `keys`.
+pub fn total(amounts: &[Cost; LETTERS], keys: Keys) -> Cost {
+    keys.letters().map(|key| amounts[key]).sum()
+}
+
+/// Prim's algorithm.
+fn lightest_tree(keys: Keys, between: impl Fn(Letter, Letter) -> Cost) -> Cost {
+    let Some(mut newest) = keys.letters().next() else { return 0.0 };
+    let (mut outside, mut link, mut weight) = (keys, [Cost::INFINITY; LETTERS], 0.0);
+    for _ in 1..keys.len() {
+        outside -= Keys::only(newest);
+        let (joined, mut lightest) = (newest, Cost::INFINITY);
+        for key in outside.letters() {
+            link[key] = cheaper(link[key], between(joined, key));
+            if link[key] <= lightest {
+                (newest, lightest) = (key, link[key]);
+            }
+        }
+        weight += lightest;
+    }
+    weight
 }
