@@ -12,7 +12,8 @@ const UNTIMED_SILENCE: Duration = Duration::from_secs(1);
 /// The retransmission timer of RFC 6298, with Karn's rule and exponential back-off.
 #[derive(Default)]
 pub struct Timer {
-    time: Time,
+    /// As it was last told.
+    pub time: Time,
     /// False for a transport with no clock.
     pub is_told_the_time: bool,
     /// The smoothed round-trip time and its mean deviation.
@@ -31,28 +32,23 @@ impl Timer {
         self.is_told_the_time = true;
     }
 
-    /// The time since the start of the run.
-    pub fn now(&self) -> Duration {
-        self.time.now
-    }
-
     /// Takes note of a write.
     pub fn sent(&mut self) {
-        self.timed_write = self.timed_write.or(Some(self.now())).filter(|_| !self.has_probed);
-        self.last_traffic = self.now();
+        self.timed_write = self.timed_write.or(Some(self.time.now)).filter(|_| !self.has_probed);
+        self.last_traffic = self.time.now;
     }
 
     /// Takes note of a read.
     pub fn received(&mut self) {
         if let Some(sent) = self.timed_write.take() {
-            let sample = self.now().saturating_sub(sent);
+            let sample = self.time.now.saturating_sub(sent);
             let smooth = |(mean, deviation): (Duration, Duration)| {
                 ((7 * mean + sample) / 8, (3 * deviation + mean.abs_diff(sample)) / 4)
             };
             self.round_trip = Some(self.round_trip.map_or((sample, sample / 2), smooth));
             self.back_offs = 0;
         }
-        self.last_traffic = self.now();
+        self.last_traffic = self.time.now;
         self.has_probed = false;
     }
 
@@ -86,7 +82,7 @@ impl Timer {
         if !self.is_told_the_time {
             self.time.now += UNTIMED_SILENCE;
         }
-        deadline.is_some_and(|deadline| self.now() >= deadline)
+        deadline.is_some_and(|deadline| self.time.now >= deadline)
     }
 }
 
@@ -113,7 +109,7 @@ mod tests {
 
     /// The first probes of a silence that never ends, in ms from its start.
     fn probes<const N: usize>(mut timer: Timer, least: Duration) -> [u64; N] {
-        let began = timer.now().as_millis() as u64;
+        let began = timer.time.now.as_millis() as u64;
         [(); N].map(|()| {
             let due = timer.overdue(least).as_millis() as u64;
             at(&mut timer, due).back_off();

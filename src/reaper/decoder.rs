@@ -69,7 +69,7 @@ impl Decoder {
         {
             let puzzle = reader.read(self.text[self.line_start..].trim());
             self.puzzle = puzzle.map_err(|error| error.to_string())?.or(self.puzzle.take());
-            message = reader.is_in_a_puzzle().then_some(Message::PuzzleLine);
+            message = reader.due().map(|_| Message::PuzzleLine);
         }
         self.text.drain(..self.text.len() - self.last_text().len());
         self.line_start = self.text.len();

@@ -46,7 +46,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// What a puzzle has after its counts, in order.
 #[derive(Clone, Copy)]
-enum Part {
+pub enum Part {
     Ends,
     Corridor,
     Key,
@@ -80,10 +80,6 @@ impl PuzzleReader {
         Ok(self.due().is_none().then(|| mem::take(&mut self.puzzle)))
     }
 
-    pub fn is_in_a_puzzle(&self) -> bool {
-        self.due().is_some()
-    }
-
     /// Fails if a puzzle has begun and not ended.
     pub fn expect_no_more(&self) -> Result<(), ParseError> {
         let Some(part) = self.due() else { return Ok(()) };
@@ -91,7 +87,8 @@ impl PuzzleReader {
         Err(ParseError { line: self.lines_read, cause })
     }
 
-    fn due(&self) -> Option<Part> {
+    /// The part that the next line must be of, if a puzzle has begun.
+    pub fn due(&self) -> Option<Part> {
         let parts = [Part::Ends, Part::Corridor, Part::Key, Part::Door];
         parts.into_iter().find(|&part| self.seen[part as usize] < self.promised[part as usize])
     }

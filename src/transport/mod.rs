@@ -1,21 +1,8 @@
-//! Carries a conversation over TCP, a child process or a simulated link.
+//! Carries a conversation over a simulated link, or over a live one: TCP or a child process.
 
+#[cfg(feature = "cli")]
+mod live;
 pub mod memory;
 
 #[cfg(feature = "cli")]
-mod carry;
-#[cfg(feature = "cli")]
-pub mod child;
-#[cfg(feature = "cli")]
-mod gate;
-#[cfg(feature = "cli")]
-pub mod host;
-#[cfg(feature = "cli")]
-mod link;
-#[cfg(feature = "cli")]
-pub mod signals;
-#[cfg(feature = "cli")]
-mod tcp;
-
-#[cfg(feature = "cli")]
-pub use self::{carry::*, gate::Gate, link::Target};
+pub use live::*;

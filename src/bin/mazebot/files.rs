@@ -23,9 +23,8 @@ pub fn calibrate(paths: &[PathBuf]) -> Result<Vec<Calibration>, BadInput> {
         let read =
             Calibration::read(path, open(path)?).map_err(|fault| BadInput::in_file(path, fault))?;
         if let Some(other) = recordings.iter().find(|other| other.contradicts(&read)) {
-            return Err(BadInput(format!(
-                "these are recordings of different servers:\n{other}\n{read}"
-            )));
+            let cause = format!("these are recordings of different servers:\n{other}\n{read}");
+            return Err(BadInput(cause));
         }
         console::remark(&read.to_string());
         recordings.push(read);

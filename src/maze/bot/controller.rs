@@ -273,7 +273,7 @@ impl Bot {
 
     fn begin_an_exchange(&mut self) {
         if let Some(price) = &mut self.price
-            && let Some(keys) = price.lap(self.wire.timer.now(), self.mapper.counters.frames)
+            && let Some(keys) = price.lap(self.wire.timer.time.now, self.mapper.counters.frames)
         {
             self.navigator.markers.push(Marker::Price(keys));
             self.navigator.pilot.set_price(keys);

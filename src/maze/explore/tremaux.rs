@@ -45,7 +45,8 @@ impl Tremaux {
         // An unmarked passage to a marked cell closes a loop: Trémaux would come straight back.
         let fresh = ways.clone().map(|(cell, _)| cell).filter(|&cell| !self.marks.touch(cell));
         let back = || ways.clone().find(|&(_, marks)| marks == 1).map(|(cell, _)| cell);
-        fresh.min_by_key(|cell| cell.squared_distance(map.exit())).or_else(back)
+        let exit = map.exit();
+        fresh.min_by_key(|cell| (cell.x - exit.x).pow(2) + (cell.y - exit.y).pow(2)).or_else(back)
     }
 }
 

@@ -85,11 +85,6 @@ impl Cell {
         Direction::ALL.into_iter().find(|&direction| self.step(direction) == other)
     }
 
-    /// The square of the distance in a straight line.
-    pub fn squared_distance(self, other: Self) -> i32 {
-        (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
-    }
-
     /// The larger of the distances along x and along y.
     pub fn chebyshev_distance(self, other: Self) -> i32 {
         (self.x - other.x).abs().max((self.y - other.y).abs())

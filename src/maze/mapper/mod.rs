@@ -91,7 +91,6 @@ pub struct Mapper {
     odd_frames: u32,
 }
 
-/// Taking in the traffic.
 impl Mapper {
     /// Takes note of one write to the server.
     ///
@@ -205,10 +204,7 @@ impl Mapper {
         }
         self.chart.walk_to(self.chart.map.exit());
     }
-}
 
-/// What is known.
-impl Mapper {
     /// The maze, as far as it has been seen.
     pub fn map(&self) -> &Map {
         &self.chart.map

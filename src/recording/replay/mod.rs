@@ -88,7 +88,7 @@ impl Replay {
         while !self.record.has_ended && self.mapper().counters.frames == frames {
             let mut unread = self.output.unread();
             let shown = self.record.read(&mut unread);
-            self.output.consume(self.output.unread().len() - unread.len());
+            self.output.consumed += self.output.unread().len() - unread.len();
             if shown == Some(ScreenEvent::Won) {
                 self.output.look_for_another_game(&self.record);
             } else if shown.is_some() {

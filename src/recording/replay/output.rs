@@ -14,7 +14,7 @@ const LINE_STARTS: &[u8] = b"\n\rHJKm";
 pub(super) struct Output {
     /// The latest read, after the few bytes before it in which a prompt may have begun.
     bytes: Vec<u8>,
-    consumed: usize,
+    pub consumed: usize,
     another_game: Option<usize>,
 }
 
@@ -46,10 +46,6 @@ impl Output {
 
     pub fn unread(&self) -> &[u8] {
         &self.bytes[self.consumed..self.another_game.unwrap_or(self.bytes.len())]
-    }
-
-    pub fn consume(&mut self, count: usize) {
-        self.consumed += count;
     }
 
     pub fn is_at_another_game(&self) -> bool {

@@ -42,9 +42,8 @@ impl BotArgs {
         }
         let size = self.size.unwrap_or(base.size);
         if base.camera_only && !size.suits_the_camera() {
-            return Err(BadInput(format!(
-                "at {size} the GPS box hides the view ahead: --camera-only needs 28 rows or 39 columns"
-            )));
+            let need = "--camera-only needs 28 rows or 39 columns";
+            return Err(BadInput(format!("at {size} the GPS box hides the view ahead: {need}")));
         }
         Ok(Settings {
             pilot: self.pilot.unwrap_or(base.pilot),

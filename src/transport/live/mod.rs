@@ -1,4 +1,11 @@
-//! The loop that joins a conversation to a link, and tells it the time.
+//! The loop that joins a conversation to a live link, and tells it the time.
+
+pub mod child;
+mod gate;
+pub mod host;
+mod link;
+pub mod signals;
+mod tcp;
 
 use std::future::pending;
 use std::time::Duration;
@@ -6,10 +13,11 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
 use tracing::{trace, warn};
 
-use super::gate::Gate;
-use super::link::{Link, Target};
-use super::signals::interrupted;
 use crate::conversation::{Conversation, Hangup, Marker, Outcome, Phase, Time, Traffic};
+pub use gate::Gate;
+use link::Link;
+pub use link::Target;
+use signals::interrupted;
 
 /// A timer that is this late was held up by Ctrl-Z or by the machine's sleep.
 const SUSPENDED: Duration = Duration::from_secs(1);
