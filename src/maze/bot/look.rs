@@ -4,6 +4,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use crate::conversation::Reason;
 use crate::maze::explore::Leg;
 use crate::maze::geometry::{Cell, Key};
 use crate::maze::map::{Map, Terrain};
@@ -26,14 +27,13 @@ pub fn round(turns_back: bool, mapper: &Mapper) -> Option<Vec<Key>> {
     if unknown.is_empty() {
         return None;
     }
-    let mut keys = sweep(unknown.iter().map(|&cell| presses_to_face(cell, mapper)), turns_back);
-    if keys.is_empty() {
-        // It faces them already, and needs another point of view. A wall may stop either step, so
-        // it alternates between them by the Thue-Morse sequence.
-        keys = sweep([-1, 1], turns_back);
-        keys.push(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
-    }
-    Some(keys)
+    let keys = sweep(unknown.iter().map(|&cell| presses_to_face(cell, mapper)), turns_back);
+    // If it faces them already, or has just looked, it needs another point of view. A wall may stop
+    // either step, so it alternates between them by the Thue-Morse sequence.
+    let must_move = keys.is_empty() || mapper.frame()?.reason == Some(Reason::Look);
+    let step = must_move.then_some(Key::ALL[mapper.ledger().writes().count_ones() as usize % 2]);
+    let turns = if keys.is_empty() { sweep([-1, 1], turns_back) } else { keys };
+    Some(turns.into_iter().chain(step).collect())
 }
 
 /// The keys that lead from the edge of the player's cell to its middle.

@@ -26,6 +26,16 @@ fn by_camera_it_sends_the_same_keys_whether_the_gps_works_or_is_jammed() {
 }
 
 #[test]
+fn a_look_that_shows_nothing_from_hard_by_a_wall_is_taken_from_elsewhere() {
+    for seed in [3, 5] {
+        let mut bot = Bot::new(Settings { seed, ..Settings::classic().by_camera() });
+        let layout = Family::HuntAndKill.generate(15, seed);
+        testing::play(&mut bot, &mut MazeGame::new(layout, Motion::EXACT, seed));
+        assert_eq!(bot.report().outcome, Some(Outcome::Won), "{seed}");
+    }
+}
+
+#[test]
 fn the_camera_s_map_of_an_exact_game_has_no_wrong_cell() {
     for family in [Family::HuntAndKill, Family::Braided, Family::Halls] {
         let (mut bot, layout) = (Bot::new(by_camera()), family.generate(ROOMS, 2));
