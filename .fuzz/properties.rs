@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use mazebot::conversation::{Conversation, Hangup};
-use mazebot::maze::bot::{Bot, Outcome, Settings};
+use mazebot::{Bot, Outcome, Settings};
 use mazebot::maze::geometry::Motion;
 use mazebot::maze::sim::{Layout, MazeGame};
 use mazebot::reaper::{self, Method, Solver};

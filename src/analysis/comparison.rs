@@ -53,8 +53,8 @@ impl Footprints {
         have_parted.then_some(shared as u64 + 1)
     }
 
-    /// Compares the cells that both runs have seen, once they are closed. Returns `None` if those are
-    /// too few to tell.
+    /// Compares the cells that both runs have seen, once they are closed. Returns `None` if those
+    /// are too few to tell.
     pub fn are_in_one_maze(&self, other: &Self) -> Option<bool> {
         let (a, b) = (&self.map, &other.map);
         let cells = || a.grid().cells().filter(|&cell| a.is_charted(cell) && b.is_charted(cell));

@@ -49,8 +49,8 @@ pub enum Cause {
     Nothing,
 }
 
-/// The dearest cause of the run that `figures` are of, and its share of the run's seconds, or of its
-/// keys if the times do not tell.
+/// The dearest cause of the run that `figures` are of, and its share of the run's seconds, or of
+/// its keys if the times do not tell.
 pub fn largest_cost(record: &Record, figures: &Analysis) -> (Cause, f64) {
     let is_won = figures.outcome == Some(Outcome::Won);
     let is_stuck = figures.circles.is_some_and(|circles| {

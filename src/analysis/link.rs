@@ -79,7 +79,8 @@ impl LinkFigures {
         let (ledger, is_exact) = (record.mapper.ledger(), record.mapper.tracker().is_exact());
         let has_keys = ledger.answered() > 0 && !record.is_typed;
         let (keys, faults) = (ledger.answered() as f32, ledger.faults());
-        // With no camera the ledger may take a dropped move for an idle key, but its frame is missing.
+        // With no camera the ledger may take a dropped move for an idle key, but its frame is
+        // missing.
         let missing = (ledger.answered() as u64).saturating_sub(record.mapper.counters.frames);
         let is_whole = record.warnings.is_empty();
         let dropped = faults.dropped.max(if is_whole { missing as u32 } else { 0 });
@@ -176,7 +177,8 @@ impl Timing {
         Some(trips[(trips.len() - 1) / 4].max(shortest))
     }
 
-    /// The part of `wait` that was overdue, on a link that `miscounts` keys or on one that does not.
+    /// The part of `wait` that was overdue, on a link that `miscounts` keys or on one that does
+    /// not.
     fn silence_in(&self, wait: &Wait, miscounts: bool) -> Option<Silence> {
         let round_trip = self.round_trip.unwrap_or(0.0);
         let answer = round_trip + self.transfer(wait);

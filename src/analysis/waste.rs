@@ -58,7 +58,8 @@ impl Waste {
         let on_the_path = trail.tally_without_detours;
         let on_detours = trail.frames_on_detours();
 
-        // A detour or a recovery may leave the player better placed, so no part gets more than is left.
+        // A detour or a recovery may leave the player better placed, so no part gets more than is
+        // left.
         let mut rest = keys.saturating_sub(best);
         let mut take = |keys: u64| {
             let taken = keys.min(rest);
@@ -73,7 +74,8 @@ impl Waste {
         let is_capped = reckons(record) && (!link.is_faultless() || blind_frames > 0);
         let wrong_branches = take(if is_capped { on_detours.min(at_most) } else { on_detours });
         let blind = take(blind_frames.saturating_sub(at_best(blind_cells)));
-        // On a clean link it would have had no bumps and no recoveries, so those are the link's too.
+        // On a clean link it would have had no bumps and no recoveries, so those are the link's
+        // too.
         let link = if is_wary { Some(take(keys)) } else { link.is_faultless().then_some(0) };
         let bumps = take(on_the_path.bumps);
         let recovery = record.recoveries().map(|_| take(on_the_path.recovery));

@@ -280,8 +280,8 @@ fn is_askew_to_the_left(pose: Pose, map: &Map) -> Option<bool> {
 /// In how many of the recorded views that are askew the rule for a missed cell turns the right way,
 /// the wrong way, and not at all.
 ///
-/// It is no measure of `params`: a turn away from a near wall can be wrong by heading and still save
-/// keys. So only `tune --json` shows it.
+/// It is no measure of `params`: a turn away from a near wall can be wrong by heading and still
+/// save keys. So only `tune --json` shows it.
 pub fn turn_counts(params: &Params, recordings: &[Calibration]) -> [usize; 3] {
     let mut counts = [0; 3];
     let with_a_camera = recordings.iter().filter(|it| it.has_camera);

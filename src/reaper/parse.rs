@@ -13,7 +13,6 @@ const LIMITS: [(&str, u32); 4] =
 /// A fault in a puzzle's text. It displays as the line and the cause, and is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
-
 pub struct ParseError {
     /// The line, counted from 1.
     pub line: usize,

@@ -189,8 +189,9 @@ impl Clock {
         }
     }
 
-    /// Whether the latest read is left over from the write before: keys of that one have yet to draw
-    /// their frames, or keys get doubled and the read came far sooner than the handshake's did.
+    /// Whether the latest read is left over from the write before: keys of that one have yet to
+    /// draw their frames, or keys get doubled and the read came far sooner than the handshake's
+    /// did.
     fn is_straggler(&self, mapper: &Mapper) -> bool {
         let answers = self.waits.iter().filter(|wait| wait.awaited == Awaited::Answer);
         let handshake = answers.take(HANDSHAKE_WRITES as usize).map(|wait| wait.length).min();

@@ -89,7 +89,6 @@ pub(super) fn until_fault<T>(
 
 /// Why a recording, or a part of it, cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-
 pub enum Fault {
     /// Something is cut off, garbled or missing. What came before it is good.
     #[error("{place}: {cause}")]

@@ -219,7 +219,8 @@ fn every_event_flushed_before_a_cut_is_read() {
         for tail in [&[][..], &[0; 512]] {
             assert_eq!(read(&[&flushed, tail].concat()).output, b"onetwothree");
         }
-        // gzip adds a marker after each flush, and an empty block and a checksum when it is dropped.
+        // gzip adds a marker after each flush, and an empty block and a checksum when it is
+        // dropped.
         let trailer = if name == "a.gz" { 18 } else { 0 };
         let cut = read(&flushed[..flushed.len() - trailer - 3]);
         assert_eq!((&cut.output[..], cut.faults.len()), (&b"onetwo"[..], 1));

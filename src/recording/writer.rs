@@ -69,8 +69,8 @@ impl Tape {
         }
     }
 
-    /// Ends the tape with the outcome of the `report`, and the reason if the run was lost. If it has a
-    /// file, this returns the path, or the first failure.
+    /// Ends the tape with the outcome of the `report`, and the reason if the run was lost. If it
+    /// has a file, this returns the path, or the first failure.
     pub fn finish(mut self, time: Duration, report: &Report) -> Option<io::Result<PathBuf>> {
         let defeat = report.reason.clone().map(Marker::Defeat);
         for marker in defeat.into_iter().chain(report.outcome.map(Marker::Outcome)) {

@@ -108,8 +108,8 @@ impl Terminal {
         }
     }
 
-    /// Puts `count` blanks in place of some `columns` of the cursor's row, and moves the rest of the
-    /// row to suit. That is how to erase, to insert and to delete.
+    /// Puts `count` blanks in place of some `columns` of the cursor's row, and moves the rest of
+    /// the row to suit. That is how to erase, to insert and to delete.
     pub fn put_blanks(&mut self, columns: Range<usize>, count: usize) {
         let row = &mut self.rows[self.cursor.row];
         if columns.end < row.len() {
@@ -240,8 +240,8 @@ impl Terminal {
     }
 }
 
-/// Moves the contents of `rows` down by `distance`, or up if that is negative. If there is a `pane`,
-/// only its columns move.
+/// Moves the contents of `rows` down by `distance`, or up if that is negative. If there is a
+/// `pane`, only its columns move.
 fn shift_rows(rows: &mut [Row], pane: Option<&Range<usize>>, distance: isize) {
     let unmoved = pane.map(|columns| (columns, rows.to_vec()));
     let count = distance.unsigned_abs().min(rows.len());

@@ -199,7 +199,8 @@ pub fn link_in_words(link: &LinkFigures) -> Option<String> {
     ])
 }
 
-/// A part of a figure: its label in a table, its words in a sentence, and its size if that is known.
+/// A part of a figure: its label in a table, its words in a sentence, and its size if that is
+/// known.
 type Part<T> = (&'static str, &'static str, Option<T>);
 
 fn parts_of_time(Analysis { time, .. }: &Analysis) -> [Part<f64>; 4] {

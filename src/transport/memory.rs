@@ -81,7 +81,6 @@ pub fn play_over(
     // As on a live link by default, beyond the link's own delays.
     let idle_timeout = Time::default().idle_timeout + delays.round_trip + delays.pause;
     let (mut now, mut silent_since) = (Duration::ZERO, Duration::ZERO);
-
     while player.phase() != Phase::Over {
         let give_up = silent_since + idle_timeout;
         let deadline = player.deadline().map_or(give_up, |deadline| deadline.clamp(now, give_up));

@@ -1,7 +1,7 @@
 //! Paints scenes at any size: the map, and the 3D view.
 //!
-//! The view is redrawn by casting rays from the pose through the map. The screen alone would not do:
-//! at the size that the bot asks for, the GPS box hides most of it.
+//! The view is redrawn by casting rays from the pose through the map. The screen alone would not
+//! do: at the size that the bot asks for, the GPS box hides most of it.
 
 use image::RgbImage;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,5 +1,5 @@
-//! Pictures of a run: the explored map as a PNG, the view beside the map as a GIF, and what the server
-//! drew as a PNG or as a cast.
+//! Pictures of a run: the explored map as a PNG, the view beside the map as a GIF, and what the
+//! server drew as a PNG or as a cast.
 
 use std::io::{self, Write};
 

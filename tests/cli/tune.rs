@@ -35,7 +35,7 @@ fn from_poor_values_a_study_writes_a_file_that_beats_the_published_settings() {
 #[test]
 fn the_shipped_defaults_take_fewer_keys_than_the_published_settings() {
     let desk = Desk::new();
-    desk.write("shipped.toml", &mazebot::Params::default().to_toml(None));
+    desk.write("shipped.toml", mazebot::Params::default().to_toml(None));
     let change = |bot| {
         let flags = "--params shipped.toml --rooms 7 --mazes 8 --size 19x20";
         desk.json(&format!("bench {bot} {flags}"))["comparison"]["keys"]["change"].as_f64().unwrap()

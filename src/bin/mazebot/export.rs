@@ -98,8 +98,8 @@ impl<'a> Exports<'a> {
         Ok(snapshot)
     }
 
-    /// Writes the files that show its `own` snapshot, beside any `rival`. Then it saves them all, adds
-    /// the whole `record` to the atlas, and reports each failure.
+    /// Writes the files that show its `own` snapshot, beside any `rival`. Then it saves them all,
+    /// adds the whole `record` to the atlas, and reports each failure.
     #[must_use]
     pub fn save(mut self, record: &Record, own: &Snapshot, rival: Option<&Snapshot>) -> Status {
         let comparison = rival.map(|rival| own.compare(rival));
@@ -166,7 +166,6 @@ impl Snapshot {
             run: page::Run::of(record, track, source),
             footprints,
             scene: Scene::of(&record.mapper, &record.decisions),
-
             maze: MazeFile::seen_by(&record.mapper),
         }
     }

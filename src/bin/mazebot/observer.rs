@@ -14,7 +14,8 @@ pub struct MazeObserver {
     /// How a person left the view, if that stopped the run.
     pub leaving: Option<Leaving>,
     view: Option<LiveView>,
-    /// The view opens on the first frame. Until then, a command may need the terminal for a password.
+    /// The view opens on the first frame. Until then, a command may need the terminal for a
+    /// password.
     wants_a_view: bool,
     /// Whether a person may drive. Leaving the view then ends the run.
     is_shared: bool,

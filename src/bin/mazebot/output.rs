@@ -1,8 +1,9 @@
 //! Every output file: what it may replace, and how it is written.
 //!
 //! Without `--force`, an output replaces only an empty file or an earlier output of its own kind.
-//! Nothing replaces an input. A command has [`Places::check`] pass all of its outputs before it does
-//! any work. They are then written through symlinks, compressed as named, and whole or not at all.
+//! Nothing replaces an input. A command has [`Places::check`] pass all of its outputs before it
+//! does any work. They are then written through symlinks, compressed as named, and whole or not at
+//! all.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IntoInnerError, Read, Write};

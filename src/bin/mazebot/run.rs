@@ -81,7 +81,6 @@ struct GameArgs {
     session: SessionArgs,
     #[command(flatten)]
     original: OriginalArgs,
-
     #[command(flatten)]
     bot: BotArgs,
     #[command(flatten)]

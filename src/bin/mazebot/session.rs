@@ -120,8 +120,8 @@ impl Played {
 
     /// Prints the result, and only then reports a failed recording, so that no flag is lost to it.
     ///
-    /// The `json` has the game's own figures, if the user asked for JSON. A game that never began has
-    /// no `summary`. The `details` follow the reason for a loss.
+    /// The `json` has the game's own figures, if the user asked for JSON. A game that never began
+    /// has no `summary`. The `details` follow the reason for a loss.
     pub fn conclude(self, json: Option<Value>, summary: Option<String>, details: &str) -> Ending {
         let Self { report, link, failure, .. } = &self;
         // No sooner, so that Ctrl-C cannot cost the flag while a live replay catches up.
@@ -155,7 +155,8 @@ impl Played {
     }
 }
 
-/// The last `count` lines of `text` under its `name`, on lines of their own; nothing if it is empty.
+/// The last `count` lines of `text` under its `name`, on lines of their own; nothing if it is
+/// empty.
 pub fn quote_end(name: &str, text: &str, count: usize) -> String {
     let lines: Vec<&str> = text.lines().collect();
     if lines.is_empty() {

@@ -23,7 +23,8 @@ const CLEAR_EFFECT: f64 = 4.5;
 const MOST_CHANGE_SHOWN: f64 = 50.0;
 
 impl Findings<'_> {
-    /// Measures each parameter's effect by playing, and draws the page. Returns `None` after Ctrl-C.
+    /// Measures each parameter's effect by playing, and draws the page. Returns `None` after
+    /// Ctrl-C.
     ///
     /// `steps` are what to do next, each a purpose and its command. The page is made to be passed
     /// round, so they must name no folder.

@@ -161,7 +161,8 @@ impl Bot {
         None
     }
 
-    /// Probes a silence now, whatever the time: for repeating a run that [marks](Marker::Quiet) one.
+    /// Probes a silence now, whatever the time: for repeating a run that [marks](Marker::Quiet)
+    /// one.
     pub fn probe(&mut self) {
         if self.is_in_the_maze() {
             self.navigator.markers.push(Marker::Quiet);

@@ -95,7 +95,8 @@ impl Navigator {
             return Err(Defeat::new(Outcome::BadScreen, why));
         }
         if let Some(sweep) = look::round(!self.pilot.needs_pose(), mapper) {
-            // A pilot without a pose counts on the heading that it left, so the sweep turns back for it.
+            // A pilot without a pose counts on the heading that it left, so the sweep turns back
+            // for it.
             if self.pilot.needs_pose() {
                 self.pilot.restart();
             }

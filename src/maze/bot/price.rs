@@ -32,7 +32,8 @@ pub struct PriceMeter {
 }
 
 impl PriceMeter {
-    /// Ends one exchange and begins the next, after `frames` in all. Returns the price if it changes.
+    /// Ends one exchange and begins the next, after `frames` in all. Returns the price if it
+    /// changes.
     pub fn lap(&mut self, now: Duration, frames: u64) -> Option<u32> {
         let (then, frames_before) = self.began.replace((now, frames))?;
         let (duration, frames) = (now.saturating_sub(then), (frames - frames_before) as u32);

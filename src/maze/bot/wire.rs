@@ -231,7 +231,6 @@ impl Plan {
             Some(index) => index.max(1),
         });
         let mut burst: Vec<u8> = self.keys.drain(..count).collect();
-
         let is_wanted = miscounted > MISCOUNTS_WORTH_AN_IDLE_KEY;
         let is_safe = winning.is_none_or(|index| index >= count);
         if may_pad && is_wanted && is_safe && burst.last() != Some(&IDLE_KEY) {

@@ -93,8 +93,8 @@ struct SpanningTree {
     branches: Vec<[Cell; 2]>,
 }
 
-/// The route to the first branch that may lead to the exit, in the order of a hand on the left wall.
-/// Returns `None` if neither `map` nor its mirror image looks like a hunt-and-kill maze.
+/// The route to the first branch that may lead to the exit, in the order of a hand on the left
+/// wall. Returns `None` if neither `map` nor its mirror image looks like a hunt-and-kill maze.
 ///
 /// Hunt-and-kill mazes hang from their top row and lean east, so the route tends to run along the
 /// top and down the east wall. A wrong branch on that side also runs into the outer wall soon, and
@@ -131,8 +131,9 @@ impl SpanningTree {
     ///
     /// A hunt-and-kill maze has rooms at odd coordinates and no loop. Each walk of its generator
     /// forks from the first room in reading order with a fresh neighbour, which below the top rows
-    /// is the one to the south. So every junction has a south door, which leads away from the start,
-    /// and no room behind it comes earlier in reading order than the first: that is its ceiling.
+    /// is the one to the south. So every junction has a south door, which leads away from the
+    /// start, and no room behind it comes earlier in reading order than the first: that is its
+    /// ceiling.
     fn of(map: &Map, mirrored: bool) -> Option<Self> {
         let mirror = |cell: Cell| if mirrored { Cell::new(cell.y, cell.x) } else { cell };
         let is_floor = |cell| map.is_floor(mirror(cell));

@@ -1,4 +1,5 @@
-//! Grids with a symbol for each cell: tells their rows from other lines, and splits them into cells.
+//! Grids with a symbol for each cell: tells their rows from other lines, and splits them into
+//! cells.
 
 use super::drawing::{BadMap, Drawing, check_size, edge, quoted};
 use super::lines::{Line, check_characters, dedent, skip};
@@ -95,8 +96,8 @@ fn find_rows<'a>(lines: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Line
     Ok(rows.to_vec())
 }
 
-/// Whether a line has nothing of the grid's, or has words. Marks may stand side by side too, so
-/// a line of the usual `width` must be mostly words. A lone letter is a mark, unless it is an arrow.
+/// Whether a line has nothing of the grid's, or has words. Marks may stand side by side too, so a
+/// line of the usual `width` must be mostly words. A lone letter is a mark, unless it is an arrow.
 fn is_prose(line: &Line, alphabet: &str, width: usize) -> bool {
     let is_foreign = |glyph| !alphabet.contains(glyph) && !FAMILIAR.contains(glyph);
     let (text, ink) = (line.text.trim(), line.text.matches(|glyph| glyph != ' ').count());

@@ -98,8 +98,8 @@ fn position(fields: &[(String, &Value)], names: &[&str]) -> Option<[Cell; 2]> {
     Some([Cell::new(number(a)?, number(b)?), Cell::new(number(b)?, number(a)?)])
 }
 
-/// Takes the order of the numbers that puts the ends on floor. If both do, and just one puts them in
-/// dead ends or openings, that is taken with a note. Otherwise the user is asked.
+/// Takes the order of the numbers that puts the ends on floor. If both do, and just one puts them
+/// in dead ends or openings, that is taken with a note. Otherwise the user is asked.
 fn name_ends(drawing: &mut Drawing, positions: [Option<[Cell; 2]>; 2]) {
     let ways = |cell: Cell| cell.neighbours().iter().filter(|&&it| drawing.is_floor(it)).count();
     let cells = |order: usize| positions.iter().flatten().map(move |position| position[order]);

@@ -1,8 +1,8 @@
 //! Maze files: other people's formats, which are told apart by content, and our own.
 //!
 //! Each format reads into a [`Drawing`] in the file's own coordinates. With its ends, or those that
-//! the user chose, that gives the [`MazeFile`] that is played. Whatever is skipped or assumed gets a
-//! note, and a file that could be two different mazes is refused.
+//! the user chose, that gives the [`MazeFile`] that is played. Whatever is skipped or assumed gets
+//! a note, and a file that could be two different mazes is refused.
 
 mod drawing;
 mod ends;
@@ -31,9 +31,9 @@ const NO_ENDS: &str = "no start or exit is marked; choose them with --from X,Y a
 impl Drawing {
     /// Reads a file of any format. Text is UTF-8, or whatever its byte-order mark says.
     ///
-    /// The `chosen` start and exit replace the file's, and are in its own numbering of cells. `wall`
-    /// names the wall's symbols, or an image's `black` or `white`. A refusal offers a value for it
-    /// only if the file is a sound maze with that value.
+    /// The `chosen` start and exit replace the file's, and are in its own numbering of cells.
+    /// `wall` names the wall's symbols, or an image's `black` or `white`. A refusal offers a value
+    /// for it only if the file is a sound maze with that value.
     pub fn read(bytes: &[u8], chosen: Chosen, wall: Option<&str>) -> Result<Self, BadMap> {
         let read = |wall: Option<&str>| {
             let mut drawing = read_any(bytes, chosen, wall)?;
@@ -92,7 +92,8 @@ impl Drawing {
         is_room.then(|| Cell::new(cell.x / 2, (self.terrain.height() - 1 - cell.y) / 2))
     }
 
-    /// The maze to play. If floor lies on the edge it gets a wall all round, which moves every cell.
+    /// The maze to play. If floor lies on the edge it gets a wall all round, which moves every
+    /// cell.
     pub fn maze(&self) -> Result<MazeFile, BadMap> {
         let [start, exit] = self.ends()?;
         let (terrain, colours) = (self.terrain.clone(), self.colours.clone());
@@ -106,7 +107,8 @@ impl Drawing {
         Ok(MazeFile { terrain, colours: None, start: start.offset(1, 1), exit: exit.offset(1, 1) })
     }
 
-    /// Whether a route joins the ends or, if the user has yet to choose them, the floor is connected.
+    /// Whether a route joins the ends or, if the user has yet to choose them, the floor is
+    /// connected.
     fn is_sound(&self, chosen: Chosen) -> bool {
         match self.ends() {
             Ok(ends) => self.route(ends).is_some(),
@@ -161,7 +163,8 @@ impl Drawing {
     }
 }
 
-/// Tries the formats from the most to the least distinctive. Each returns `None` for another's file.
+/// Tries the formats from the most to the least distinctive. Each returns `None` for another's
+/// file.
 fn read_any(bytes: &[u8], chosen: Chosen, wall: Option<&str>) -> Result<Drawing, BadMap> {
     if is_recording(bytes) {
         return Err(BadMap::new("this is a recording, and not a maze"));
@@ -190,7 +193,8 @@ fn read_any(bytes: &[u8], chosen: Chosen, wall: Option<&str>) -> Result<Drawing,
     Ok(drawing)
 }
 
-/// Whether `bytes` are an asciicast, or are as thick with escape sequences as any capture of a game.
+/// Whether `bytes` are an asciicast, or are as thick with escape sequences as any capture of a
+/// game.
 fn is_recording(bytes: &[u8]) -> bool {
     let count = |text: &str| memchr::memmem::find_iter(bytes, text).count();
     let is_asciicast = bytes.starts_with(b"{\"version\"") && count("}\n[") > 0;

@@ -1,4 +1,5 @@
-//! Our own format, for a maze that may be only partly known. Maps are saved in it, and atlases kept.
+//! Our own format, for a maze that may be only partly known. Maps are saved in it, and atlases
+//! kept.
 
 use std::fmt;
 use std::str::FromStr;

@@ -15,7 +15,8 @@ const FLOOR_LIKE: [&str; 9] = [".", "0", "0.0", "false", "o", "O", "-", "_", "+"
 /// Symbols with how often they occur, the commonest first.
 type Counts<'a> = [(&'a str, usize)];
 
-/// `lines` are those that the rows stand on. `wall` lists the wall's symbols, if the user named them.
+/// `lines` are those that the rows stand on. `wall` lists the wall's symbols, if the user named
+/// them.
 pub fn read(grid: &Grid<&str>, lines: Vec<usize>, wall: Option<&str>) -> Result<Drawing, BadMap> {
     let counts = tally(grid.cells().map(|cell| grid[cell]));
     let are_digits = counts.iter().all(|it| it.0.parse::<u8>().is_ok());
@@ -64,8 +65,8 @@ fn listed_walls<'a>(list: &str, counts: &Counts<'a>) -> Result<Vec<&'a str>, Bad
     Ok(walls)
 }
 
-/// The original's format: `0` is floor, `1` to `8` are walls of that colour, and the maze leads from
-/// corner to corner. Returns `None` if the digits above 1 are more likely marks or a route.
+/// The original's format: `0` is floor, `1` to `8` are walls of that colour, and the maze leads
+/// from corner to corner. Returns `None` if the digits above 1 are more likely marks or a route.
 fn read_colours(grid: &Grid<&str>, lines: &[usize], counts: &Counts) -> Attempt {
     let colours: Grid<u8> = grid.map(|digit| digit.parse().unwrap_or(0));
     let mut drawing = Drawing::of_walls("digits", &colours.map(|colour| colour > 0));

@@ -40,8 +40,8 @@ impl Projection {
         self.crossings(column).find(|&(cell, _)| stops(cell)).expect("a ray has no end")
     }
 
-    /// Follows the ray of `column` from grid line to grid line, without end. Yields each cell beyond
-    /// the player's, and the point where the ray enters it.
+    /// Follows the ray of `column` from grid line to grid line, without end. Yields each cell
+    /// beyond the player's, and the point where the ray enters it.
     pub fn crossings(&self, column: usize) -> impl Iterator<Item = (Cell, Point)> {
         let (right, (cos, sin)) = (self.rightward(column), self.forward);
         let (east, south) = (FOCAL_LENGTH * cos - right * sin, FOCAL_LENGTH * sin + right * cos);

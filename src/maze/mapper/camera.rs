@@ -4,8 +4,8 @@
 //! frame's depths give [findings](super::findings), which add up to the map.
 //!
 //! The screen gives the exit's coordinates, but not the start's. No floor lies above or left of
-//! (1,1), so the map begins there and shifts whenever floor shows beyond its edge. That is the least
-//! shift that fits; only the win tells the true one. Until then every position is a belief.
+//! (1,1), so the map begins there and shifts whenever floor shows beyond its edge. That is the
+//! least shift that fits; only the win tells the true one. Until then every position is a belief.
 
 use rustc_hash::FxHashSet;
 use tracing::{debug, info};
@@ -83,7 +83,8 @@ impl CameraMapper {
             _ => true,
         };
         chart.map.set(exit, Terrain::Floor);
-        // One key won. If the pose is far from the exit, the pose is wrong, and nobody walked there.
+        // One key won. If the pose is far from the exit, the pose is wrong, and nobody walked
+        // there.
         chart.has_gap |= chart.tracker.pose().cell().chebyshev_distance(exit) > 1;
     }
 
@@ -122,7 +123,8 @@ impl CameraMapper {
         false
     }
 
-    /// The shift that keeps floor off the map's edge, or that takes back one that nothing calls for.
+    /// The shift that keeps floor off the map's edge, or that takes back one that nothing calls
+    /// for.
     fn least_shift(&self, map: &Map) -> Shift {
         // Along one axis: `cell` gives a line's nth cell, and the map has `lines` of this `length`.
         let along = |length: i32, lines: i32, so_far: i32, cell: fn(i32, i32) -> Cell| {

@@ -32,7 +32,8 @@ pub struct FrameEvent {
 }
 
 impl FrameEvent {
-    /// The player's cell, if the frame tells it. By camera it is a belief, in the map's coordinates.
+    /// The player's cell, if the frame tells it. By camera it is a belief, in the map's
+    /// coordinates.
     pub fn position(&self) -> Option<Cell> {
         self.position
     }

@@ -264,8 +264,9 @@ impl Mapper {
         self.frame().is_some_and(|frame| frame.seen.gps.is_none())
     }
 
-    /// Whether what the map says of `cell` came from the GPS, from exact poses, or from many frames.
-    /// A map that [floats](CameraMapper::is_floating) may have it in the wrong place all the same.
+    /// Whether what the map says of `cell` came from the GPS, from exact poses, or from many
+    /// frames. A map that [floats](CameraMapper::is_floating) may have it in the wrong place all
+    /// the same.
     pub fn is_sure_of(&self, cell: Cell) -> bool {
         let is_doubtful = self.chart.is_by_camera() && !self.chart.has_reckoned_exactly();
         !is_doubtful || self.camera.occupancy.is_sure_of(cell)

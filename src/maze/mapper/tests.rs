@@ -24,7 +24,8 @@ fn game() -> MazeGame {
     MazeGame::new(HOOK.parse::<Layout>().unwrap(), Motion::EXACT, 0)
 }
 
-/// A mapper that ignores the GPS and is told of the `noted` keys, while the game gets the `real` ones.
+/// A mapper that ignores the GPS and is told of the `noted` keys, while the game gets the `real`
+/// ones.
 fn by_camera(mut game: MazeGame, noted: &str, real: &str) -> Mapper {
     let mut mapper = Mapper::default();
     mapper.reader.ignores_gps = true;
@@ -69,8 +70,8 @@ fn a_win_that_the_pose_cannot_explain_adds_no_walk_and_no_position() {
 
 #[test]
 fn a_replay_has_the_map_of_a_bot_that_doubted_its_walls_and_the_true_last_position() {
-    // No key is repeated. A bot may decide between that key's two frames, and a recording, which has
-    // them in one read, cannot show so.
+    // No key is repeated. A bot may decide between that key's two frames, and a recording, which
+    // has them in one read, cannot show so.
     let motion = Motion { drift: 0.2, lost_keys: 0.1, dropped_keys: 0.02, ..Motion::EXACT };
     let doubting_run = |seed| {
         let settings = Settings { seed, ..Settings::default().by_camera() };

@@ -1,4 +1,5 @@
-//! The 3D view: how much wall lies on either side of it, and how far off the wall in each column is.
+//! The 3D view: how much wall lies on either side of it, and how far off the wall in each column
+//! is.
 
 use std::ops::Range;
 

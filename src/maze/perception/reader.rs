@@ -238,8 +238,9 @@ impl Reader {
         }
     }
 
-    /// The lines below the win message, down to `last_row`. A multiplexer also draws its status line
-    /// and other panes there, and may leave a line half drawn, so they count only if a flag ends them.
+    /// The lines below the win message, down to `last_row`. A multiplexer also draws its status
+    /// line and other panes there, and may leave a line half drawn, so they count only if a flag
+    /// ends them.
     fn reward_in_pane(&self, last_row: usize) -> Option<String> {
         let message_in = |row| Some((row, find(self.screen.row(row), WIN_MESSAGE)?));
         let (message_row, message) = (0..last_row).rev().find_map(message_in)?;

@@ -32,7 +32,8 @@ pub trait Pilot: Send + Sync {
     /// is asked again once all their frames are in.
     fn steer(&mut self, leg: &Leg, mapper: &Mapper) -> Batch;
 
-    /// Says what a wait for the server is worth on this link, in keys. At first it is [`USUAL_PRICE`].
+    /// Says what a wait for the server is worth on this link, in keys. At first it is
+    /// [`USUAL_PRICE`].
     fn set_price(&mut self, _keys: u32) {}
 
     /// Forgets its last batch, after something else has steered.

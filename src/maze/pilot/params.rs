@@ -148,7 +148,8 @@ macro_rules! params {
     ($($pilot:ident {
         $(#[doc = $meaning:literal] $name:ident: $type:ty = $published:expr, $range:expr;)*
     })*) => {
-        /// The pilots' parameters. [`Params::with`] and [`Params::with_toml`] check what they change.
+        /// The pilots' parameters. [`Params::with`] and [`Params::with_toml`] check what they
+        /// change.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(try_from = "BTreeMap<String, Option<f64>>")]
         pub struct Params {
@@ -275,7 +276,8 @@ impl Params {
         })
     }
 
-    /// A parameter file with the meaning and range of each of the `pilot`'s parameters, or else of all.
+    /// A parameter file with the meaning and range of each of the `pilot`'s parameters, or else of
+    /// all.
     pub fn to_toml(&self, pilot: Option<PilotKind>) -> String {
         let mut file = format!("version = {VERSION}\n");
         let specs = PARAM_SPECS.iter().filter(|spec| pilot.is_none_or(|it| it == spec.pilot));

@@ -196,7 +196,8 @@ impl Walker<'_> {
 
     /// Like [`Self::keys`], but the player arrives facing the unknown, which the camera must see.
     ///
-    /// A plan that ends backwards turns the other way at its sharpest bend, and so goes on forwards.
+    /// A plan that ends backwards turns the other way at its sharpest bend, and so goes on
+    /// forwards.
     fn keys_that_end_forwards(&self, pose: Pose, route: &[Cell], stop: usize) -> Option<Vec<Key>> {
         let keys = self.keys(pose, route, stop)?;
         if keys.last() != Some(&Key::Back) {

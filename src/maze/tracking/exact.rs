@@ -1,8 +1,8 @@
 //! Dead reckoning with the original's arithmetic, where a frame may show another key than the
 //! one that was due.
 //!
-//! While each frame is just as predicted, there is one account of it. When one is not, a beam search
-//! (Viterbi's algorithm, pruned) finds the cheapest account of the last few frames.
+//! While each frame is just as predicted, there is one account of it. When one is not, a beam
+//! search (Viterbi's algorithm, pruned) finds the cheapest account of the last few frames.
 
 use std::collections::VecDeque;
 

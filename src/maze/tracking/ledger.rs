@@ -99,8 +99,8 @@ impl Ledger {
         (self.answered()..self.sent).filter_map(|index| self.get(index))
     }
 
-    /// Whether a move may still draw a frame, so that the latest one is no ground for a plan. An idle
-    /// key that ends a batch counts as one.
+    /// Whether a move may still draw a frame, so that the latest one is no ground for a plan. An
+    /// idle key that ends a batch counts as one.
     pub fn has_moves_in_flight(&self) -> bool {
         self.last_move.is_some_and(|index| {
             let chance = |index| self.pairing.chance_in_flight(index);

@@ -128,7 +128,8 @@ impl Measurement {
         camera + place + f32::from(self.gps_errors(pose)) * HOPELESS
     }
 
-    /// How many columns differ from what `pose` would show, up to `most`. A wrong GPS fix is `most`.
+    /// How many columns differ from what `pose` would show, up to `most`. A wrong GPS fix is
+    /// `most`.
     pub fn mismatches(&self, pose: Pose, map: &Map, most: u32) -> u32 {
         if self.gps_errors(pose) > 0 {
             return most;

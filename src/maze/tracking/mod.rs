@@ -179,7 +179,8 @@ impl Tracker {
         (!is_routine).then(|| filter.likelihoods(seen, map))
     }
 
-    /// If the frames refute the reckoning, tries another stride, and failing that a particle filter.
+    /// If the frames refute the reckoning, tries another stride, and failing that a particle
+    /// filter.
     fn revise(&mut self, map: &Map) {
         let Belief::Exact(exact) = &self.belief else { return };
         if !exact.is_refuted() {

@@ -1,9 +1,9 @@
 //! Pairs frames with keys: the forward algorithm on a hidden Markov model of the link.
 //!
-//! The hidden state is the index of the next key to arrive. A frame is drawn by that key, by a later
-//! one if those between were dropped, or by the one before if that was repeated. Time is no evidence,
-//! so a pause changes nothing, and a replay pairs them as the live run did. The rates of the faults
-//! are learned on the way.
+//! The hidden state is the index of the next key to arrive. A frame is drawn by that key, by a
+//! later one if those between were dropped, or by the one before if that was repeated. Time is no
+//! evidence, so a pause changes nothing, and a replay pairs them as the live run did. The rates of
+//! the faults are learned on the way.
 
 use std::ops::Index;
 
@@ -157,8 +157,9 @@ impl Pairing {
         Self::of(first, vec![state; sent + 1 - first])
     }
 
-    /// With a fair chance that every key before `sent` has been answered. Without it, idle keys that
-    /// are wrongly thought to be in flight would take the next moves' frames, batch after batch.
+    /// With a fair chance that every key before `sent` has been answered. Without it, idle keys
+    /// that are wrongly thought to be in flight would take the next moves' frames, batch after
+    /// batch.
     pub fn allowing_for_a_drained_link(&self, sent: usize) -> Self {
         let (mut states, faults) = (self.states.clone(), self.faults());
         if sent - self.next() < MOST_STATES {

@@ -25,7 +25,8 @@ const MOTION_PRIOR: Motion = Motion { drift: 0.2, lost_keys: 0.05, ..Motion::EXA
 const LEAST_DRIFT: f32 = 0.01;
 const LEAST_LOST_KEYS: f32 = 0.002;
 
-/// The misfit of a particle that moves when the frame shows that the player did not, or the reverse.
+/// The misfit of a particle that moves when the frame shows that the player did not, or the
+/// reverse.
 const WRONG_CHANGE: f32 = 4.0;
 const UNSEEN_MOVE: f32 = 1.5;
 /// A misfit above which a frame may well be another key's.
@@ -168,7 +169,8 @@ impl ParticleFilter {
         best
     }
 
-    /// Searches the whole of the frame's cell, narrowing in round by round. Returns the least misfit.
+    /// Searches the whole of the frame's cell, narrowing in round by round. Returns the least
+    /// misfit.
     pub fn relocate(&mut self, seen: &Measurement, map: &Map) -> f32 {
         let last = self.pose();
         // Many poses on a lattice look alike, and only the GPS could vouch for a far one.

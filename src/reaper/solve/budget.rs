@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Why a puzzle got no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-
 pub enum SolveError {
     /// The search needs more than this many MiB.
     #[error("no answer within the memory limit of {0} MiB")]

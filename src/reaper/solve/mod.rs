@@ -18,7 +18,6 @@ use graph::{Graph, Walk};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-
 pub enum Method {
     /// Complete anytime beam search (CABS) under a Lagrangian lower bound
     Fast,
@@ -75,7 +74,6 @@ impl Solver {
             lower_bound.update(|known| known.max(puzzle.moves_as_asked(lower)));
             observer(lower_bound.get(), (best < u32::MAX).then(|| puzzle.moves_as_asked(best)));
         };
-
         let budget =
             Budget { limit_mib: self.memory_mib, used: 0, cancelled: &self.cancelled, report };
         let graph_bytes = Graph::bytes_for(puzzle.rooms as usize, puzzle.corridors.len());

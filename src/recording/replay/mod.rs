@@ -213,8 +213,8 @@ impl Replay {
         Ok(self)
     }
 
-    /// Chooses the `wanted` game, or else the first won one, or else the last. The file is read only
-    /// once, so each game that may be the one is given to `go_through`.
+    /// Chooses the `wanted` game, or else the first won one, or else the last. The file is read
+    /// only once, so each game that may be the one is given to `go_through`.
     ///
     /// Returns that game, what came of it, and how many games with a frame the file holds.
     pub fn choose<T, E: From<Fault>>(

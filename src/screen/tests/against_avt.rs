@@ -28,7 +28,8 @@ fn instruction() -> impl Strategy<Value = String> {
         1 => "[a-z]{1,3}".prop_map(|text| format!("\x1b(0{text}\x1b(B\x1b)0\x0e{text}\x0f\x1b)B")),
         // Margins that make no sense home the cursor in `avt`, and do nothing in a VT100.
         1 => (1..=3, 4..=HEIGHT).prop_map(|(top, bottom)| format!("\x1b[{top};{bottom}r")),
-        // Likewise `avt` inserts and deletes rows outside the margins, which rows 3 and 4 never are.
+        // Likewise `avt` inserts and deletes rows outside the margins, which rows 3 and 4 never
+        // are.
         1 => (3..=4, number(), "[LM]").prop_map(|(row, n, action)| format!("\x1b[{row}H\x1b[{n}{action}")),
         2 => (number(), number(), "[Hf]").prop_map(|(a, b, action)| format!("\x1b[{a};{b}{action}")),
         1 => (1..=WIDTH).prop_map(|count| format!("X\x1b[{count}b")),

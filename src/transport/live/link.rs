@@ -73,7 +73,8 @@ impl Link {
         Self { reader, writer, inbox: vec![0; READ_SIZE].into(), outbox: Vec::new(), child: None }
     }
 
-    /// Queues `bytes`. They leave during [`Link::receive`], so a long batch cannot block both sides.
+    /// Queues `bytes`. They leave during [`Link::receive`], so a long batch cannot block both
+    /// sides.
     pub fn send(&mut self, bytes: &[u8]) {
         self.outbox.extend_from_slice(bytes);
     }

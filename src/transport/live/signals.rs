@@ -1,8 +1,8 @@
 //! Ctrl-C and SIGTERM, as one flag that any work can look at.
 //!
-//! Until [`catch`] they end the process at once. After it they only raise the flag, so that the work
-//! can tidy up, and [`resend`] then ends the process as the signal would have. A shell leaves a loop
-//! only if its command died of the signal.
+//! Until [`catch`] they end the process at once. After it they only raise the flag, so that the
+//! work can tidy up, and [`resend`] then ends the process as the signal would have. A shell leaves
+//! a loop only if its command died of the signal.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};

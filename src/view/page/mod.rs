@@ -1,8 +1,8 @@
 //! A run as one HTML page that needs no other file.
 //!
 //! Every figure and sentence is computed here and written into the page as JSON. The modules in
-//! `script` only draw it; `script/data.js` has its types. They are typed by JSDoc, and `npm run lint`
-//! checks them. `npm test` drives the page in Chromium.
+//! `script` only draw it; `script/data.js` has its types. They are typed by JSDoc, and `npm run
+//! lint` checks them. `npm test` drives the page in Chromium.
 
 mod deltas;
 mod track;

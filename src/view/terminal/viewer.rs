@@ -112,8 +112,9 @@ impl Drop for Viewer {
 /// Reads the terminal on a thread of its own.
 ///
 /// crossterm may block on half an escape sequence or on a closed terminal, and a poll that does not
-/// wait sees no key. So the view, which must stay ready for a signal, never calls it. A tick with no
-/// event sends `None`: the thread thus ends with the receiver, and leaves later keys to the shell.
+/// wait sees no key. So the view, which must stay ready for a signal, never calls it. A tick with
+/// no event sends `None`: the thread thus ends with the receiver, and leaves later keys to the
+/// shell.
 fn listen() -> Receiver<io::Result<Option<Event>>> {
     // The bound holds the thread back where a closed terminal fails every poll at once.
     let (sender, events) = mpsc::sync_channel(256);

@@ -176,7 +176,8 @@ impl Args {
         if let Some(failure) = runs.find_map(|run| run.recording.clone()?.err()) {
             bail!(failure);
         }
-        // The default bot's losses count beside another kind of bot, but not beside its own variant.
+        // The default bot's losses count beside another kind of bot, but not beside its own
+        // variant.
         let counts =
             |it: &&Results| it.bot == chosen.bot || (it.bot == "default" && chosen.bot != "custom");
         let won_all = results.iter().filter(counts).flat_map(|it| &it.runs).all(|run| run.won);

@@ -54,8 +54,8 @@ impl Results<'_> {
         Ok(csv.into_inner()?)
     }
 
-    /// For each way in which runs were lost: a note on why and where, and what a command said of it.
-    /// A fault that strikes in every maze is thus shown once.
+    /// For each way in which runs were lost: a note on why and where, and what a command said of
+    /// it. A fault that strikes in every maze is thus shown once.
     pub fn losses(&self) -> Vec<(String, String)> {
         let kind = |run: &Run| (run.reason.clone(), signature(&run.stderr));
         let mut ways: Vec<(&Run, Vec<String>)> = Vec::new();

@@ -33,7 +33,8 @@ const NOTHING_FOUND: &str = "no puzzle found: expected the counts of rooms, corr
   mazebot reaper solve --timeout 5 hard.txt  the answer, or else the best route and a bound
   printf '3 2 1 1\n1 2\n0 1\n1 2\n0 a\n2 A\n' | mazebot reaper solve --route -")]
 pub struct Args {
-    /// Puzzles, pasted transcripts, recorded games, or Advent of Code 2019 day 18 grids; `-` is stdin
+    /// Puzzles, pasted transcripts, recorded games, or Advent of Code 2019 day 18 grids; `-` is
+    /// stdin
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Follow each answer with its rooms, doors and keys, or with why there is no way

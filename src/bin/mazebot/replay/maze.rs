@@ -40,7 +40,8 @@ pub fn replay(args: &Args, file: &RecordingFile, recording: Recording) -> Ending
         is_compared: args.against.is_some(),
     };
     let choice = Replay::new(recording).choose(args.game, |replay| {
-        // A game that does not suit the flags is no fault, unless it turns out to be the chosen one.
+        // A game that does not suit the flags is no fault, unless it turns out to be the chosen
+        // one.
         let tried = prepare(args, replay);
         let mut exports = Exports::open(args.places(), atlas.as_ref())?;
         anyhow::Ok((tried, exports.follow(replay, shot)?, exports))

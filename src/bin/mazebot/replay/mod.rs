@@ -33,12 +33,14 @@ const MOST_MIB_KEPT: u64 = 512;
   mazebot replay run.cast.zst --verify               would the bot send the same keys today?")]
 #[command(mut_arg("params", |it| it.help(TRIES_PARAMS)))]
 pub struct Args {
-    /// An asciicast, ttyrec, raw dump, `script` typescript, pcap or pcapng, plain, gzip or zstd; `-` is stdin
+    /// An asciicast, ttyrec, raw dump, `script` typescript, pcap or pcapng, plain, gzip or zstd;
+    /// `-` is stdin
     file: PathBuf,
     /// Print one JSON object instead of the flag
     #[arg(long)]
     json: bool,
-    /// Give the summary, `--html`, `--png`, `--save-map` and `--watch` as of this frame, counted from 1
+    /// Give the summary, `--html`, `--png`, `--save-map` and `--watch` as of this frame, counted
+    /// from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frame: Option<u64>,
     /// Which game of the file, counted from 1 [default: the first won one, or else the last]

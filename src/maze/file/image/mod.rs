@@ -178,7 +178,8 @@ impl Sample {
         self.drawing.enclosure() >= WALLED && self.drawing.openings().len() <= 2
     }
 
-    /// Whether it has a border, and floor that is connected, narrow and all over, as no obstacle is.
+    /// Whether it has a border, and floor that is connected, narrow and all over, as no obstacle
+    /// is.
     fn is_like_a_maze(&self) -> bool {
         let floor = self.drawing.floor();
         let cells = || floor.cells().filter(|&cell| floor[cell]);

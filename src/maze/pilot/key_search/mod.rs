@@ -37,7 +37,8 @@ const PROGRESS_PER_WAIT: f32 = 50.0;
 const CELLS_BEHIND: usize = 8;
 /// It ends after so many cells, which few pushes reach.
 const CELLS_GUESSED: usize = 44;
-/// In generated mazes a passage goes straight on in 39% of its rooms, and left or right in 30% each.
+/// In generated mazes a passage goes straight on in 39% of its rooms, and left or right in 30%
+/// each.
 const ODDS_OF_STRAIGHT_ON: f32 = 1.3;
 /// Few rooms are junctions, so a passage nearly always takes a door that is known to be open.
 const ODDS_OF_AN_OPEN_DOOR: f32 = 20.0;
