@@ -61,7 +61,9 @@ fn find_rows<'a>(lines: &[Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Line
     let plain = || lines.iter().filter(|line| tally(line.text.chars()).len() <= 12);
     let lengths = tally(plain().map(Line::length));
     let width = lengths.iter().max_by_key(|it| it.0 * it.1 * it.1).map_or(0, |it| it.0);
-    let kinds = plain().flat_map(|line| tally(line.text.trim().chars())).map(|it| it.0);
+    // Short titles and footers may share letters, which must not pass for the grid's.
+    let long = plain().filter(|line| 2 * line.length() > width);
+    let kinds = long.flat_map(|line| tally(line.text.trim().chars())).map(|it| it.0);
     let least = (plain().count() / 4).max(if plain().count() < 5 { 2 } else { 3 });
     let widespread = tally(kinds).into_iter().filter(|it| it.1 >= least);
     let commonest = tally(plain().flat_map(|line| line.text.chars()).filter(|&it| it != ' '));

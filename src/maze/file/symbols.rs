@@ -129,7 +129,7 @@ fn find_wall<'a>(grid: &Grid<&'a str>, counts: &Counts<'a>) -> Result<&'a str, B
             inks.iter().filter(|it| count(it) > 1).map(|&it| it.to_owned()).collect();
         let mut walls_to_try = if count(BLANK) > 2 { vec![common.join(",")] } else { common };
         walls_to_try.truncate(2);
-        let cause = format!("the border does not tell which of {} is the wall", quoted(inks));
+        let cause = format!("the border does not tell the wall (found {})", quoted(inks));
         return Err(BadMap { walls_to_try, ..BadMap::new(cause) });
     };
     let floor = counts.iter().map(|it| it.0).find(|&it| it != wall);

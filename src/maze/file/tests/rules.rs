@@ -31,6 +31,16 @@ fn separators_are_not_floor() {
 }
 
 #[test]
+fn letters_that_titles_and_a_footer_share_are_not_the_grids() {
+    let text = "width 17\nheight 3\nWWWWWWWWWWWWWWWWW\nWA.............BW\nWWWWWWWWWWWWWWWWW\n\n\
+                Path: SSEENNW";
+    let spaced = |line: &str| line.chars().map(|cell| format!("{cell} ")).collect();
+    let lines = text.lines().map(|it| if it.starts_with('W') { spaced(it) } else { it.to_owned() });
+    let maze = "################# #S.............E# #################";
+    assert_told(lines.collect::<Vec<String>>().join("\n"), maze, "line 7 is skipped");
+}
+
+#[test]
 fn what_is_skipped_or_assumed_is_noted() {
     const MAZE: &str = "###### #S..E# ######";
     for (text, note) in [
@@ -229,7 +239,7 @@ fn any_symbol_may_be_the_wall() {
 #[test]
 fn a_flag_is_offered_only_if_it_gives_a_route() {
     let sealed = "S 0 1 0 0\n0 0 1 1 1\n1 1 1 0 0\n0 0 1 0 E";
-    assert!(told(sealed, None).ends_with("which of `0`, `1` is the wall"));
+    assert!(told(sealed, None).ends_with("does not tell the wall (found `0`, `1`)"));
     let skewed = "+---+---+\n|S |    |\n+   +   +\n|      E|\n+---+---+";
     assert!(told(skewed, None).ends_with("it reads as a maze with `--wall '+-|'`"));
     assert!(told(skewed, Some("+-|")).contains("#S.#....#"));
